@@ -1,0 +1,52 @@
+# How every target of the project is compiled.
+
+# vicinity_target(NAME [UNINSTRUMENTED] [GUIDES_FUZZER])
+#   UNINSTRUMENTED  optimised and without sanitizers in every build: for the oracles, which would
+#                   otherwise take three quarters of a fuzzer's time
+#   GUIDES_FUZZER   its branches count as coverage for libFuzzer
+function(vicinity_target name)
+  cmake_parse_arguments(ARG "UNINSTRUMENTED;GUIDES_FUZZER" "" "" ${ARGN})
+  target_compile_features(${name} PUBLIC cxx_std_20)
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${vicinity_SOURCE_DIR}/src>)
+  set_target_properties(${name} PROPERTIES CXX_EXTENSIONS OFF)
+  if(MSVC)
+    return()
+  endif()
+
+  # A fused multiply-add rounds differently, and answers must not depend on the compiler.
+  target_compile_options(${name} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                                         -Wno-sign-conversion -Wno-missing-field-initializers)
+  if(VICINITY_WERROR)
+    target_compile_options(${name} PRIVATE -Werror)
+  endif()
+  if(VICINITY_SANITIZE)
+    target_link_options(${name} PUBLIC -fsanitize=${VICINITY_SANITIZE})
+  endif()
+  if(ARG_UNINSTRUMENTED)
+    target_compile_options(${name} PRIVATE -O2 -g0)
+    return()
+  endif()
+  if(VICINITY_SANITIZE)
+    target_compile_options(${name} PRIVATE -fsanitize=${VICINITY_SANITIZE} -fno-sanitize-recover=all
+                                           -fno-omit-frame-pointer)
+  endif()
+  if(ARG_GUIDES_FUZZER AND VICINITY_BUILD_FUZZERS)
+    target_compile_options(${name} PRIVATE ${VICINITY_FUZZER_FLAGS})
+  endif()
+endfunction()
+
+# vicinity_test(NAME SOURCES ... LIBRARIES ... [LABEL label]): one GoogleTest program, known to CTest.
+function(vicinity_test name)
+  cmake_parse_arguments(ARG "" "LABEL" "SOURCES;LIBRARIES" ${ARGN})
+  if(NOT ARG_LABEL)
+    set(ARG_LABEL unit)
+  endif()
+  add_executable(${name} ${ARG_SOURCES})
+  vicinity_target(${name})
+  target_include_directories(${name} PRIVATE ${vicinity_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} GTest::gtest_main)
+  target_compile_definitions(${name} PRIVATE VICINITY_SOURCE_DIR="${vicinity_SOURCE_DIR}")
+  # Test bodies are glue, and optimising them would double the build.
+  target_compile_options(${name} PRIVATE -O0)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${ARG_LABEL})
+endfunction()

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vicinity/scene/graph.hpp"
+#include "vicinity/scene/level.hpp"
+
+namespace vicinity::oracle {
+
+/// How closely a subject's links are held to the contract.
+enum class Precision {
+    /// Only a decision that double precision could not make is left to the subject.
+    full,
+    /// For Detour, which links in floats on absolute coordinates and may truncate to 255ths: decisions
+    /// within float rounding, one step of a portal's ends, and all off-mesh links are left to the subject.
+    single,
+};
+
+struct LinkFault {
+    enum class Kind { missing, extra, wrong_order, wrong_portal, wrong_polygon };
+    Kind kind = Kind::missing;
+    scene::Ref from = 0;
+    scene::Link link;     ///< as it should be; for `extra`, as it came
+    std::string message;  ///< what was expected and what came
+};
+
+struct Settlement {
+    /// The contract's graph. Where a decision was left to the subject, it has the subject's.
+    scene::Graph right;
+    std::vector<LinkFault> faults;  ///< empty just when the subject's graph is right
+    std::size_t decisions = 0;      ///< pairs of facing edges, and landings, that were weighed
+    std::size_t abstentions = 0;    ///< of those, the ones too close to call
+};
+
+/// A model of a tiled mesh: it hands out refs and links tiles by brute force.
+class Linker {
+public:
+    explicit Linker(const scene::Settings& settings);
+    Linker(Linker&&) noexcept;
+    Linker& operator=(Linker&&) noexcept;
+    ~Linker();
+
+    /// The tile's ref, or none if its place is taken, no slot is free or it has more polygons than a ref
+    /// can count. A `restore` other than 0 is a ref from a file, which fixes the slot and the salt.
+    std::optional<scene::Ref> add(const scene::Tile& tile, scene::Ref restore = 0);
+
+    /// These two give false for a ref that names nothing, and change nothing then.
+    bool remove(scene::Ref tile);
+    bool set_flags(scene::Ref polygon, std::uint16_t flags);
+
+    /// Judges a subject's graph of the tiles now present.
+    Settlement settle(const scene::Graph& claimed, Precision precision) const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace vicinity::oracle
