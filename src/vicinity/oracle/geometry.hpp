@@ -14,6 +14,12 @@ using Corners = std::span<const scene::Point>;
 /// A hull with no area overlaps nothing.
 bool overlaps(Corners a, Corners b, float tolerance);
 
+/// `overlaps` at tolerance 0 by another method, `relate` on rationals, which is far slower.
+bool interiors_meet(Corners a, Corners b);
+
+/// The spacing of floats in the binade of `magnitude`, of either sign.
+double float_step(double magnitude);
+
 /// The tolerance that the query gives this pair: `least`, or 4 float steps at their largest |x| or |z|.
 float pair_tolerance(Corners a, Corners b, float least);
 

@@ -14,8 +14,8 @@ Opening opening_of(const scene::Node& from, const scene::Link& link);
 /// What is wrong with `left` and `right` as the portal of a link from `from` to `to`, if anything:
 /// what was expected and what came. Whole edges and landings must be exact, y included. An end part
 /// way along an edge may be off by rounding.
-std::optional<std::string> judge_portal(const scene::Node& from, const scene::Link& link, const scene::Node& to,
-                                        scene::Point left, scene::Point right);
+std::optional<std::string> judge_portal(const scene::Node& from, const scene::Link& link,
+                                        const scene::Node& to, scene::Point left, scene::Point right);
 
 /// Whether a portal between two ground polygons lies on the borders of both, to within the 1/255 steps,
 /// rounding and the linker's slack. It needs no link, so it also judges the links themselves. It may fail

@@ -1,0 +1,135 @@
+#include "vicinity/oracle/border.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "vicinity/oracle/certainty.hpp"
+#include "vicinity/oracle/geometry.hpp"
+#include "vicinity/oracle/terms.hpp"
+
+namespace vicinity::oracle {
+namespace {
+
+/// The part of the border that two edges share.
+struct Stretch {
+    double low;
+    double high;
+    double magnitude() const { return std::max(std::abs(low), std::abs(high)); }
+};
+
+Certainty lie_together(const BorderEdge& a, const BorderEdge& b, Precision precision) {
+    const auto [low, high] = std::minmax(a.across, b.across);
+    if (precision == Precision::full) return gap_at_most(high, low, slack);
+    return at_most(double{high} - low, slack, float_noise * slack);
+}
+
+Certainty outlasts_shrinking(Stretch shared, Precision precision) {
+    if (precision == Precision::full) return negate(gap_at_most(shared.high, shared.low, 2 * slack));
+    return negate(at_most(shared.high - shared.low, 2 * slack, 2 * float_step(shared.magnitude() + slack)));
+}
+
+double slope(const BorderEdge& edge) {
+    return (double{edge.second_height} - edge.first_height) / (double{edge.second} - edge.first);
+}
+
+/// The size of the terms that go into a height on this edge, and so of their rounding.
+double height_terms(const BorderEdge& edge) {
+    return std::max(std::abs(edge.first_height), std::abs(edge.second_height)) +
+           std::abs(slope(edge)) * std::max(std::abs(edge.first), std::abs(edge.second));
+}
+
+Certainty meet_in_height(const BorderEdge& a, const BorderEdge& b, Stretch shared, double climb,
+                         Precision precision) {
+    if (a.first == a.second || b.first == b.second) return Certainty::unsure;
+    if (a.first_height == a.second_height && b.first_height == b.second_height &&
+        precision == Precision::full) {
+        const auto [low, high] = std::minmax(a.first_height, b.first_height);
+        return gap_at_most(high, low, 2 * climb);
+    }
+
+    const auto gap_at = [&](double end, double inward) {
+        return (double{a.first_height} - b.first_height) + slope(a) * (end - a.first + inward) -
+               slope(b) * (end - b.first + inward);
+    };
+    const double at_low = gap_at(shared.low, slack);
+    const double at_high = gap_at(shared.high, -slack);
+    // Floats also lose any gap whose square underflows.
+    const double terms = height_terms(a) + height_terms(b);
+    const double margin = precision == Precision::full ? double_noise * terms : float_noise * terms + 0x1p-63;
+    const double least = std::min(std::abs(at_low), std::abs(at_high));
+    if ((at_low < 0) != (at_high < 0) && least > margin) return Certainty::yes;
+    return at_most(least, 2 * climb, margin);
+}
+
+std::uint8_t to_step(double whole) {
+    return static_cast<std::uint8_t>(std::clamp(whole, 0.0, 255.0));
+}
+
+struct PortalEnd {
+    std::uint8_t nearest;
+    Steps allowed;
+};
+
+PortalEnd portal_end(const BorderEdge& edge, double position, Precision precision) {
+    const double part = position - edge.first;
+    const double whole = double{edge.second} - edge.first;
+    if (whole == 0) return {0, {0, 255}};
+    const double steps = 255 * part / whole;
+    const std::uint8_t nearest = to_step(std::round(steps));
+    if (precision == Precision::single) {
+        const double leeway = 1 + 255 * float_noise;
+        return {nearest, {to_step(std::ceil(steps - leeway)), to_step(std::floor(steps + leeway))}};
+    }
+
+    const Steps allowed{to_step(std::round(steps - 255 * double_noise)),
+                        to_step(std::round(steps + 255 * double_noise))};
+    const bool exact_half = allowed.least != allowed.most && steps == allowed.least + 0.5 &&
+                            sum_is_exact(position, -edge.first) && sum_is_exact(edge.second, -edge.first) &&
+                            product_is_exact(255, part) && std::fma(steps, whole, -255 * part) == 0;
+    return {nearest, exact_half ? Steps{nearest, nearest} : allowed};
+}
+
+}  // namespace
+
+std::vector<BorderEdge> border_edges(const scene::Tile& tile) {
+    std::vector<BorderEdge> edges;
+    edges.reserve(std::min<std::size_t>(4 * tile.polygons.size(), 32));
+    for (std::uint32_t index = 0; index < tile.polygons.size(); ++index) {
+        const scene::Polygon& polygon = tile.polygons[index];
+        for (std::size_t edge = 0; edge < polygon.edges.size(); ++edge) {
+            const auto [kind, side] = polygon.edges[edge];
+            if (kind != scene::Edge::Kind::border || side > 6 || side % 2 != 0) continue;
+            const scene::Point a = polygon.corners[edge];
+            const scene::Point b = polygon.corners[(edge + 1) % polygon.corners.size()];
+            const auto across = side % 4 == 0 ? &scene::Point::x : &scene::Point::z;
+            const auto along = side % 4 == 0 ? &scene::Point::z : &scene::Point::x;
+            edges.push_back({index, static_cast<std::uint8_t>(edge), static_cast<std::uint8_t>(side),
+                             a.*across, a.*along, b.*along, a.y, b.y});
+        }
+    }
+    return edges;
+}
+
+Crossing weigh_crossing(const BorderEdge& source, const BorderEdge& target, float climb,
+                        Precision precision) {
+    const Stretch shared{
+        std::max(std::min(source.first, source.second), std::min(target.first, target.second)),
+        std::min(std::max(source.first, source.second), std::max(target.first, target.second))};
+    if (shared.high < shared.low) return {};
+    Certainty linked = lie_together(source, target, precision);
+    if (linked != Certainty::no) linked = std::min(linked, outlasts_shrinking(shared, precision));
+    if (linked == Certainty::no) return {};
+    linked = std::min(linked, meet_in_height(source, target, shared, climb, precision));
+    if (linked == Certainty::no) return {.weighed = true};
+
+    const bool rising = source.first < source.second;
+    const PortalEnd from = portal_end(source, rising ? shared.low : shared.high, precision);
+    const PortalEnd to = portal_end(source, rising ? shared.high : shared.low, precision);
+    const bool ends_in_doubt = precision == Precision::full && (from.allowed.least != from.allowed.most ||
+                                                                to.allowed.least != to.allowed.most);
+    const scene::Link link{0, source.edge, source.side, from.nearest, to.nearest};
+    return {Proposal{link, from.allowed, to.allowed, linked == Certainty::yes}, true,
+            linked == Certainty::unsure || ends_in_doubt};
+}
+
+}  // namespace vicinity::oracle

@@ -1,0 +1,201 @@
+#include "vicinity/oracle/linker.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "vicinity/oracle/link_audit.hpp"
+#include "vicinity/oracle/link_plan.hpp"
+#include "vicinity/oracle/terms.hpp"
+#include "vicinity/oracle/world.hpp"
+
+namespace vicinity::oracle {
+namespace {
+
+using scene::Node;
+using scene::Ref;
+
+constexpr std::uint64_t count_of(unsigned bits) {
+    return std::uint64_t{1} << bits;
+}
+
+/// Hands out tiles' refs. Only slots that have been used are stored.
+class Slots {
+public:
+    explicit Slots(const scene::Settings& settings) : settings_(settings) {}
+
+    std::optional<Ref> take() {
+        if (!freed_.empty()) return restore(ref_of(freed_.back(), salts_[freed_.back()]));
+        while (salts_.contains(fresh_)) ++fresh_;
+        if (fresh_ >= count_of(settings_.tile_bits)) return std::nullopt;
+        return restore(ref_of(fresh_, 1));
+    }
+
+    std::optional<Ref> restore(Ref ref) {
+        const std::uint64_t slot = slot_of(ref);
+        if (salts_.contains(slot) && std::erase(freed_, slot) == 0) return std::nullopt;
+        salts_[slot] =
+            (ref >> (settings_.tile_bits + settings_.polygon_bits)) % count_of(settings_.salt_bits);
+        return ref_of(slot, salts_[slot]);
+    }
+
+    void release(Ref ref) {
+        std::uint64_t& salt = salts_[slot_of(ref)];
+        salt = std::max<std::uint64_t>(1, (salt + 1) % count_of(settings_.salt_bits));
+        freed_.push_back(slot_of(ref));
+    }
+
+private:
+    std::uint64_t slot_of(Ref ref) const {
+        return (ref >> settings_.polygon_bits) % count_of(settings_.tile_bits);
+    }
+    Ref ref_of(std::uint64_t slot, std::uint64_t salt) const {
+        return ((salt << settings_.tile_bits) | slot) << settings_.polygon_bits;
+    }
+
+    scene::Settings settings_;
+    std::map<std::uint64_t, std::uint64_t> salts_;
+    std::vector<std::uint64_t> freed_;
+    std::uint64_t fresh_ = 0;
+};
+
+Node unlinked_node(const PlacedTile& placed, std::size_t polygon) {
+    const scene::Tile& tile = placed.tile;
+    if (polygon < tile.polygons.size()) {
+        return {placed.ref + polygon, tile.polygons[polygon].corners, tile.polygons[polygon].flags, false};
+    }
+    const scene::Connection& connection = tile.connections[polygon - tile.polygons.size()];
+    return {placed.ref + polygon, {connection.start, connection.end}, connection.flags, true};
+}
+
+std::string describe_node(const Node* node) {
+    if (node == nullptr) return "none";
+    std::string text =
+        fmt::format("{} with flags {:#x} at", node->off_mesh ? "off-mesh" : "ground", node->flags);
+    for (const scene::Point& corner : node->corners) text += " " + describe(corner);
+    return text;
+}
+
+LinkFault polygon_fault(Ref ref, const Node* right, const Node* claimed) {
+    return {
+        LinkFault::Kind::wrong_polygon,
+        ref,
+        {},
+        fmt::format("polygon {}: expected {}, got {}", ref, describe_node(right), describe_node(claimed))};
+}
+
+void report_stray_nodes(const scene::Graph& claimed, Settlement& settlement) {
+    Ref previous = 0;
+    for (const Node& node : claimed.nodes) {
+        if (settlement.right.find(node.ref) == nullptr) {
+            settlement.faults.push_back(polygon_fault(node.ref, nullptr, &node));
+        } else if (node.ref <= previous) {
+            settlement.faults.push_back(
+                {LinkFault::Kind::wrong_polygon,
+                 node.ref,
+                 {},
+                 fmt::format("expected rising refs, got {} after {}", node.ref, previous)});
+        }
+        previous = node.ref;
+    }
+}
+
+}  // namespace
+
+struct Linker::State {
+    std::uint64_t polygons_per_tile;
+    Slots slots;
+    World world;
+    std::uint64_t arrivals = 0;
+    std::size_t polygons = 0;
+
+    /// As in Detour, a tile is named by the salt and the slot, whatever the polygon bits say.
+    PlacedTile* tile_of(Ref ref) {
+        const auto found = world.tiles.find(ref - ref % polygons_per_tile);
+        return found == world.tiles.end() ? nullptr : &found->second;
+    }
+};
+
+Linker::Linker(const scene::Settings& settings)
+    : state_(std::make_unique<State>(State{count_of(settings.polygon_bits), Slots(settings)})) {}
+Linker::Linker(Linker&&) noexcept = default;
+Linker& Linker::operator=(Linker&&) noexcept = default;
+Linker::~Linker() = default;
+
+std::optional<Ref> Linker::add(const scene::Tile& tile, Ref restore) {
+    World& world = state_->world;
+    const World::Cell cell{tile.x, tile.y};
+    const auto [first, last] = world.cells.equal_range(cell);
+    if (std::any_of(first, last, [&](const auto& other) { return other.second->tile.layer == tile.layer; }) ||
+        tile.polygons.size() + tile.connections.size() > state_->polygons_per_tile) {
+        return std::nullopt;
+    }
+    const std::optional<Ref> ref = restore == 0 ? state_->slots.take() : state_->slots.restore(restore);
+    if (!ref) return std::nullopt;
+
+    const PlacedTile& placed = world.tiles[*ref] = {*ref, state_->arrivals++, tile, border_edges(tile)};
+    world.cells.emplace(cell, &placed);
+    state_->polygons += placed.size();
+    return ref;
+}
+
+bool Linker::remove(Ref tile) {
+    const PlacedTile* placed = state_->tile_of(tile);
+    if (placed == nullptr) return false;
+    World& world = state_->world;
+    const auto [first, last] = world.cells.equal_range({placed->tile.x, placed->tile.y});
+    world.cells.erase(std::find_if(first, last, [&](const auto& other) { return other.second == placed; }));
+    state_->polygons -= placed->size();
+    state_->slots.release(tile);
+    world.tiles.erase(world.tiles.find(placed->ref));
+    return true;
+}
+
+bool Linker::set_flags(Ref polygon, std::uint16_t flags) {
+    PlacedTile* placed = state_->tile_of(polygon);
+    if (placed == nullptr || polygon - placed->ref >= placed->size()) return false;
+    scene::Tile& tile = placed->tile;
+    const std::size_t index = polygon - placed->ref;
+    if (index < tile.polygons.size()) {
+        tile.polygons[index].flags = flags;
+    } else {
+        tile.connections[index - tile.polygons.size()].flags = flags;
+    }
+    return true;
+}
+
+Settlement Linker::settle(const scene::Graph& claimed, Precision precision) const {
+    const LinkPlan plan(state_->world, claimed, precision);
+    Settlement settlement{.decisions = plan.decisions(), .abstentions = plan.abstentions()};
+    settlement.right.nodes.reserve(state_->polygons);
+    std::vector<Proposal> proposals;
+    proposals.reserve(16);
+
+    for (const auto& [ref, placed] : state_->world.tiles) {
+        for (std::size_t polygon = 0; polygon < placed.size(); ++polygon) {
+            Node& node = settlement.right.nodes.emplace_back(unlinked_node(placed, polygon));
+            const Node* theirs = claimed.find(node.ref);
+            plan.links_of(placed, polygon, proposals);
+            if (theirs == nullptr) {
+                settlement.faults.push_back(polygon_fault(node.ref, &node, nullptr));
+                for (const Proposal& proposal : proposals) {
+                    if (proposal.required) node.links.push_back(proposal.link);
+                }
+                continue;
+            }
+            // Detour moves a connection's ends onto the ground.
+            if (precision == Precision::single && node.off_mesh) node.corners = theirs->corners;
+            if (theirs->corners != node.corners || theirs->flags != node.flags ||
+                theirs->off_mesh != node.off_mesh) {
+                settlement.faults.push_back(polygon_fault(node.ref, &node, theirs));
+            }
+            audit_links(proposals, theirs->links, precision, node, settlement.faults);
+        }
+    }
+    report_stray_nodes(claimed, settlement);
+    return settlement;
+}
+
+}  // namespace vicinity::oracle
