@@ -10,6 +10,9 @@
 namespace vicinity::oracle {
 namespace {
 
+/// Detour compares squares, and the square of a smaller gap underflows.
+constexpr double least_float_gap = 0x1p-63;
+
 /// The part of the border that two edges share.
 struct Stretch {
     double low;
@@ -41,10 +44,12 @@ double height_terms(const BorderEdge& edge) {
 Certainty meet_in_height(const BorderEdge& a, const BorderEdge& b, Stretch shared, double climb,
                          Precision precision) {
     if (a.first == a.second || b.first == b.second) return Certainty::unsure;
-    if (a.first_height == a.second_height && b.first_height == b.second_height &&
-        precision == Precision::full) {
+    if (a.first_height == a.second_height && b.first_height == b.second_height) {
         const auto [low, high] = std::minmax(a.first_height, b.first_height);
-        return gap_at_most(high, low, 2 * climb);
+        const Certainty near = gap_at_most(high, low, 2 * climb);
+        // Rounding is monotonic, so floats may widen the limit but never narrow it.
+        if (precision == Precision::full || near == Certainty::yes) return near;
+        return at_most(double{high} - low, 2 * climb, float_noise * climb + least_float_gap);
     }
 
     const auto gap_at = [&](double end, double inward) {
@@ -53,9 +58,9 @@ Certainty meet_in_height(const BorderEdge& a, const BorderEdge& b, Stretch share
     };
     const double at_low = gap_at(shared.low, slack);
     const double at_high = gap_at(shared.high, -slack);
-    // Floats also lose any gap whose square underflows.
     const double terms = height_terms(a) + height_terms(b);
-    const double margin = precision == Precision::full ? double_noise * terms : float_noise * terms + 0x1p-63;
+    const double margin =
+        precision == Precision::full ? double_noise * terms : float_noise * terms + least_float_gap;
     const double least = std::min(std::abs(at_low), std::abs(at_high));
     if ((at_low < 0) != (at_high < 0) && least > margin) return Certainty::yes;
     return at_most(least, 2 * climb, margin);

@@ -1,0 +1,1 @@
+vicinity_test(oracle_test SOURCES geometry_test.cpp linker_test.cpp models_test.cpp LIBRARIES vicinity_oracle)
