@@ -1,0 +1,18 @@
+add_library(vicinity_io STATIC
+  level.cpp
+  level_writer.cpp
+  tile_data.cpp
+  detail/detour_safety.cpp
+  detail/file.cpp
+  detail/file_kind.cpp
+  detail/folder.cpp
+  detail/level_builder.cpp
+  detail/server_files.cpp
+  detail/set_reader.cpp
+  detail/tile_reader.cpp
+  detail/tile_writer.cpp)
+vicinity_target(vicinity_io GUIDES_FUZZER)
+target_link_libraries(vicinity_io PUBLIC vicinity_core)
+if(NOT MSVC)
+  target_compile_options(vicinity_io PRIVATE -fno-exceptions -fno-rtti)
+endif()

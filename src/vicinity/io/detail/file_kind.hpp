@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "vicinity/core/result.hpp"
+#include "vicinity/io/detail/bytes.hpp"
+
+namespace vicinity::io::detail {
+
+enum class FileKind { other, tile, set, mmap, mmtile };
+
+/// What a file of this size claims to be, from its first hundred bytes or more.
+FileKind kind_of(Bytes start, std::uint64_t file_size);
+
+/// For files that people mistake for a navmesh: what this one is, and what to do.
+std::optional<Error> explain_lookalike(Bytes start);
+
+/// Why a file of kind `other` is refused.
+Error not_a_navmesh(Bytes start);
+
+}  // namespace vicinity::io::detail

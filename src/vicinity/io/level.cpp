@@ -1,0 +1,115 @@
+#include "vicinity/io/level.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "vicinity/io/detail/file.hpp"
+#include "vicinity/io/detail/file_kind.hpp"
+#include "vicinity/io/detail/folder.hpp"
+#include "vicinity/io/detail/layouts.hpp"
+#include "vicinity/io/detail/level_builder.hpp"
+#include "vicinity/io/detail/message.hpp"
+#include "vicinity/io/detail/server_files.hpp"
+#include "vicinity/io/detail/set_reader.hpp"
+
+namespace vicinity::io {
+
+using namespace detail;
+namespace fs = std::filesystem;
+
+namespace {
+
+Bytes bytes_of(std::string_view text) {
+    return std::as_bytes(std::span(text));
+}
+
+/// A long file that is no navmesh is refused on its first bytes, without reading the rest.
+Result<std::string> read_if_navmesh(const fs::path& path) {
+    return read_file_if(path, max_file_bytes, [](std::string_view start) {
+        return kind_of(bytes_of(start), start.size()) != FileKind::other;
+    });
+}
+
+Result<Tile> read_map_tile(const fs::path& path, Occupancy& occupancy) {
+    std::error_code ignored;
+    if (fs::is_other(path, ignored)) return refusal(path.string(), ": not a regular file");
+    const auto contents = read_if_navmesh(path);
+    if (!contents) return contents.error();
+
+    const Bytes data = bytes_of(*contents);
+    auto parsed = parse_mmtile(data);
+    if (!parsed) return refusal(path.string(), ": ", explain_lookalike(data).value_or(parsed.error()));
+    if (const auto fault = occupancy.claim(parsed->tile, TileRef::none))
+        return refusal(path.string(), ": ", *fault);
+    return std::move(parsed->tile);
+}
+
+std::optional<Error> add_map_tiles(const fs::path& map, Level& level) {
+    const auto paths = tiles_of_map(map);
+    if (!paths) return refusal(map.string(), ": ", paths.error());
+
+    std::uint64_t total_size = 0;
+    for (const fs::path& path : *paths) {
+        std::error_code error;
+        const std::uintmax_t size = fs::file_size(path, error);
+        if (!error && size <= max_file_bytes) total_size += size;
+    }
+    if (total_size > max_map_bytes) {
+        return refusal(map.string(), ": its tiles take ", total_size, " bytes, over the limit of ",
+                       max_map_bytes);
+    }
+
+    // A server holds some of a map's tiles at a time, so its maxTiles need not cover them all.
+    level.options.max_tiles = std::max(level.options.max_tiles, static_cast<std::uint32_t>(paths->size()));
+    Occupancy occupancy(level.options);
+    for (const fs::path& path : *paths) {
+        if (auto tile = read_map_tile(path, occupancy)) {
+            level.tiles.push_back({std::move(*tile)});
+        } else {
+            level.skipped.push_back(tile.error());
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+Result<Level> parse_level(std::span<const std::byte> data) {
+    if (data.size() > max_file_bytes) {
+        return refusal("the size is ", data.size(), " bytes, over the limit of ", max_file_bytes);
+    }
+    switch (kind_of(data, data.size())) {
+        case FileKind::tile: return single_tile_level(parse_tile(data), "tile");
+        case FileKind::set: return parse_set(data);
+        case FileKind::mmap: return parse_mmap(data);
+        case FileKind::mmtile: return single_tile_level(parse_mmtile(data), "mmtile");
+        case FileKind::other: break;
+    }
+    return not_a_navmesh(data);
+}
+
+Result<Level> read_level(const fs::path& path) {
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored))
+        return refusal(path.string(), ": this is a folder; name one file in it");
+    const auto contents = read_if_navmesh(path);
+    if (!contents) return contents.error();
+
+    auto level = parse_level(bytes_of(*contents));
+    if (!level) return refusal(path.string(), ": ", level.error());
+    level->name = path.string();
+    if (level->format == "mmap") {
+        if (const auto fault = add_map_tiles(path, *level)) return *fault;
+    }
+    return level;
+}
+
+Result<std::vector<fs::path>> list_levels(const fs::path& path) {
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (error) return refusal(path.string(), ": cannot read: ", error.message());
+    if (fs::is_directory(status)) return levels_in_folder(path);
+    return Paths{path};
+}
+
+}  // namespace vicinity::io
