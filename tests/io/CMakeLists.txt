@@ -1,0 +1,9 @@
+# Also makes the seeds of the mesh_file fuzzer, so it has no GoogleTest in it.
+add_library(vicinity_io_writers STATIC samples.cpp writers.cpp)
+vicinity_target(vicinity_io_writers)
+target_include_directories(vicinity_io_writers PUBLIC ${vicinity_SOURCE_DIR})
+target_link_libraries(vicinity_io_writers PUBLIC vicinity_io)
+
+vicinity_test(io_test
+  SOURCES files_test.cpp formats_test.cpp validate_test.cpp
+  LIBRARIES vicinity_io_writers)
