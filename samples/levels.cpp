@@ -1,0 +1,149 @@
+#include "levels.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace vicinity::samples {
+namespace {
+
+struct Area {
+    float west;   ///< the lowest x
+    float north;  ///< the lowest z
+    float east;
+    float south;
+};
+
+/// It faces up if its corners run anticlockwise as seen from above.
+void add_quad(std::vector<float>& triangles, const Vertex& a, const Vertex& b, const Vertex& c,
+              const Vertex& d) {
+    for (const Vertex& vertex : {a, b, c, a, c, d}) {
+        for (const float coordinate : vertex) triangles.push_back(coordinate);
+    }
+}
+
+void add_ramp_along_x(Level& level, Area area, float west_height, float east_height) {
+    add_quad(level.ground, {area.west, west_height, area.north}, {area.west, west_height, area.south},
+             {area.east, east_height, area.south}, {area.east, east_height, area.north});
+}
+
+void add_ramp_along_z(Level& level, Area area, float north_height, float south_height) {
+    add_quad(level.ground, {area.west, north_height, area.north}, {area.west, south_height, area.south},
+             {area.east, south_height, area.south}, {area.east, north_height, area.north});
+}
+
+void add_floor(Level& level, Area area, float height) {
+    add_ramp_along_x(level, area, height, height);
+}
+
+/// Recast sees only surfaces, so a block is a stack of slabs with no headroom between them.
+void add_block(Level& level, Area area, float base, float height) {
+    constexpr int slabs = 3;
+    for (int slab = 1; slab <= slabs; ++slab) {
+        const float y = base + height * static_cast<float>(slab) / slabs;
+        add_quad(level.obstacles, {area.west, y, area.north}, {area.west, y, area.south},
+                 {area.east, y, area.south}, {area.east, y, area.north});
+    }
+}
+
+void add_pillar(Level& level, float x, float z) {
+    add_block(level, {x - 0.5F, z - 0.5F, x + 0.5F, z + 0.5F}, 0, 3.5F);
+}
+
+Vertex on_circle(float radius, double turns, float height) {
+    const double angle = 2 * std::numbers::pi * turns;
+    return {radius * static_cast<float>(std::cos(angle)), height,
+            radius * static_cast<float>(std::sin(angle))};
+}
+
+Level keep() {
+    Level level{.name = "keep"};
+    constexpr float storey = 4.5F;
+    add_floor(level, {-19.2F, -14.4F, 19.2F, 14.4F}, 0);
+
+    // Two rooms on the west side, each with a door to the courtyard and one to the other.
+    for (const Area wall : {Area{-8.4F, -14.4F, -7.8F, -11},
+                            {-8.4F, -7.4F, -7.8F, 3},
+                            {-8.4F, 6.6F, -7.8F, 14.4F},
+                            {-19.2F, -2.4F, -15.4F, -1.8F},
+                            {-11.8F, -2.4F, -8.4F, -1.8F}}) {
+        add_block(level, wall, 0, 3.5F);
+    }
+    // A hall of pillars on the east side.
+    for (const float z : {-10.0F, 0.0F, 10.0F}) add_pillar(level, 13.5F, z);
+
+    // A terrace over each, a bridge between them, and a ramp up to each from the courtyard.
+    add_floor(level, {-19.2F, -14.4F, -7.8F, 14.4F}, storey);
+    add_floor(level, {7.8F, -14.4F, 19.2F, 14.4F}, storey);
+    add_floor(level, {-7.8F, -2, 7.8F, 2}, storey);
+    add_ramp_along_x(level, {-7.8F, 10.4F, 3, 14.4F}, storey, 0);
+    add_ramp_along_x(level, {-3, -14.4F, 7.8F, -10.4F}, 0, storey);
+    level.jumps.push_back({{3, storey, 1}, {3, 0, 5}});
+    return level;
+}
+
+Level harbour_far() {
+    Level level{.name = "harbour_far"};
+    constexpr float quay = 1;
+    constexpr float town = 4;
+    add_floor(level, {-45, -14, 45, 6}, quay);
+    add_floor(level, {-45, -36, 45, -22}, town);
+    for (const float x : {-38.0F, -4.0F, 30.0F}) add_ramp_along_z(level, {x, -22, x + 7, -14}, town, quay);
+
+    // Three piers with wide heads, and a moored barge with a gangway.
+    for (const float x : {-34.0F, -6.0F, 22.0F}) {
+        add_floor(level, {x, 6, x + 6, 27}, quay);
+        add_floor(level, {x - 5, 27, x + 11, 33}, quay);
+    }
+    add_ramp_along_x(level, {0, 14, 6, 17.5F}, quay, 2);
+    add_floor(level, {6, 9, 14, 24}, 2);
+
+    for (const Area house :
+         {Area{-30, -36, -18, -29}, {-12, -36, -2, -30}, {8, -32, 16, -26}, {24, -36, 40, -30}}) {
+        add_block(level, house, town, 4);
+    }
+    for (const Area stack : {Area{-27, -11, -13, -4},
+                             {9, -14, 24, -7},
+                             {-40, -3, -37, 0},
+                             {-8, -3, -5, -1},
+                             {3, -2, 6, 1},
+                             {32, -5, 38, -2}}) {
+        add_block(level, stack, quay, 3);
+    }
+
+    constexpr float offset = 5000;
+    for (std::vector<float>* triangles : {&level.ground, &level.obstacles}) {
+        for (std::size_t i = 0; i < triangles->size(); i += 3) {
+            (*triangles)[i] += offset;
+            (*triangles)[i + 2] += offset;
+        }
+    }
+    return level;
+}
+
+Level tower() {
+    Level level{.name = "tower", .tiled = false, .spiral = true};
+    constexpr int steps_in_turn = 32;
+    constexpr int turns = 4;
+    constexpr float rise_in_turn = 4.5F;
+    constexpr float inner = 2.5F;
+    constexpr float outer = 8;
+    add_floor(level, {-13, -13, 13, 13}, 0);
+    const auto edge = [](float radius, int step) {
+        const double turned = static_cast<double>(step) / steps_in_turn;
+        return on_circle(radius, turned, rise_in_turn * static_cast<float>(turned));
+    };
+    for (int step = 0; step < turns * steps_in_turn; ++step) {
+        add_quad(level.ground, edge(inner, step), edge(inner, step + 1), edge(outer, step + 1),
+                 edge(outer, step));
+    }
+    add_floor(level, {0, 0, 10, 7}, turns * rise_in_turn);
+    return level;
+}
+
+}  // namespace
+
+std::vector<Level> all_levels() {
+    return {keep(), harbour_far(), tower()};
+}
+
+}  // namespace vicinity::samples

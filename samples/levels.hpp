@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+// The sample levels as triangles, before baking. Lengths are in metres, and y is up.
+namespace vicinity::samples {
+
+using Vertex = std::array<float, 3>;
+
+/// A one-way off-mesh connection.
+struct Jump {
+    Vertex from;
+    Vertex to;
+};
+
+struct Level {
+    std::string name;
+    bool tiled = true;
+    /// Partitioned into layers, since a watershed region would wind over itself and lose most of the ramp.
+    bool spiral = false;
+    std::vector<float> ground;     ///< nine floats a triangle, walkable unless steep
+    std::vector<float> obstacles;  ///< the same, never walkable
+    std::vector<Jump> jumps;
+};
+
+std::vector<Level> all_levels();
+
+}  // namespace vicinity::samples
