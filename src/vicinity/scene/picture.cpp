@@ -76,8 +76,10 @@ std::string draw_graph(const Graph& graph, std::span<const Ref> marked) {
     const Node* focus = marked.empty() ? nullptr : graph.find(marked.front());
     if (focus == nullptr && !nodes.empty()) focus = nodes.front();
     if (focus != nullptr) keep_nearest(nodes, box_of(focus->corners).middle());
-    std::stable_partition(nodes.begin(), nodes.end(),
-                          [&marks](const Node* node) { return !marks.contains(node->ref); });
+    // Marked polygons are drawn last and labelled first.
+    const auto rank = [&marks](const Node* node) { return std::pair(marks.contains(node->ref), node->ref); };
+    std::sort(nodes.begin(), nodes.end(),
+              [&rank](const Node* a, const Node* b) { return rank(a) < rank(b); });
 
     Box box;
     for (const Node* node : nodes) box.add(node->corners);
@@ -91,10 +93,10 @@ std::string draw_graph(const Graph& graph, std::span<const Ref> marked) {
         if (node->off_mesh) draw_connection(sketch, *node);
     }
     for (const Node* node : nodes) draw_links(sketch, graph, *node);
-    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-        const Ref ref = (*node)->ref;
-        sketch.label(middle_of(spots_of((*node)->corners)), {std::to_string(ref)},
-                     marks.contains(ref) ? warning_ink : ink);
+    std::reverse(nodes.begin(), nodes.end());
+    for (const Node* node : nodes) {
+        sketch.label(middle_of(spots_of(node->corners)), {std::to_string(node->ref)},
+                     marks.contains(node->ref) ? warning_ink : ink);
     }
 
     std::vector<std::string> notes;

@@ -107,8 +107,9 @@ public:
         std::vector<Part> parts;
         parts.reserve(parts_.size());
         for (const auto& [ref, part] : parts_) parts.push_back(part);
-        std::stable_sort(parts.begin(), parts.end(),
-                         [](const Part& a, const Part& b) { return a.role < b.role; });
+        std::sort(parts.begin(), parts.end(), [](const Part& a, const Part& b) {
+            return std::pair(a.role, a.node->ref) < std::pair(b.role, b.node->ref);
+        });
 
         draw_ground(sketch, frame.middle());
         for (const Part& part : parts) {
@@ -123,7 +124,7 @@ public:
         draw_tree(sketch);
         sketch.circle(spot_of(query_.centre), query_.radius, circle_look);
         sketch.dot(spot_of(query_.centre), 4.5, centre_look);
-        draw_labels(sketch, parts);
+        draw_labels(sketch, std::move(parts));
         return sketch.finish(title(), notes(sketch));
     }
 
@@ -182,9 +183,11 @@ private:
         keep_nearest(ground, middle);
         const Node* start = graph_.find(query_.start);
         const double height = start != nullptr ? height_of(start->corners) : 0;
-        std::stable_sort(ground.begin(), ground.end(), [height](const Node* a, const Node* b) {
-            return std::abs(height_of(a->corners) - height) > std::abs(height_of(b->corners) - height);
-        });
+        const auto rank = [height](const Node* node) {
+            return std::pair(-std::abs(height_of(node->corners) - height), node->ref);
+        };
+        std::sort(ground.begin(), ground.end(),
+                  [&rank](const Node* a, const Node* b) { return rank(a) < rank(b); });
         for (const Node* node : ground) sketch.polygon(node->corners, ground_look, tooltip_of(*node));
     }
 
@@ -242,15 +245,16 @@ private:
     }
 
     /// The most telling labels go first, while there is room.
-    static void draw_labels(Sketch& sketch, const std::vector<Part>& parts) {
+    static void draw_labels(Sketch& sketch, std::vector<Part> parts) {
         constexpr std::size_t most_labelled = 200;
         if (parts.size() > most_labelled) return;
-        for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
-            const RoleLook& look = look_of(part->role);
-            std::vector<std::string> lines{std::to_string(part->node->ref)};
-            if (!look.tag.empty() && part->role != Role::overlaps) lines.emplace_back(look.tag);
-            if (part->under != 0) lines.push_back(fmt::format("overlaps {}", part->under));
-            sketch.label(sketch.visible_middle(part->node->corners), lines, look.ink);
+        std::reverse(parts.begin(), parts.end());
+        for (const Part& part : parts) {
+            const RoleLook& look = look_of(part.role);
+            std::vector<std::string> lines{std::to_string(part.node->ref)};
+            if (!look.tag.empty() && part.role != Role::overlaps) lines.emplace_back(look.tag);
+            if (part.under != 0) lines.push_back(fmt::format("overlaps {}", part.under));
+            sketch.label(sketch.visible_middle(part.node->corners), lines, look.ink);
         }
     }
 

@@ -78,8 +78,9 @@ std::string_view without_plus(std::string_view word) {
 template <class Number, class... Base>
 bool parse_all(std::string_view word, Number& value, Base... base) {
     if (word.empty()) return false;
-    const char* const last = word.data() + word.size();
-    const auto [stop, error] = std::from_chars(word.data(), last, value, base...);
+    const char* const first = word.data();
+    const char* const last = first + word.size();
+    const auto [stop, error] = std::from_chars(first, last, value, base...);
     return error == std::errc{} && stop == last;
 }
 

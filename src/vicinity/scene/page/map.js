@@ -195,7 +195,7 @@
     tip.textContent = [
       `Polygon ${polygon.ref}, floor ${polygon.floor + 1}`,
       polygon.queries ? `${polygon.wrong} of ${polygon.queries} answers wrong` : "No query started here",
-      `x ${point.x.toFixed(digits)}, y ${polygon.height}, z ${point.z.toFixed(digits)}`,
+      `x ${point.x.toFixed(digits)}, y ${polygon.height.toFixed(digits)}, z ${point.z.toFixed(digits)}`,
     ].join("\n");
     const beside = (at, size, room) => `${Math.max(0, at + 14 + size < room ? at + 14 : at - 14 - size)}px`;
     tip.style.left = beside(x, tip.offsetWidth, width);
