@@ -11,8 +11,5 @@ add_library(vicinity_io STATIC
   detail/set_reader.cpp
   detail/tile_reader.cpp
   detail/tile_writer.cpp)
-vicinity_target(vicinity_io GUIDES_FUZZER)
+vicinity_library(io)
 target_link_libraries(vicinity_io PUBLIC vicinity_core)
-if(NOT MSVC)
-  target_compile_options(vicinity_io PRIVATE -fno-exceptions -fno-rtti)
-endif()

@@ -1,0 +1,29 @@
+# cmake --install, find_package(vicinity) and cpack.
+
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/vicinity)
+
+install(TARGETS vicinity_core vicinity_io vicinity_detour vicinity_replace_detour EXPORT vicinity
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY src/vicinity/core src/vicinity/detour src/vicinity/io
+        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/vicinity
+        FILES_MATCHING PATTERN "*.hpp" PATTERN "replace_detour.cpp"
+        REGEX "/vicinity/(core/mesh|io/detail)$" EXCLUDE)
+install(EXPORT vicinity NAMESPACE vicinity:: FILE vicinityConfig.cmake DESTINATION ${package_dir})
+
+# Every release keeps what the ones before it offered.
+write_basic_package_version_file(vicinityConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/vicinityConfigVersion.cmake DESTINATION ${package_dir})
+install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+if(VICINITY_BUILD_TOOLS)
+  install(TARGETS vicinity)
+  set_target_properties(vicinity PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(DIRECTORY samples DESTINATION ${CMAKE_INSTALL_DATADIR}/vicinity FILES_MATCHING PATTERN "*.navmesh")
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  include(CPack)
+endif()

@@ -1,0 +1,18 @@
+add_library(vicinity_fuzz_session STATIC session.cpp)
+vicinity_target(vicinity_fuzz_session)
+target_include_directories(vicinity_fuzz_session PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(vicinity_fuzz_session PUBLIC vicinity_check)
+
+set(targets hash node_pool overlap portal neighbourhood mesh_file case_text)
+if(Detour_FOUND)
+  list(APPEND targets differential)
+endif()
+
+add_custom_target(fuzzers)
+foreach(target IN LISTS targets)
+  add_executable(fuzz_${target} driver.cpp)
+  vicinity_target(fuzz_${target})
+  target_compile_definitions(fuzz_${target} PRIVATE VICINITY_TARGET=${target})
+  target_link_libraries(fuzz_${target} PRIVATE vicinity_fuzz_session ${VICINITY_FUZZER_ENGINE})
+  add_dependencies(fuzzers fuzz_${target})
+endforeach()

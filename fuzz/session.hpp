@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include "vicinity/scene/case.hpp"
+
+namespace vicinity::fuzz {
+
+/// Checks one input. At a finding it saves a text case, says what was expected and what came, and aborts.
+/// False if the input is no case for this target, and should stay out of the corpus.
+///
+///   VICINITY_SUBJECT   whom to check; `vicinity` by default
+///   VICINITY_ACCEPT    known causes to pass over
+///   VICINITY_FINDINGS  the folder for text cases; the current one by default
+bool run_input(scene::Target target, std::string_view bytes);
+
+}  // namespace vicinity::fuzz

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "vicinity/check/verdict.hpp"
+
+// What every engine does with a failure.
+namespace vicinity::check {
+
+/// The folder that VICINITY_FINDINGS names, or else `otherwise`.
+std::filesystem::path findings_folder(const std::filesystem::path& otherwise);
+
+/// The case as text, under a comment that says how it fails.
+std::string text_with_failure(scene::Case failing, const Subject& subject, const Failure& failure);
+
+/// Saves the case as text. Gives the words for the user: the check, what was expected and what came, the
+/// file, and the next command.
+std::string save_finding(const scene::Case& failing, const Subject& subject, const Failure& failure,
+                         const std::filesystem::path& folder);
+
+/// Cuts a case down while it fails under the same name.
+scene::Case shrink_failure(scene::Case failing, const Subject& subject, const std::string& name);
+
+/// One word for a POSIX shell, quoted if need be.
+std::string shell_word(std::string_view text);
+
+/// Each line behind `prefix`.
+std::string indented(std::string_view text, std::string_view prefix);
+
+}  // namespace vicinity::check

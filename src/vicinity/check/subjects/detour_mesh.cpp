@@ -1,0 +1,73 @@
+#include "vicinity/check/subjects/detour_mesh.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "vicinity/check/subjects/guard.hpp"
+#include "vicinity/io/tile_data.hpp"
+
+namespace vicinity::check {
+
+static_assert(DT_VERTS_PER_POLYGON == 6, "the harness writes tiles for a Detour with 6 corners to a polygon");
+
+MeshOptions DetourMesh::fit(MeshOptions options) {
+#ifdef DT_POLYREF64
+    options.refs = {DT_SALT_BITS, DT_TILE_BITS, DT_POLY_BITS};
+#else
+    const bool is_narrow = options.refs.width() == 32;
+    options.refs = RefLayout::narrow(is_narrow ? 1U << options.refs.tile_bits : 64,
+                                     is_narrow ? 1U << options.refs.polygon_bits : 65536);
+#endif
+    options.max_tiles = std::min({options.max_tiles, 1U << options.refs.tile_bits, max_tile_slots});
+    return options;
+}
+
+DetourMesh::DetourMesh(const MeshOptions& fitted)
+    : mesh_(dtAllocNavMesh(), dtFreeNavMesh), polygon_bits_(fitted.refs.polygon_bits) {
+    // A 32-bit Detour works its tile bits out from the slot count, so that must not fall to the power below.
+    const std::uint32_t least_slots = ref_bits == 32 ? (1U << fitted.refs.tile_bits) / 2 + 1 : 1;
+    const dtNavMeshParams params{{fitted.origin.x, fitted.origin.y, fitted.origin.z},
+                                 fitted.tile_width,
+                                 fitted.tile_depth,
+                                 static_cast<int>(std::max(fitted.max_tiles, least_slots)),
+                                 1 << std::min(polygon_bits_, 30U)};
+    dtStatus status = 0;
+    guarded([&] { status = mesh_->init(&params); });
+    if (dtStatusFailed(status)) throw std::runtime_error("Detour refuses the mesh's options");
+}
+
+std::optional<dtTileRef> DetourMesh::add(const Tile& tile, dtTileRef restore) {
+    if (tile.polygons.size() > std::uint64_t{1} << polygon_bits_)
+        return std::nullopt;  // Detour may not check
+    Result<std::vector<std::byte>> written = io::write_tile(tile, ref_bits);
+    if (!written) throw std::runtime_error("Detour cannot hold this tile: " + written.error().message);
+    std::vector<std::byte>& bytes = bytes_.emplace_back(std::move(*written));
+
+    dtTileRef ref = 0;
+    dtStatus status = 0;
+    guarded([&] {
+        status = mesh_->addTile(reinterpret_cast<unsigned char*>(bytes.data()),
+                                static_cast<int>(bytes.size()), 0, restore, &ref);
+    });
+    if (dtStatusFailed(status)) return std::nullopt;
+    tiles_.insert(std::upper_bound(tiles_.begin(), tiles_.end(), ref), ref);
+    polygons_ever_ += tile.polygons.size();
+    return ref;
+}
+
+bool DetourMesh::remove(dtTileRef tile) {
+    dtStatus status = 0;
+    guarded([&] { status = mesh_->removeTile(tile, nullptr, nullptr); });
+    std::erase(tiles_, tile);
+    return dtStatusSucceed(status);
+}
+
+DetourMesh::QueryHandle DetourMesh::make_query() const {
+    QueryHandle query(dtAllocNavMeshQuery(), dtFreeNavMeshQuery);
+    // The query under test has a pool of its own, so the main one can be small.
+    if (dtStatusFailed(query->init(mesh_.get(), 64)))
+        throw std::runtime_error("Detour could not make a query");
+    return query;
+}
+
+}  // namespace vicinity::check

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <DetourNavMesh.h>
+#include <DetourNavMeshQuery.h>
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "vicinity/core/mesh_options.hpp"
+#include "vicinity/core/tile.hpp"
+
+namespace vicinity::check {
+
+/// A dtNavMesh of the linked Detour, and its tiles' bytes.
+class DetourMesh {
+public:
+    static constexpr unsigned ref_bits = 8 * sizeof(dtPolyRef);
+
+    /// The same options, with a layout of refs that this Detour can have.
+    static MeshOptions fit(MeshOptions options);
+
+    /// Both throw a std::runtime_error for what Detour cannot hold at all, and `add` a `SubjectCrash`.
+    explicit DetourMesh(const MeshOptions& fitted);
+    std::optional<dtTileRef> add(const Tile& tile, dtTileRef restore = 0);
+    bool remove(dtTileRef tile);
+
+    dtNavMesh& mesh() const { return *mesh_; }
+    std::size_t polygons_ever() const { return polygons_ever_; }
+
+    /// By rising ref.
+    const std::vector<dtTileRef>& tiles() const { return tiles_; }
+
+    using QueryHandle = std::unique_ptr<dtNavMeshQuery, void (*)(dtNavMeshQuery*)>;
+    QueryHandle make_query() const;
+
+private:
+    std::vector<std::vector<std::byte>> bytes_;  ///< outlives the mesh
+    std::unique_ptr<dtNavMesh, void (*)(dtNavMesh*)> mesh_;
+    std::vector<dtTileRef> tiles_;
+    unsigned polygon_bits_;
+    std::size_t polygons_ever_ = 0;
+};
+
+}  // namespace vicinity::check

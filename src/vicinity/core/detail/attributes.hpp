@@ -1,0 +1,19 @@
+#pragma once
+
+#if defined(__GNUC__)
+/// For the exact fallbacks, which must stay out of the search's inner loop.
+#define VICINITY_RARE [[gnu::noinline, gnu::cold]]
+#define VICINITY_APART [[gnu::noinline]]
+#define VICINITY_FLATTEN [[gnu::flatten]]
+#else
+#define VICINITY_RARE
+#define VICINITY_APART
+#define VICINITY_FLATTEN
+#endif
+
+#if defined(__GNUC__) && defined(__x86_64__)
+#define VICINITY_HAS_AVX2 1
+#define VICINITY_AVX2 [[gnu::target("avx2,fma,bmi,bmi2,popcnt")]]
+#else
+#define VICINITY_HAS_AVX2 0
+#endif

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "vicinity/core/vec3.hpp"
+
+namespace vicinity::detail {
+
+inline constexpr std::uint32_t exponent_bits = 0x7f800000;
+
+/// By its bits, since -ffinite-math-only makes std::isfinite always true.
+constexpr bool is_finite(float value) noexcept {
+    return (std::bit_cast<std::uint32_t>(value) & exponent_bits) != exponent_bits;
+}
+
+constexpr bool is_finite(const Vec3& point) noexcept {
+    return is_finite(point.x) && is_finite(point.y) && is_finite(point.z);
+}
+
+/// A radius or a tolerance.
+constexpr bool is_length(float value) noexcept {
+    return is_finite(value) && value >= 0;
+}
+
+/// The distance between neighbouring floats of this size.
+constexpr float float_step(float value) noexcept {
+    const std::uint32_t exponent = std::bit_cast<std::uint32_t>(value) & exponent_bits;
+    return exponent == 0 ? 0x1p-149F : std::bit_cast<float>(exponent) * 0x1p-23F;
+}
+
+}  // namespace vicinity::detail

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+namespace vicinity {
+
+/// Lets through the polygons that have any flag of `include` and none of `exclude`.
+struct Filter {
+    std::uint16_t include = 0xffff;
+    std::uint16_t exclude = 0;
+
+    constexpr bool passes(std::uint16_t flags) const noexcept {
+        return (flags & include) != 0 && (flags & exclude) == 0;
+    }
+};
+
+}  // namespace vicinity

@@ -1,0 +1,161 @@
+#include "vicinity/core/mesh.hpp"
+
+#include <limits>
+#include <string>
+
+#include "vicinity/core/detail/floats.hpp"
+#include "vicinity/core/mesh/linking.hpp"
+#include "vicinity/core/mesh/mesh_state.hpp"
+#include "vicinity/core/mesh/nearest.hpp"
+#include "vicinity/core/mesh/overlap_lists.hpp"
+
+namespace vicinity {
+
+using detail::Cell;
+using detail::TileState;
+
+namespace {
+
+Portal portal_of(const Cell& cell, std::uint32_t link) noexcept {
+    const detail::Opening opening = cell.tile->opening_of(cell, link);
+    return {opening.point_at(opening.from), opening.point_at(opening.to)};
+}
+
+double distance_squared(const detail::Box& box, const Vec3& point) noexcept {
+    const double x = std::max({0.0, double{box.min_x} - point.x, double{point.x} - box.max_x});
+    const double z = std::max({0.0, double{box.min_z} - point.z, double{point.z} - box.max_z});
+    return x * x + z * z;
+}
+
+}  // namespace
+
+Mesh::Mesh(std::unique_ptr<detail::MeshState> state) noexcept : state_(std::move(state)) {}
+Mesh::Mesh(Mesh&&) noexcept = default;
+Mesh& Mesh::operator=(Mesh&&) noexcept = default;
+Mesh::~Mesh() = default;
+
+Result<Mesh> Mesh::create(const MeshOptions& options) {
+    if (std::optional<Error> error = validate(options)) return std::move(*error);
+    return Mesh(std::make_unique<detail::MeshState>(options));
+}
+
+Result<TileRef> Mesh::add_tile(const Tile& tile, TileRef restore) {
+    const auto refuse = [&tile](const std::string& why) {
+        return Error{"tile (" + std::to_string(tile.x) + ", " + std::to_string(tile.y) + ", layer " +
+                     std::to_string(tile.layer) + "): " + why};
+    };
+    if (const std::optional<Error> error = validate(tile)) return refuse(error->message);
+    if (tile_at(tile.x, tile.y, tile.layer) != TileRef::none) return refuse("another tile is in its place");
+    const Result<TileRef> ref = state_->slots.choose(tile.polygons.size(), restore);
+    if (!ref) return refuse(ref.error().message);
+
+    TileState& added = state_->slots.insert(std::make_unique<TileState>(tile, *ref, options().refs.width()));
+    state_->grid.insert(added);
+    const float tolerance = options().tolerance;
+
+    land_starts(added);
+    land_ends(added, added, Tile::no_side);
+    list_overlaps_within(added, tolerance);
+    state_->grid.for_each_neighbour(added, [&](TileState& other, std::uint8_t side) {
+        link_borders(added, other, side);
+        link_borders(other, added, detail::opposite(side));
+        land_ends(other, added, detail::opposite(side));
+        land_ends(added, other, side);
+        list_overlaps_between(added, other, tolerance);
+    });
+    state_->grid.for_each_stray_meeting(
+        added, [&](TileState& other) { list_overlaps_between(added, other, tolerance); });
+    return *ref;
+}
+
+bool Mesh::remove_tile(TileRef tile) noexcept {
+    const TileState* const gone = state_->slots.find(tile);
+    if (gone == nullptr) return false;
+
+    state_->grid.for_each_neighbour(*gone, [gone](TileState& other, std::uint8_t /*side*/) {
+        other.remove_links_to(*gone);
+        forget_overlaps(other, *gone);
+    });
+    state_->grid.for_each_stray_meeting(*gone, [gone](TileState& other) { forget_overlaps(other, *gone); });
+    state_->grid.erase(*gone);
+    state_->slots.erase(*gone);
+    return true;
+}
+
+bool Mesh::set_flags(PolyRef polygon, std::uint16_t flags) noexcept {
+    Cell* const cell = state_->slots.find(polygon);
+    if (cell != nullptr) cell->flags = flags;
+    return cell != nullptr;
+}
+
+const MeshOptions& Mesh::options() const noexcept {
+    return state_->options;
+}
+
+std::vector<TileRef> Mesh::tiles() const {
+    std::vector<TileRef> refs;
+    for (const auto& slot : state_->slots.all()) {
+        if (slot.tile) refs.push_back(slot.tile->ref);
+    }
+    return refs;
+}
+
+TileRef Mesh::tile_at(std::int32_t x, std::int32_t y, std::int32_t layer) const noexcept {
+    for (const TileState* tile : state_->grid.at(x, y)) {
+        if (tile->layer == layer) return tile->ref;
+    }
+    return TileRef::none;
+}
+
+std::size_t Mesh::polygon_count(TileRef tile) const noexcept {
+    const TileState* const found = state_->slots.find(tile);
+    return found == nullptr ? 0 : found->cells.size();
+}
+
+PolyRef Mesh::polygon_ref(TileRef tile, std::size_t index) const noexcept {
+    return index < polygon_count(tile) ? PolyRef{static_cast<std::uint64_t>(tile) + index} : PolyRef::none;
+}
+
+std::optional<Polygon> Mesh::polygon(PolyRef ref) const noexcept {
+    const Cell* const cell = state_->slots.find(ref);
+    if (cell == nullptr) return std::nullopt;
+    return cell->polygon();
+}
+
+std::vector<Link> Mesh::links(PolyRef ref) const {
+    std::vector<Link> found;
+    const Cell* const cell = state_->slots.find(ref);
+    if (cell == nullptr) return found;
+    found.reserve(cell->exit_count);
+    for (std::uint32_t i = cell->first_link; i != Cell::no_link; i = cell->tile->links[i].next) {
+        const detail::StoredLink& link = cell->tile->links[i];
+        found.push_back({link.target->ref, link.edge, link.side, link.from, link.to, portal_of(*cell, i)});
+    }
+    return found;
+}
+
+std::optional<Portal> Mesh::portal_points(PolyRef from, PolyRef to) const noexcept {
+    const Cell* const cell = state_->slots.find(from);
+    if (cell == nullptr) return std::nullopt;
+    for (std::uint32_t i = cell->first_link; i != Cell::no_link; i = cell->tile->links[i].next) {
+        if (cell->tile->links[i].target->ref == to) return portal_of(*cell, i);
+    }
+    return std::nullopt;
+}
+
+PolyRef Mesh::nearest_polygon(const Vec3& point) const noexcept {
+    if (!detail::is_finite(point)) return PolyRef::none;
+    std::pair nearest{std::numeric_limits<double>::infinity(), PolyRef::none};
+    for (const auto& slot : state_->slots.all()) {
+        if (!slot.tile || distance_squared(slot.tile->bounds, point) > nearest.first) continue;
+        for (const auto& [box, index] : slot.tile->boxes) {
+            if (distance_squared(box, point) > nearest.first) continue;
+            const Cell& cell = slot.tile->cells[index];
+            nearest =
+                std::min(nearest, {detail::footing_on(cell.corners(), point).distance_squared(), cell.ref});
+        }
+    }
+    return nearest.second;
+}
+
+}  // namespace vicinity

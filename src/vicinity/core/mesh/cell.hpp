@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "vicinity/core/detail/lanes.hpp"
+#include "vicinity/core/mesh.hpp"
+
+namespace vicinity::detail {
+
+struct Cell;
+struct TileState;
+
+/// Up to four of a polygon's links to the ground, in link order, prepared for the query.
+struct Exits {
+    static constexpr std::size_t lanes = PortalGroup::lanes;
+    PortalGroup portals{};
+    std::array<const Cell*, lanes> targets{};
+};
+
+/// A polygon of a mesh, in three cache lines.
+struct alignas(64) Cell {
+    /// Past this many overlaps a polygon is crowded: it keeps no list, and is tested by geometry instead.
+    /// That keeps memory and loading linear under any number of floors.
+    static constexpr std::size_t max_overlaps = 16;
+    static constexpr std::uint32_t no_link = 0xffffffff;
+
+    Exits exits;
+    std::unique_ptr<Exits[]> later_exits;
+    std::uint32_t exit_count = 0;
+    std::uint32_t first_link = no_link;
+
+    PolyRef ref = PolyRef::none;
+    float anchor_x = 0;  ///< corner 0, which the portals are relative to
+    float anchor_z = 0;
+    float reach_error = 0;  ///< its part in the error of a squared distance
+    std::uint32_t hash = 0;
+    std::uint16_t flags = 0;
+    std::uint8_t area = 0;
+    std::uint8_t corner_count = 0;
+    std::uint8_t overlap_count = 0;
+    bool crowded = false;
+    bool off_mesh = false;
+    std::unique_ptr<const Cell*[]> overlap_list;
+    const Vec3* first_corner = nullptr;
+    TileState* tile = nullptr;
+    float lowest = 0;  ///< of its corners and its detail mesh
+    float highest = 0;
+
+    std::span<const Vec3> corners() const noexcept { return {first_corner, corner_count}; }
+    Polygon polygon() const noexcept { return {corners(), flags, area, off_mesh}; }
+
+    /// All that it overlaps, unless it is crowded.
+    std::span<const Cell* const> overlaps() const noexcept { return {overlap_list.get(), overlap_count}; }
+};
+
+/// The node pool knows a polygon by its cell, and finds it by its ref's hash.
+inline std::uint32_t hash_ref(const Cell* cell) noexcept {
+    return cell->hash;
+}
+
+}  // namespace vicinity::detail

@@ -1,0 +1,105 @@
+#include "vicinity/core/mesh/overlap_lists.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "vicinity/core/detail/exact_overlap.hpp"
+#include "vicinity/core/detail/kernels.hpp"
+
+namespace vicinity::detail {
+namespace {
+
+/// False only if a move of under `tolerance`, along x or z, parts the boxes.
+bool meet_deeply(const Box& a, const Box& b, float tolerance) noexcept {
+    return std::min({a.max_x - b.min_x, b.max_x - a.min_x, a.max_z - b.min_z, b.max_z - a.min_z}) >=
+           tolerance;
+}
+
+void note_overlap(Cell& cell, const Cell& other) {
+    if (cell.crowded) return;
+    const std::size_t count = cell.overlap_count;
+    if (count == Cell::max_overlaps) {
+        cell.crowded = true;
+        cell.overlap_count = 0;
+        cell.overlap_list.reset();
+        --cell.tile->uncrowded;
+        return;
+    }
+    // A list's room is the next power of two.
+    if (std::popcount(count) <= 1) {
+        auto longer = std::make_unique<const Cell*[]>(std::bit_ceil(count + 1));
+        std::copy_n(cell.overlap_list.get(), count, longer.get());
+        cell.overlap_list = std::move(longer);
+    }
+    cell.overlap_list[cell.overlap_count++] = &other;
+}
+
+/// Tests one polygon against those of `later`, which start no farther towards -x than it does.
+template <class Kernels>
+void sweep(Cell& cell, const Box& box, TileState& tile, std::span<const PlacedBox> later, float tolerance) {
+    const Vec3& origin = *cell.first_corner;
+    const auto shape_of = [&origin](Shape& shape, const Cell& polygon) {
+        Kernels::make_shape(
+            shape, [&polygon](std::size_t i) { return polygon.first_corner[i]; }, polygon.corner_count,
+            origin);
+    };
+    Shape shape;
+    bool has_shape = false;
+    for (const PlacedBox& placed : later) {
+        if (box.max_x - placed.box.min_x < tolerance) break;
+        if (!meet_deeply(box, placed.box, tolerance)) continue;
+        Cell& other = tile.cells[placed.polygon];
+        if (cell.crowded && other.crowded) continue;
+
+        if (!has_shape) shape_of(shape, cell);
+        has_shape = true;
+        Shape other_shape;
+        shape_of(other_shape, other);
+        if (surely_apart<Kernels>(shape, other_shape, tolerance)) continue;
+        if (exactly_overlap(cell.corners(), other.corners(),
+                            pair_tolerance(cell.corners(), other.corners(), tolerance))) {
+            note_overlap(cell, other);
+            note_overlap(other, cell);
+        }
+    }
+}
+
+}  // namespace
+
+void list_overlaps_within(TileState& tile, float tolerance) {
+    with_kernels(best_path(), [&]<class Kernels>(Kernels) {
+        for (std::span<const PlacedBox> rest = tile.boxes; !rest.empty(); rest = rest.subspan(1)) {
+            sweep<Kernels>(tile.cells[rest[0].polygon], rest[0].box, tile, rest.subspan(1), tolerance);
+        }
+    });
+}
+
+void list_overlaps_between(TileState& a, TileState& b, float tolerance) {
+    if (a.uncrowded + b.uncrowded == 0 || !meet_deeply(a.bounds, b.bounds, tolerance)) return;
+    with_kernels(best_path(), [&]<class Kernels>(Kernels) {
+        struct Side {
+            TileState* tile;
+            std::span<const PlacedBox> rest;
+        };
+        Side first{&a, a.boxes};
+        Side second{&b, b.boxes};
+        while (!first.rest.empty() && !second.rest.empty()) {
+            if (second.rest[0].box.min_x < first.rest[0].box.min_x) std::swap(first, second);
+            sweep<Kernels>(first.tile->cells[first.rest[0].polygon], first.rest[0].box, *second.tile,
+                           second.rest, tolerance);
+            first.rest = first.rest.subspan(1);
+        }
+    });
+}
+
+void forget_overlaps(TileState& tile, const TileState& gone) noexcept {
+    if (tile.uncrowded == 0 || !meet_deeply(tile.bounds, gone.bounds, 0)) return;
+    for (Cell& cell : tile.ground()) {
+        const Cell** const list = cell.overlap_list.get();
+        const auto is_gone = [&gone](const Cell* other) { return other->tile == &gone; };
+        cell.overlap_count =
+            static_cast<std::uint8_t>(std::remove_if(list, list + cell.overlap_count, is_gone) - list);
+    }
+}
+
+}  // namespace vicinity::detail

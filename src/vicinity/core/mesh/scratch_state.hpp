@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+#include "vicinity/core/detail/footprints.hpp"
+#include "vicinity/core/detail/search.hpp"
+#include "vicinity/core/mesh/cell.hpp"
+#include "vicinity/core/node_pool.hpp"
+#include "vicinity/core/query.hpp"
+
+namespace vicinity::detail {
+
+struct ScratchState {
+    struct Trail {
+        std::uint32_t parent : 31;
+        bool dropped : 1;
+    };
+    using Pool = NodePool<const Cell*, Trail, std::uint32_t>;
+
+    explicit ScratchState(std::size_t nodes)
+        : pool(*Pool::create(nodes, buckets_for(nodes))), footprints(nodes) {}
+
+    static ScratchState& of(Scratch& scratch) noexcept { return *scratch.state_; }
+
+    Pool pool;
+    Footprints<> footprints;  ///< only used once a crowded polygon is met
+    VectorPath path = best_path();
+};
+
+}  // namespace vicinity::detail

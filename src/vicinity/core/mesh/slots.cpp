@@ -1,0 +1,58 @@
+#include "vicinity/core/mesh/slots.hpp"
+
+#include <algorithm>
+#include <string>
+
+namespace vicinity::detail {
+
+using std::to_string;
+
+Slots::Slots(const MeshOptions& options) noexcept
+    : layout_(options.refs),
+      limit_(std::min({options.max_tiles, 1U << options.refs.tile_bits, max_tile_slots})) {}
+
+Result<TileRef> Slots::choose(std::size_t polygon_count, TileRef restore) const {
+    if (polygon_count > std::uint64_t{1} << layout_.polygon_bits) {
+        return Error{"its " + to_string(polygon_count) + " polygons are more than a ref's " +
+                     to_string(layout_.polygon_bits) + " polygon bits can count"};
+    }
+    if (restore == TileRef::none) {
+        const std::size_t slot = freed_.empty() ? next_fresh_ : freed_.back();
+        if (slot == limit_) return Error{"all " + to_string(limit_) + " tile slots are taken"};
+        const std::uint64_t salt = freed_.empty() ? 1 : slots_[slot].salt;
+        return TileRef{(salt << layout_.tile_bits | slot) << layout_.polygon_bits};
+    }
+
+    const auto bits = static_cast<std::uint64_t>(restore);
+    const auto refuse = [bits](const std::string& why) { return Error{"its ref " + to_string(bits) + why}; };
+    if (low_bits(bits, layout_.polygon_bits) != 0) return refuse(" names a polygon, not a tile");
+    if (salt_of(bits) == 0 || salt_of(bits) >> layout_.salt_bits != 0) {
+        return refuse(" has the impossible salt " + to_string(salt_of(bits)));
+    }
+    if (slot_of(bits) >= limit_) return refuse(" is past the mesh's " + to_string(limit_) + " slots");
+    if (tile_in(slot_of(bits)) != nullptr) return refuse(" names a slot that is taken");
+    return restore;
+}
+
+TileState& Slots::insert(std::unique_ptr<TileState> tile) {
+    const auto bits = static_cast<std::uint64_t>(tile->ref);
+    const std::size_t index = slot_of(bits);
+    slots_.resize(std::max(slots_.size(), index + 1));
+    freed_.reserve(slots_.capacity());  // so that `erase` need not allocate
+
+    Slot& slot = slots_[index];
+    if (slot.salt != 0) freed_.erase(std::find(freed_.rbegin(), freed_.rend(), index).base() - 1);
+    slot = {std::move(tile), salt_of(bits)};
+    while (next_fresh_ < slots_.size() && slots_[next_fresh_].salt != 0) ++next_fresh_;
+    return *slot.tile;
+}
+
+void Slots::erase(const TileState& tile) noexcept {
+    const std::size_t index = slot_of(static_cast<std::uint64_t>(tile.ref));
+    // Salt 0 is skipped, so that no ref is 0.
+    slots_[index] = {nullptr,
+                     std::max<std::uint64_t>(low_bits(slots_[index].salt + 1, layout_.salt_bits), 1)};
+    freed_.push_back(index);
+}
+
+}  // namespace vicinity::detail

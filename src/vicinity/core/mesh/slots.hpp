@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "vicinity/core/mesh/tile_state.hpp"
+#include "vicinity/core/mesh_options.hpp"
+
+namespace vicinity::detail {
+
+/// Owns the tiles, and turns refs into them. Slots and salts are handed out as Detour does it.
+class Slots {
+public:
+    struct Slot {
+        std::unique_ptr<TileState> tile;
+        std::uint64_t salt = 0;  ///< 0 until it is first used
+    };
+
+    explicit Slots(const MeshOptions& options) noexcept;
+
+    /// The ref that a tile of this size would get, or why it can get none. Changes nothing.
+    Result<TileRef> choose(std::size_t polygon_count, TileRef restore) const;
+
+    /// Takes a tile whose ref `choose` has just given.
+    TileState& insert(std::unique_ptr<TileState> tile);
+    void erase(const TileState& tile) noexcept;
+
+    /// These two give null for a ref that is stale or was never handed out.
+    TileState* find(TileRef ref) const noexcept {
+        TileState* const tile = tile_in(slot_of(static_cast<std::uint64_t>(ref)));
+        return tile != nullptr && tile->ref == ref ? tile : nullptr;
+    }
+
+    Cell* find(PolyRef ref) const noexcept {
+        TileState* const tile = tile_in(slot_of(static_cast<std::uint64_t>(ref)));
+        if (tile == nullptr) return nullptr;
+        // With any other salt, this wraps or is far too large.
+        const std::uint64_t index = static_cast<std::uint64_t>(ref) - static_cast<std::uint64_t>(tile->ref);
+        return index < tile->cells.size() ? &tile->cells[index] : nullptr;
+    }
+
+    std::span<const Slot> all() const noexcept { return slots_; }
+
+private:
+    static constexpr std::uint64_t low_bits(std::uint64_t value, unsigned count) noexcept {
+        return value & ((std::uint64_t{1} << count) - 1);
+    }
+    std::size_t slot_of(std::uint64_t ref) const noexcept {
+        return low_bits(ref >> layout_.polygon_bits, layout_.tile_bits);
+    }
+    std::uint64_t salt_of(std::uint64_t ref) const noexcept {
+        return ref >> (layout_.polygon_bits + layout_.tile_bits);
+    }
+    TileState* tile_in(std::size_t slot) const noexcept {
+        return slot < slots_.size() ? slots_[slot].tile.get() : nullptr;
+    }
+
+    RefLayout layout_;
+    std::size_t limit_;
+    std::vector<Slot> slots_;
+    std::vector<std::size_t> freed_;  ///< the last is used first
+    std::size_t next_fresh_ = 0;
+};
+
+}  // namespace vicinity::detail

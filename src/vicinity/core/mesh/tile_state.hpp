@@ -1,0 +1,108 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <unordered_map>
+#include <vector>
+
+#include "vicinity/core/detail/opening.hpp"
+#include "vicinity/core/mesh/cell.hpp"
+
+namespace vicinity::detail {
+
+/// One of a polygon's chain of links.
+struct StoredLink {
+    /// The edge of a link from the ground to an off-mesh connection.
+    static constexpr std::uint8_t no_edge = 0xff;
+
+    const Cell* target = nullptr;
+    std::uint8_t edge = 0;
+    std::uint8_t side = Tile::no_side;
+    std::uint8_t from = 0;
+    std::uint8_t to = edge_steps;
+    std::uint32_t next = Cell::no_link;
+};
+
+struct Range {
+    float low = std::numeric_limits<float>::infinity();
+    float high = -std::numeric_limits<float>::infinity();
+
+    void include(float value) noexcept {
+        low = std::min(low, value);
+        high = std::max(high, value);
+    }
+};
+
+/// An edge on a tile's border, as seen from across it: from its first corner to its second.
+struct BorderEdge {
+    std::uint32_t polygon;
+    std::uint8_t edge;
+    std::uint8_t side;
+    float across;
+    std::array<float, 2> along;
+    std::array<float, 2> height;
+};
+
+struct Border {
+    std::vector<BorderEdge> edges;  ///< by polygon, then by edge
+    Range heights;
+};
+
+struct PlacedBox {
+    Box box;
+    std::uint32_t polygon;
+};
+
+constexpr std::uint8_t opposite(std::uint8_t side) noexcept {
+    return side == Tile::no_side ? side : static_cast<std::uint8_t>((side + 4) % 8);
+}
+
+/// A tile of a mesh. Cells point at each other and at it, so it never moves.
+struct TileState {
+    /// Takes a valid tile, and makes its inner links.
+    TileState(const Tile& tile, TileRef tile_ref, unsigned ref_width);
+    TileState(const TileState&) = delete;
+    TileState& operator=(const TileState&) = delete;
+
+    /// These two put a link in front of the cell's others. Call `prepare_exits` once the cell has them all.
+    void add_link(Cell& cell, StoredLink link);
+    void add_link(Cell& cell, StoredLink link, const Vec3& landing);
+
+    /// Lays the cell's links out for the query. It allocates only if there are more of them than before.
+    void prepare_exits(Cell& cell) const;
+
+    void remove_links_to(const TileState& other) noexcept;
+
+    Opening opening_of(const Cell& cell, std::uint32_t link) const noexcept;
+
+    /// The link behind one of the cell's exits.
+    std::uint32_t link_of_exit(const Cell& cell, std::size_t exit) const noexcept;
+
+    std::span<Cell> ground() noexcept { return std::span(cells).first(cells.size() - connections.size()); }
+
+    TileRef ref;
+    std::int32_t x;
+    std::int32_t y;
+    std::int32_t layer;
+    float climb;
+    std::vector<Cell> cells;
+    std::vector<Vec3> corners;
+    std::vector<Tile::Connection> connections;
+
+    std::vector<StoredLink> links;
+    std::uint32_t first_free_link = Cell::no_link;
+    std::unordered_map<std::uint32_t, Vec3>
+        landings;                   ///< by link, for those from or to an off-mesh connection
+    std::array<Border, 4> borders;  ///< by side / 2
+
+    Box bounds;                    ///< of its ground; inside out if it has none
+    std::vector<PlacedBox> boxes;  ///< of its ground, by rising min_x
+    std::size_t uncrowded;         ///< ground polygons that keep a list of overlaps
+
+private:
+    void add_cell(const Tile& tile, std::size_t index, unsigned ref_width);
+    void link_inner_edges(const Tile::Polygon& polygon, std::uint32_t index);
+};
+
+}  // namespace vicinity::detail

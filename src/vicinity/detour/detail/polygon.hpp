@@ -1,0 +1,90 @@
+#pragma once
+
+#include <DetourNavMesh.h>
+#include <DetourNavMeshQuery.h>
+#include <DetourStatus.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+#include "vicinity/core/detail/opening.hpp"
+#include "vicinity/core/detail/search.hpp"
+#include "vicinity/core/filter.hpp"
+#include "vicinity/core/tile.hpp"
+
+// Reading a live dtNavMesh, through its public interface alone.
+namespace vicinity::detail {
+
+static_assert(DT_VERTS_PER_POLYGON <= max_corners);
+
+/// dtPolyRef under the name that `hash_ref` knows its width by.
+using DetourRef = std::conditional_t<sizeof(dtPolyRef) == 4, std::uint32_t, std::uint64_t>;
+
+inline Vec3 to_vec3(const float* xyz) noexcept {
+    return {xyz[0], xyz[1], xyz[2]};
+}
+
+struct DetourPolygon {
+    const dtMeshTile* tile;
+    const dtPoly* poly;
+
+    /// The ref must be valid.
+    static DetourPolygon find(const dtNavMesh& mesh, dtPolyRef ref) noexcept {
+        DetourPolygon found{};
+        mesh.getTileAndPolyByRefUnsafe(ref, &found.tile, &found.poly);
+        return found;
+    }
+
+    bool off_mesh() const noexcept { return poly->getType() == DT_POLYTYPE_OFFMESH_CONNECTION; }
+    Vec3 corner(std::size_t i) const noexcept {
+        return to_vec3(tile->verts + 3 * std::size_t{poly->verts[i]});
+    }
+
+    std::span<const Vec3> corners(std::span<Vec3> room) const noexcept {
+        for (std::size_t i = 0; i < poly->vertCount; ++i) room[i] = corner(i);
+        return room.first(poly->vertCount);
+    }
+
+    /// For a link of this polygon to the ground.
+    Opening opening_of(const dtLink& link) const noexcept {
+        const Vec3 a = corner(link.edge);
+        if (off_mesh()) return {a, a, 0, edge_steps};
+        const Vec3 b = corner(link.edge + 1 == poly->vertCount ? 0 : link.edge + 1);
+        return link.side == Tile::no_side ? Opening{a, b, 0, edge_steps}
+                                          : Opening{a, b, link.bmin, link.bmax};
+    }
+
+    /// Whether a search may step onto it.
+    bool is_open([[maybe_unused]] dtPolyRef ref, const dtQueryFilter& filter) const noexcept {
+#ifdef DT_VIRTUAL_QUERYFILTER
+        return !off_mesh() && filter.passFilter(ref, tile, poly);
+#else
+        // Unless it is virtual, Detour does not export passFilter.
+        return !off_mesh() && Filter{filter.getIncludeFlags(), filter.getExcludeFlags()}.passes(poly->flags);
+#endif
+    }
+};
+
+/// Checks the arguments of a call in Detour's style, runs `search(centre, refs)`, and reports in that style.
+template <class Search>
+dtStatus answer_as_detour(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
+                          const dtQueryFilter* filter, dtPolyRef* refs, int* count, int max_results,
+                          Search search) noexcept {
+    if (count == nullptr) return DT_FAILURE | DT_INVALID_PARAM;
+    *count = 0;
+    const bool has_buffer = max_results == 0 || (max_results > 0 && refs != nullptr);
+    if (centre == nullptr || filter == nullptr || !has_buffer ||
+        !is_valid_request(to_vec3(centre), radius, 0, 0) || !mesh.isValidPolyRef(start)) {
+        return DT_FAILURE | DT_INVALID_PARAM;
+    }
+
+    const Neighbourhood found =
+        search(to_vec3(centre), std::span(refs, static_cast<std::size_t>(max_results)));
+    *count = static_cast<int>(found.count);
+    return DT_SUCCESS | (found.status == Status::buffer_too_small ? DT_BUFFER_TOO_SMALL : 0) |
+           (found.status == Status::out_of_nodes ? DT_OUT_OF_NODES : 0);
+}
+
+}  // namespace vicinity::detail
