@@ -13,6 +13,8 @@ using scene::Outcome;
 
 namespace {
 
+const scene::Graph no_graph;
+
 /// Stock Detour links an edge to at most 4 polygons of a tile, and to each by one of its edges.
 bool is_stock_omission(const oracle::LinkFault& fault, const scene::Graph& claimed, const World& world) {
     if (fault.kind != oracle::LinkFault::Kind::missing || fault.link.side == scene::no_side) return false;
@@ -45,15 +47,20 @@ Judge::Judge(const Links& links, Asker& asker, Subject::Traits traits, float tol
     : links_(links),
       asker_(asker),
       traits_(traits),
-      tolerance_(tolerance),
-      reference_(links.settlement.right, tolerance) {}
+      reference_(links.settlement.right, tolerance),
+      on_own_links_(links.causes.empty() ? no_graph : links.claimed, tolerance) {}
 
 Judgement Judge::judge(scene::Query query, bool every_way) {
     if (traits_.stock_search) query.max_nodes = scene::unlimited;
     Judgement judged{reference_.run(query)};
     const std::size_t ways = every_way ? asker_.ways().size() : 1;
     for (std::size_t way = 0; way < ways; ++way) {
-        judged.actual = asker_.ask(query, way);
+        try {
+            judged.actual = asker_.ask(query, way);
+        } catch (const SubjectCrash& crash) {
+            judged.failure = {"crash", Cause::crash, crash.what()};
+            break;
+        }
         if (judged.actual == judged.expected.answer) continue;
 
         const std::optional<Cause> cause = explain(query, judged.actual);
@@ -81,8 +88,7 @@ Cause Judge::cause_of_missing_links(const scene::Trace& expected) const {
 
 std::optional<Cause> Judge::explain(const scene::Query& query, const scene::Answer& actual) {
     if (!traits_.stock_search && !traits_.stock_links) return Cause::unexplained;
-    if (!links_.causes.empty() &&
-        oracle::ReferenceSearch(links_.claimed, tolerance_).run(query).answer == actual) {
+    if (!links_.causes.empty() && on_own_links_.run(query).answer == actual) {
         return cause_of_missing_links(reference_.run(query));
     }
     if (!traits_.stock_search || asker_.ask_classic(query).answer != actual) return Cause::unexplained;

@@ -42,8 +42,8 @@ private:
     const Links& links_;
     Asker& asker_;
     Subject::Traits traits_;
-    float tolerance_;
     oracle::ReferenceSearch reference_;
+    oracle::ReferenceSearch on_own_links_;  ///< only where the subject's links have faults
 };
 
 /// The query, and the first place where the answers part, with the oracle's reason.

@@ -1,0 +1,66 @@
+#include "vicinity/audit/flaws.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "vicinity/oracle/geometry.hpp"
+
+namespace vicinity::audit {
+
+using scene::Node;
+
+namespace {
+
+bool repeats_a_corner(const Node& node) {
+    for (std::size_t i = 0; i < node.corners.size(); ++i) {
+        for (std::size_t j = 0; j < i; ++j) {
+            if (node.corners[i].x == node.corners[j].x && node.corners[i].z == node.corners[j].z) return true;
+        }
+    }
+    return false;
+}
+
+bool has_one_way_link(const scene::Graph& graph, const Node& node) {
+    return std::ranges::any_of(node.links, [&](const scene::Link& link) {
+        const Node& target = *graph.find(link.target);
+        return !target.off_mesh && std::ranges::count(target.links, node.ref, &scene::Link::target) == 0;
+    });
+}
+
+}  // namespace
+
+std::vector<scene::Flaw> find_flaws(const check::Links& links, float tolerance) {
+    const scene::Graph& graph = links.settlement.right;
+    std::set<scene::Ref> lacking;
+    for (const oracle::LinkFault& fault : links.settlement.faults) {
+        if (fault.kind == oracle::LinkFault::Kind::missing) lacking.insert(fault.from);
+    }
+
+    std::vector<scene::Flaw> flaws;
+    const auto look_for = [&](const char* kind, const char* meaning, bool off_mesh, auto has_it) {
+        scene::Flaw flaw{kind, meaning};
+        for (const Node& node : graph.nodes) {
+            if (node.off_mesh == off_mesh && has_it(node)) flaw.polygons.push_back(node.ref);
+        }
+        if (!flaw.polygons.empty()) flaws.push_back(std::move(flaw));
+    };
+    look_for("concave-polygon", "Concave by more than the tolerance. Vicinity takes its convex hull.", false,
+             [&](const Node& node) {
+                 return oracle::concavity(node.corners) >
+                        oracle::pair_tolerance(node.corners, node.corners, tolerance);
+             });
+    look_for("empty-polygon", "Has no area seen from above. It can be walked through, and overlaps nothing.",
+             false, [](const Node& node) { return !oracle::has_area(node.corners); });
+    look_for("repeated-corner", "Has two corners in one place. Stock Detour then sees no overlap with it.",
+             false, repeats_a_corner);
+    look_for("one-way-link", "Links to a neighbour that has no link back.", false,
+             [&](const Node& node) { return has_one_way_link(graph, node); });
+    look_for("missing-link",
+             "Faces a polygon across a tile border, and the subject's linker made no link for it.", false,
+             [&](const Node& node) { return lacking.contains(node.ref); });
+    look_for("loose-connection", "An off-mesh connection with an end that finds no ground.", true,
+             [](const Node& node) { return std::ranges::count(node.links, 1, &scene::Link::edge) == 0; });
+    return flaws;
+}
+
+}  // namespace vicinity::audit

@@ -1,0 +1,181 @@
+#include "vicinity/audit/audit.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "vicinity/check/finding.hpp"
+#include "vicinity/cli/levels.hpp"
+#include "vicinity/cli/output.hpp"
+#include "vicinity/scene/report_page.hpp"
+
+namespace vicinity::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::uint64_t failed_in(const scene::AuditReport& report) {
+    std::uint64_t failed = 0;
+    for (const scene::Finding& finding : report.findings) failed += finding.accepted ? 0 : finding.count;
+    return failed;
+}
+
+std::string share(std::uint64_t part, std::uint64_t all) {
+    const double percent =
+        100.0 * static_cast<double>(part) / static_cast<double>(std::max<std::uint64_t>(all, 1));
+    return part != 0 && percent < 0.05 ? "under 0.1%" : fmt::format("{:.1f}%", percent);
+}
+
+Json to_json(const scene::Finding& finding, const fs::path& folder) {
+    Json places = Json::array();
+    for (const scene::Example& example : finding.examples) {
+        const auto& [x, y, z] = example.query.centre;
+        places.push_back(
+            {{"start", std::to_string(example.query.start)},
+             {"centre", {for_json(x), for_json(y), for_json(z)}},
+             {"expected", example.expected.answer.polygons.size()},
+             {"returned", example.actual.polygons.size()},
+             {"case", example.case_file.empty() ? Json() : Json((folder / example.case_file).string())}});
+    }
+    return {{"cause", finding.cause},
+            {"count", finding.count},
+            {"accepted", finding.accepted},
+            {"places", places}};
+}
+
+Json to_json(const scene::AuditReport& report, const fs::path& folder) {
+    Json json{
+        {"file", report.mesh_name},      {"subject", report.subject}, {"radius", for_json(report.radius)},
+        {"queries", report.queries},     {"wrong", report.wrong},     {"failed", failed_in(report)},
+        {"abstained", report.abstained}, {"findings", Json::array()}, {"flaws", Json::array()}};
+    for (const scene::Finding& finding : report.findings)
+        json["findings"].push_back(to_json(finding, folder));
+    for (const scene::Flaw& flaw : report.flaws) {
+        Json refs = Json::array();
+        for (const scene::Ref ref : flaw.polygons) refs.push_back(std::to_string(ref));
+        json["flaws"].push_back({{"kind", flaw.kind}, {"count", refs.size()}, {"polygons", refs}});
+    }
+    return json;
+}
+
+void print(const scene::Finding& finding, std::uint64_t queries, const fs::path& folder) {
+    fmt::print("\n  {}: {} ({}){}\n    {}\n", finding.cause, finding.count, share(finding.count, queries),
+               finding.accepted ? ", accepted" : "", finding.meaning);
+    for (const scene::Example& example : finding.examples) {
+        const auto& [x, y, z] = example.query.centre;
+        const std::size_t expected = example.expected.answer.polygons.size();
+        const std::size_t returned = example.actual.polygons.size();
+        fmt::print("    at {},{},{} in polygon {}", x, y, z, example.query.start);
+        if (expected != returned)
+            fmt::print(": {}, where the right answer has {}", counted(returned, "polygon"), expected);
+        fmt::print("\n");
+        if (example.case_file.empty()) continue;
+        fmt::print("      vicinity replay {}\n",
+                   printable(check::shell_word((folder / example.case_file).string())));
+    }
+}
+
+void print(const scene::AuditReport& report, const fs::path& folder) {
+    fmt::print("{}: subject {}, radius {}\n", printable(report.mesh_name), report.subject, report.radius);
+    if (report.wrong == 0) {
+        fmt::print("  None of {} is wrong.\n", counted(report.queries, "answer"));
+    } else {
+        fmt::print("  {} of {} {} wrong ({}).\n", report.wrong, counted(report.queries, "answer"),
+                   report.wrong == 1 ? "is" : "are", share(report.wrong, report.queries));
+    }
+    if (report.abstained != 0)
+        fmt::print("  {} had a portal within rounding of the radius, and went unjudged.\n", report.abstained);
+    for (const scene::Finding& finding : report.findings) print(finding, report.queries, folder);
+
+    std::map<std::string, std::string> cures;
+    for (const scene::Finding& finding : report.findings) cures[finding.cure] += ", " + finding.cause;
+    for (const auto& [cure, causes] : cures)
+        fmt::print("\n  The cure for {}:\n    {}\n", causes.substr(2), cure);
+
+    if (!report.flaws.empty()) fmt::print("\n  In the mesh itself, which does not fail the audit:\n");
+    for (const scene::Flaw& flaw : report.flaws) {
+        fmt::print("    {}: {}, such as {}. {}\n", flaw.kind, counted(flaw.polygons.size(), "polygon"),
+                   flaw.polygons[0], flaw.meaning);
+    }
+}
+
+Json sum_up(const Json& maps) {
+    Json all{{"queries", 0U}, {"wrong", 0U}, {"failed", 0U}, {"abstained", 0U}};
+    std::map<std::string, std::uint64_t> counts;
+    for (const Json& map : maps) {
+        for (const auto& [key, sum] : all.items())
+            sum = sum.get<std::uint64_t>() + map[key].get<std::uint64_t>();
+        for (const Json& finding : map["findings"])
+            counts[finding["cause"]] += finding["count"].get<std::uint64_t>();
+    }
+    all["findings"] = Json::array();
+    for (const auto& [cause, count] : counts) all["findings"].push_back({{"cause", cause}, {"count", count}});
+    all["maps"] = maps;
+    return all;
+}
+
+void print_summary(const Json& all, std::size_t errors) {
+    const auto wrong = all["wrong"].get<std::uint64_t>();
+    const auto queries = all["queries"].get<std::uint64_t>();
+    fmt::print("In all: {}, {} of {} wrong ({}), {}.\n", counted(all["maps"].size(), "map"), wrong,
+               counted(queries, "answer"), share(wrong, queries), counted(errors, "bad file"));
+    for (const Json& finding : all["findings"])
+        fmt::print("  {}: {}\n", finding["cause"].get<std::string>(), finding["count"].get<std::uint64_t>());
+}
+
+const check::Subject& subject_for(const Arguments& arguments) {
+    if (!arguments.subject.empty()) return check::subject_named(arguments.subject);
+    return check::subject_named(check::find_subject("detour") != nullptr ? "detour" : "classic");
+}
+
+}  // namespace
+
+int audit(const Arguments& arguments) {
+    const check::Subject& subject = subject_for(arguments);
+    const bool wants_report = !arguments.report.empty();
+    audit::Options options{arguments.radius,
+                           arguments.max_results.value_or(scene::unlimited),
+                           arguments.count.value_or(0),
+                           arguments.seed,
+                           arguments.jobs,
+                           check::parse_accepted(arguments.accept),
+                           wants_report};
+
+    Json maps = Json::array();
+    const bool is_folder = fs::is_directory(arguments.mesh);
+    const Visited visited = for_each_level(arguments, [&](const io::Level& level) {
+        const fs::path name = fs::path(level.name).filename();
+        const scene::AuditReport report = [&] {
+            const Progress progress(printable(name.string()));
+            options.progress = [&progress](std::uint64_t done, std::uint64_t all) {
+                progress.show(done, all);
+            };
+            return run_audit(level, subject, options);
+        }();
+
+        fs::path folder = wants_report ? arguments.report : check::findings_folder("vicinity-findings");
+        if (is_folder) folder /= name;
+        maps.push_back(to_json(report, folder));
+        if (!arguments.json) print(report, folder);
+        for (const scene::Finding& finding : report.findings) {
+            for (const scene::Example& example : finding.examples) {
+                if (!example.case_file.empty()) save(folder / example.case_file, example.case_text);
+            }
+        }
+        if (wants_report) save(folder / "index.html", report_page(report));
+        if (wants_report && !arguments.json)
+            fmt::print("\n  The report is {}\n", printable((folder / "index.html").string()));
+        if (is_folder && !arguments.json) fmt::print("\n");
+    });
+
+    Json all = is_folder ? sum_up(maps) : maps[0];
+    all["subject"] = subject.traits().name;
+    all["errors"] = visited.errors;
+    if (arguments.json) print_json(all);
+    if (is_folder && !arguments.json) print_summary(all, visited.errors.size());
+    if (!visited.errors.empty()) return exit_bad_input;
+    return all["failed"] == 0 ? exit_fine : exit_check_failed;
+}
+
+}  // namespace vicinity::cli

@@ -1,0 +1,44 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "vicinity/bench/race.hpp"
+#include "vicinity/cli/levels.hpp"
+#include "vicinity/cli/output.hpp"
+
+namespace vicinity::cli {
+
+int bench(const Arguments& arguments) {
+    constexpr unsigned rounds = 9;
+    const io::Level level = open_level(arguments);
+    const bench::Work work{arguments.radius, arguments.max_results.value_or(polygon_count(level)),
+                           arguments.count.value_or(20000), arguments.seed};
+    const std::vector<bench::Timing> timings = race(make_runners(level, work), work.queries, rounds);
+
+    if (arguments.json) {
+        Json subjects = Json::object();
+        for (const bench::Timing& timing : timings)
+            subjects[timing.name] = {{"ns_per_query", timing.ns_per_query},
+                                     {"mean_polygons", timing.mean_polygons}};
+        print_json({{"queries", work.queries},
+                    {"radius", for_json(work.radius)},
+                    {"max_results", work.max_results},
+                    {"subjects", subjects}});
+    } else {
+        const bench::Timing& stock = timings.back();
+        fmt::print("{}: {} random queries, radius {}, room for {}; the median of {} rounds\n\n",
+                   printable(level.name), work.queries, work.radius, work.max_results, rounds);
+        fmt::print("  {:<10}{:>12}{:>12}{:>12}\n", "subject", "ns a query", "polygons", "x " + stock.name);
+        for (const bench::Timing& timing : timings) {
+            fmt::print("  {:<10}{:>12.0f}{:>12.2f}{:>12.1f}\n", timing.name, timing.ns_per_query,
+                       timing.mean_polygons, stock.ns_per_query / timing.ns_per_query);
+        }
+        if (stock.mean_polygons < 0.9 * timings.front().mean_polygons) {
+            fmt::print("\n  {} returns too few polygons here, which saves it time. See vicinity audit.\n",
+                       stock.name);
+        }
+    }
+    return level.skipped.empty() ? exit_fine : exit_bad_input;
+}
+
+}  // namespace vicinity::cli

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+// Each command takes its checked arguments and gives the exit code. Bad input is a std::runtime_error.
+namespace vicinity::cli {
+
+inline constexpr int exit_fine = 0;
+inline constexpr int exit_check_failed = 1;
+inline constexpr int exit_bad_input = 2;
+
+/// Each command reads those that it offers.
+struct Arguments {
+    bool json = false;
+    std::string subject;  ///< empty for the command's default
+    std::vector<std::string> accept;
+    std::filesystem::path svg;
+
+    std::filesystem::path mesh;
+    std::optional<float> tolerance;
+    std::array<float, 3> centre{};
+    float radius = 7.2F;
+    std::optional<std::uint64_t> start;
+    std::optional<std::uint32_t> max_results;
+    std::uint16_t include = 0xffff;
+    std::uint16_t exclude = 0;
+
+    std::filesystem::path report;
+    std::optional<std::uint32_t> count;  ///< of queries, or of samples
+    std::uint64_t seed = 1;
+    unsigned jobs = 1;
+
+    std::vector<std::filesystem::path> cases;
+    std::string target;
+    bool in_process = false;
+    unsigned timeout = 20;
+    std::filesystem::path output;
+
+    bool exhaustive = false;
+};
+
+int info(const Arguments& arguments);
+int query(const Arguments& arguments);
+int audit(const Arguments& arguments);
+int bench(const Arguments& arguments);
+int replay(const Arguments& arguments);
+int show(const Arguments& arguments);
+int minimise(const Arguments& arguments);
+int hash(const Arguments& arguments);
+
+}  // namespace vicinity::cli

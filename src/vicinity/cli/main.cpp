@@ -1,0 +1,232 @@
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+#include <cmath>
+#include <cstdio>
+#include <thread>
+
+#include "vicinity/cli/commands.hpp"
+#include "vicinity/cli/output.hpp"
+
+namespace vicinity::cli {
+namespace {
+
+// CLI11's own conversions round twice, and take 010 for 8 and -1 for 2^64 - 1.
+float to_float(const std::string& option, std::string_view text) {
+    text = text.substr(std::min(text.find_first_not_of(' '), text.size()));
+    if (text.starts_with('+')) text.remove_prefix(1);
+    float value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
+        throw CLI::ValidationError(option, "'" + std::string(text) + "' is not a finite number");
+    }
+    return value;
+}
+
+class Command {
+public:
+    Command(CLI::App& parent, const char* name, const char* summary, Arguments& arguments,
+            int (*action)(const Arguments&), int& code)
+        : app_(parent.add_subcommand(name, summary)), arguments_(arguments) {
+        app_->callback([&arguments, action, &code] { code = action(arguments); });
+    }
+
+    CLI::App* operator->() const { return app_; }
+
+    template <class Value>
+    CLI::Option* length(const std::string& name, Value& value, const char* help) const {
+        const auto store = [name, &value](const std::string& text) {
+            value = to_float(name, text);
+            if (value < 0) throw CLI::ValidationError(name, "'" + text + "' is negative");
+        };
+        return app_->add_option_function<std::string>(name, store, help)->type_name("LENGTH");
+    }
+
+    template <class Number, class Value>
+    CLI::Option* whole(const std::string& name, Value& value, Number least, Number most,
+                       const char* help) const {
+        const auto store = [name, &value, least, most](const std::string& text) {
+            const bool is_hex = text.starts_with("0x");
+            Number number = 0;
+            const auto [end, error] = std::from_chars(text.data() + (is_hex ? 2 : 0),
+                                                      text.data() + text.size(), number, is_hex ? 16 : 10);
+            if (error != std::errc() || end != text.data() + text.size() || number < least || number > most) {
+                throw CLI::ValidationError(name, "'" + text + "' is not a whole number from " +
+                                                     std::to_string(least) + " to " + std::to_string(most));
+            }
+            value = number;
+        };
+        return app_->add_option_function<std::string>(name, store, help)->type_name("N");
+    }
+
+    void centre() const {
+        const auto store = [&centre = arguments_.centre](const std::string& text) {
+            const std::vector<std::string> parts = CLI::detail::split(text, ',');
+            if (parts.size() != 3 || text.ends_with(','))
+                throw CLI::ValidationError("--centre", "'" + text + "' is not three numbers, X,Y,Z");
+            for (std::size_t i = 0; i < 3; ++i) centre[i] = to_float("--centre", parts[i]);
+        };
+        app_->add_option_function<std::string>("--centre,--center", store, "Where to look around")
+            ->type_name("X,Y,Z")
+            ->required();
+    }
+
+    void mesh() const {
+        app_->add_option("MESH", arguments_.mesh, "A navmesh file, or a game server's folder of them")
+            ->required();
+    }
+    void json() const { app_->add_flag("--json", arguments_.json, "Print JSON"); }
+    void svg(const char* help) const { app_->add_option("--svg", arguments_.svg, help)->type_name("FILE"); }
+    void tolerance() const {
+        length("--tolerance", arguments_.tolerance,
+               "How deep polygons may lie in each other without overlapping [0.01]");
+    }
+    void max_results(const char* help) const {
+        whole("--max-results", arguments_.max_results, 0U, 1U << 20, help);
+    }
+    void seed() const {
+        whole("--seed", arguments_.seed, std::uint64_t{0}, ~std::uint64_t{0}, "For the random choices [1]");
+    }
+    void jobs() const { whole("--jobs", arguments_.jobs, 1U, 1024U, "Threads [all cores]"); }
+
+    void subject(const std::string& usual) const {
+        app_->add_option("--subject", arguments_.subject,
+                         "vicinity, drop-in, classic or detour [" + usual + "]")
+            ->type_name("NAME");
+    }
+
+    void accept() const {
+        app_->add_option("--accept", arguments_.accept,
+                         "Known causes that do not fail the run, with commas between; 'known' for all")
+            ->type_name("CAUSES")
+            ->allow_extra_args(false);
+    }
+
+    void cases(int most) const {
+        app_->add_option("FILE", arguments_.cases,
+                         most == 1 ? "A text case, or a fuzzer's input"
+                                   : "Text cases, fuzzers' inputs, or folders of them")
+            ->required()
+            ->expected(1, most);
+        subject("the case's own, or vicinity");
+        app_->add_option("--target", arguments_.target, "The fuzzer that bytes with no header are for")
+            ->type_name("NAME");
+        whole("--timeout", arguments_.timeout, 1U, 86400U, "Seconds before a case counts as a hang [20]");
+    }
+
+private:
+    CLI::App* app_;
+    Arguments& arguments_;
+};
+
+void add_mesh_commands(CLI::App& app, Arguments& arguments, int& code) {
+    const Command about(app, "info", "Say what a navmesh file holds", arguments, info, code);
+    about.mesh();
+    about.json();
+
+    const Command ask(app, "query", "Find the polygons around a point", arguments, query, code);
+    ask.mesh();
+    ask.centre();
+    ask.length("--radius", arguments.radius, "How far to look")->required();
+    ask.whole("--start", arguments.start, std::uint64_t{0}, ~std::uint64_t{0},
+              "The start polygon's ref [the one nearest the centre]");
+    ask.max_results("The result buffer's size [room for the whole answer]");
+    ask.whole("--include", arguments.include, std::uint16_t{0}, std::uint16_t{0xffff},
+              "A polygon must have one of these flags [0xffff]");
+    ask.whole("--exclude", arguments.exclude, std::uint16_t{0}, std::uint16_t{0xffff},
+              "And none of these [0]");
+    ask.subject("vicinity");
+    ask.tolerance();
+    ask.svg("Draw the search");
+    ask.json();
+
+    const Command judge(app, "audit", "Find where a level gets wrong answers, and why", arguments, audit,
+                        code);
+    judge.mesh();
+    judge.subject("detour, if it is linked");
+    judge.length("--radius", arguments.radius, "Your crowd's collisionQueryRange [7.2]");
+    judge.max_results("The result buffer's size; the crowd's is 16 [room for the whole answer]");
+    judge.whole("--sample", arguments.count, 1U, 100'000'000U,
+                "Ask at this many random points, and not from every polygon");
+    judge.seed();
+    judge.accept();
+    judge->add_option("--report", arguments.report, "Write index.html and text cases here")->type_name("DIR");
+    judge.tolerance();
+    judge.jobs();
+    judge.json();
+
+    const Command time(app, "bench", "Time each subject on a level", arguments, bench, code);
+    time.mesh();
+    time.length("--radius", arguments.radius, "How far to look [7.2]");
+    time.max_results("The result buffer's size [room for the whole answer]");
+    time.whole("--queries", arguments.count, 1U, 100'000'000U, "How many different ones [20000]");
+    time.seed();
+    time.tolerance();
+    time.json();
+}
+
+void add_case_commands(CLI::App& app, Arguments& arguments, int& code) {
+    const Command again(app, "replay", "Run saved cases and crash files", arguments, replay, code);
+    again.cases(1 << 20);
+    again.accept();
+    again->add_flag("--in-process", arguments.in_process,
+                    "For a debugger: let a crash or a hang stop the program");
+    again.json();
+
+    const Command print(app, "show", "Print a case as text, and draw it", arguments, show, code);
+    print.cases(1);
+    print.svg("Draw the moment at which it fails, or else its last");
+
+    const Command cut(app, "minimise", "Cut a case down while the same check fails", arguments, minimise,
+                      code);
+    cut->alias("minimize");
+    cut.cases(1);
+    cut.accept();
+    cut->add_option("-o,--output", arguments.output, "Write the text case here [standard output]")
+        ->type_name("FILE");
+
+    const Command mix(app, "hash", "Measure the ref hash", arguments, hash, code);
+    mix.whole("--samples", arguments.count, 1U, 1U << 30, "Inputs for the avalanche [524288]");
+    mix.seed();
+    mix->add_flag("--exhaustive", arguments.exhaustive, "Check the inverse on all 2^32 inputs");
+    mix.jobs();
+    mix.svg("Draw the 32-bit hash's avalanche matrix");
+    mix.json();
+}
+
+int run(int count, char** words) {
+    Arguments arguments;
+    arguments.jobs = std::max(std::thread::hardware_concurrency(), 1U);
+    int code = exit_fine;
+
+    CLI::App app("The local neighbourhood query for navmeshes, and the checks that judge it.", "vicinity");
+    app.footer("Exit codes: 0 fine, 1 a check failed, 2 bad input or usage.");
+    app.set_version_flag("--version", VICINITY_VERSION);
+    app.require_subcommand(0, 1);
+    add_mesh_commands(app, arguments, code);
+    add_case_commands(app, arguments, code);
+    try {
+        app.parse(count, words);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? exit_fine : exit_bad_input;
+    }
+    if (app.get_subcommands().empty()) {
+        std::fputs(app.help().c_str(), stderr);
+        return exit_bad_input;
+    }
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+        throw std::runtime_error("standard output could not be written");
+    return code;
+}
+
+}  // namespace
+}  // namespace vicinity::cli
+
+int main(int count, char** words) {
+    try {
+        return vicinity::cli::run(count, words);
+    } catch (const std::exception& error) {
+        vicinity::cli::complain(error.what());
+        return vicinity::cli::exit_bad_input;
+    }
+}

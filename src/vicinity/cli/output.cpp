@@ -1,0 +1,64 @@
+#include "vicinity/cli/output.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+#include "vicinity/io/detail/file.hpp"
+
+namespace vicinity::cli {
+namespace {
+
+char harmless(char c) {
+    const auto code = static_cast<unsigned char>(c);
+    return (code < 0x20 && c != '\n') || code == 0x7f ? '?' : c;
+}
+
+}  // namespace
+
+void print_json(const Json& json) {
+    fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+double for_json(float value) {
+    return std::strtod(fmt::format("{}", value).c_str(), nullptr);
+}
+
+std::string printable(std::string_view text) {
+    std::string safe(text);
+    for (char& c : safe) c = harmless(c);
+    return safe;
+}
+
+void complain(std::string_view message) noexcept {
+    std::fflush(stdout);
+    std::fputs("vicinity: ", stderr);
+    for (const char c : message) std::fputc(harmless(c), stderr);
+    std::fputc('\n', stderr);
+}
+
+void save(const std::filesystem::path& file, std::string_view bytes) {
+    std::fflush(stdout);
+    std::error_code ignored;  // the write gives the better message
+    std::filesystem::create_directories(file.parent_path(), ignored);
+    if (const std::optional<Error> error = io::detail::write_file(file, bytes))
+        throw std::runtime_error(error->message);
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+Progress::Progress(std::string label) : label_(std::move(label)), is_terminal_(isatty(STDERR_FILENO) != 0) {}
+
+Progress::~Progress() {
+    if (is_terminal_) std::fputs("\r\033[K", stderr);
+}
+
+void Progress::show(std::uint64_t done, std::uint64_t all) const {
+    if (is_terminal_ && all != 0) fmt::print(stderr, "\r\033[K{}: {}%", label_, done * 100 / all);
+}
+
+}  // namespace vicinity::cli

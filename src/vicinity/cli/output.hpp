@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+namespace vicinity::cli {
+
+using Json = nlohmann::ordered_json;
+
+void print_json(const Json& json);
+
+/// The double that prints as this float does.
+double for_json(float value);
+
+/// A file's name may hold anything, and must not steer the terminal.
+std::string printable(std::string_view text);
+
+/// One line on standard error.
+void complain(std::string_view message) noexcept;
+
+/// Whole or not at all, making its folder if need be. Throws a std::runtime_error that names the file.
+void save(const std::filesystem::path& file, std::string_view bytes);
+
+/// Such as "1 tile" or "12 tiles".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+/// A line that counts up on standard error, if that is a terminal, and is wiped at the end.
+class Progress {
+public:
+    explicit Progress(std::string label);
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress();
+
+    void show(std::uint64_t done, std::uint64_t all) const;
+
+private:
+    std::string label_;
+    bool is_terminal_;
+};
+
+}  // namespace vicinity::cli
