@@ -1,0 +1,158 @@
+// No query allocates. This program counts every operator new.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <map>
+#include <new>
+
+#include "props/engine.hpp"
+#include "vicinity/check/convert.hpp"
+#include "vicinity/check/world_run.hpp"
+#include "vicinity/core/classic.hpp"
+#include "vicinity/core/query.hpp"
+
+#ifdef VICINITY_WITH_DETOUR
+#include "vicinity/check/subjects/detour_mesh.hpp"
+#include "vicinity/detour/classic.hpp"
+#include "vicinity/detour/drop_in.hpp"
+#endif
+
+namespace {
+
+std::size_t allocations = 0;
+
+void* allocate(std::size_t size, std::align_val_t alignment = std::align_val_t{alignof(std::max_align_t)}) {
+    ++allocations;
+    const auto unit = static_cast<std::size_t>(alignment);
+    return std::aligned_alloc(unit, (size / unit + 1) * unit);
+}
+
+void* or_throw(void* memory) {
+    if (memory == nullptr) throw std::bad_alloc();
+    return memory;
+}
+
+}  // namespace
+
+// A sanitizer has its own version of each form, so none can be left to fall back on another.
+// clang-format off
+void* operator new(std::size_t size) { return or_throw(allocate(size)); }
+void* operator new[](std::size_t size) { return or_throw(allocate(size)); }
+void* operator new(std::size_t size, std::align_val_t unit) { return or_throw(allocate(size, unit)); }
+void* operator new[](std::size_t size, std::align_val_t unit) { return or_throw(allocate(size, unit)); }
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return allocate(size); }
+void* operator new[](std::size_t size, const std::nothrow_t&) noexcept { return allocate(size); }
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete[](void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+void operator delete[](void* memory, std::size_t) noexcept { std::free(memory); }
+void operator delete(void* memory, std::align_val_t) noexcept { std::free(memory); }
+void operator delete[](void* memory, std::align_val_t) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { std::free(memory); }
+void operator delete[](void* memory, std::size_t, std::align_val_t) noexcept { std::free(memory); }
+// clang-format on
+
+namespace vicinity::props {
+namespace {
+
+constexpr std::uint32_t most_results = 256;
+
+template <class Call>
+void forbid_allocation(const char* what, Call call) {
+    const std::size_t before = allocations;
+    static_cast<void>(call());
+    const std::size_t made = allocations - before;
+    if (made == 0) return;
+    check::stop("query-allocates",
+                std::string(what) + "\nexpected: no allocation\ncame:     " + std::to_string(made));
+}
+
+/// Adds every tile that the mesh takes, and asks every query of the world as it then stands.
+template <class Add, class Ask>
+void walk(const scene::WorldCase& world, Add add, Ask ask) {
+    std::map<std::uint32_t, scene::Ref> tiles;
+    for (const scene::Step& step : world.steps) {
+        if (const auto* added = std::get_if<scene::AddTile>(&step))
+            tiles[added->id] = add(check::to_library(added->tile));
+        if (const auto* asked = std::get_if<scene::Ask>(&step)) {
+            scene::Query query = asked->query;
+            query.start ^= tiles.at(asked->place.tile) + asked->place.polygon;
+            query.max_results = std::min(query.max_results, most_results);
+            query.max_nodes = std::min(query.max_nodes, most_results);
+            ask(query);
+        }
+    }
+}
+
+TEST(Allocation, IsNoticed) {
+    EXPECT_THROW(forbid_allocation("a scratch", [] { return Scratch(8); }), check::Stop);
+}
+
+TEST(Allocation, NoneInAQueryOfOurMesh) {
+    const check::Subject& subject = check::subject_named("vicinity");
+    expect_law(scene::Target::neighbourhood, 600, subject, [&](const scene::Case& tried) {
+        const auto& world = std::get<scene::WorldCase>(tried.body);
+        Result<Mesh> mesh = Mesh::create(check::options_for(world, subject));
+        const auto add = [&](const Tile& tile) {
+            const Result<TileRef> ref = mesh->add_tile(tile);
+            return ref ? static_cast<scene::Ref>(*ref) : 0;
+        };
+        walk(world, add, [&](const scene::Query& query) {
+            Scratch scratch(query.max_nodes);
+            std::vector<PolyRef> refs(query.max_results);
+            std::vector<PolyRef> parents(query.max_results);
+            const PolyRef start{query.start};
+            const Vec3 centre = check::to_library(query.centre);
+            const Filter filter{query.include, query.exclude};
+            const auto find = [&](auto test) {
+                return find_local_neighbourhood(*mesh, start, centre, query.radius, test, scratch, refs,
+                                                parents);
+            };
+            forbid_allocation("with a filter", [&] { return find(filter); });
+            forbid_allocation("with a predicate", [&] {
+                return find([&](PolyRef, const Polygon& polygon) { return filter.passes(polygon.flags); });
+            });
+            forbid_allocation("classic", [&] {
+                return classic::find_local_neighbourhood(*mesh, start, centre, query.radius, filter, refs,
+                                                         parents);
+            });
+        });
+    });
+}
+
+#ifdef VICINITY_WITH_DETOUR
+TEST(Allocation, NoneInAQueryOfDetoursMesh) {
+    const check::Subject& subject = check::subject_named("drop-in");
+    expect_law(scene::Target::neighbourhood, 600, subject, [&](const scene::Case& tried) {
+        const auto& world = std::get<scene::WorldCase>(tried.body);
+        check::DetourMesh mesh(check::options_for(world, subject));
+        const auto add = [&](const Tile& tile) { return mesh.add(tile).value_or(0); };
+        walk(world, add, [&](const scene::Query& query) {
+            detour::Scratch<> scratch(query.max_nodes);
+            std::array<dtPolyRef, most_results> refs{};
+            std::array<dtPolyRef, most_results> parents{};
+            const std::array centre{query.centre.x, query.centre.y, query.centre.z};
+            const dtQueryFilter filter;
+            int count = 0;
+            const auto check_form = [&](const char* what, auto find) {
+                forbid_allocation(what, [&] {
+                    return find(mesh.mesh(), static_cast<dtPolyRef>(query.start), centre.data(), query.radius,
+                                &filter, refs.data(), parents.data(), &count,
+                                static_cast<int>(query.max_results));
+                });
+            };
+            check_form("on a scratch",
+                       [&](auto&&... all) { return scratch.find_local_neighbourhood(all...); });
+            check_form("thread-local",
+                       [](auto&&... all) { return detour::find_local_neighbourhood(all...); });
+            check_form("classic", [](auto&&... all) { return classic::find_local_neighbourhood(all...); });
+        });
+    });
+}
+#endif
+
+}  // namespace
+}  // namespace vicinity::props

@@ -1,0 +1,245 @@
+#include "props/engine.hpp"
+
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
+#include <rapidcheck/state.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <sstream>
+
+#include "vicinity/check/finding.hpp"
+#include "vicinity/check/pool_check.hpp"
+#include "vicinity/scene/case_file.hpp"
+#include "vicinity/scene/shrink.hpp"
+
+namespace vicinity::props {
+namespace {
+
+using scene::PoolStep;
+using scene::Target;
+
+bool is_set(const char* variable) {
+    const char* const text = std::getenv(variable);
+    return text != nullptr && *text != '\0';
+}
+
+/// 1 unless it is set. A mistyped value must not pass for the default.
+template <class Number>
+Number setting(const char* variable) {
+    if (!is_set(variable)) return 1;
+    std::istringstream text(std::getenv(variable));
+    Number value{};
+    if (!(text >> value) || !text.eof())
+        throw std::runtime_error(std::string(variable) + " must be a number, not '" + text.str() + "'");
+    return value;
+}
+
+/// Takes nothing from RC_PARAMS, whose `reproduce` and `max_success` can pass a property without running it.
+bool holds(int count, const rc::detail::Property& property, std::string& complaint) {
+    const auto scale = setting<double>("VICINITY_SCALE");
+    if (!(scale > 0 && count * scale < 2e9)) throw std::runtime_error("VICINITY_SCALE is out of range");
+
+    rc::detail::TestParams params;
+    params.maxSuccess = static_cast<int>(std::ceil(count * scale));
+    // Each property has cases of its own, and the same ones whichever others run.
+    params.seed = setting<std::uint64_t>("VICINITY_SEED");
+    for (const char c : std::string_view(testing::UnitTest::GetInstance()->current_test_info()->name()))
+        params.seed = params.seed * 131 + static_cast<unsigned char>(c);
+
+    rc::detail::TestListenerAdapter silent;
+    const rc::detail::TestResult result = rc::detail::checkProperty(property, {}, params, silent, {});
+    std::ostringstream words;
+    rc::detail::printResultMessage(result, words);
+    complaint = words.str();
+    return result.is<rc::detail::SuccessResult>();
+}
+
+/// Ever smaller blocks, cut out or zeroed. Fine work is left to the shrinker that knows the structure.
+rc::Seq<std::string> simpler_choices(const std::string& bytes) {
+    std::vector<std::string> simpler;
+    for (std::size_t block = bytes.size(); block > bytes.size() / 32; block /= 2) {
+        for (std::size_t at = 0; at + block <= bytes.size(); at += block) {
+            simpler.push_back(std::string(bytes).erase(at, block));
+            if (bytes.find_first_not_of('\0', at) < at + block)
+                simpler.push_back(std::string(bytes).replace(at, block, block, '\0'));
+        }
+    }
+    return rc::seq::fromContainer(std::move(simpler));
+}
+
+/// RapidCheck's own containers start empty and cost a random split for each element.
+rc::Gen<std::string> choices_for(Target target) {
+    const std::size_t most = target == Target::hash || target == Target::overlap ? 128 : 512;
+    return [most](rc::Random random, int /*size*/) {
+        std::string bytes(most - random.next() % (most * 2 / 5), '\0');
+        for (char& byte : bytes) byte = static_cast<char>(random.next());
+        return rc::shrinkable::shrinkRecur(std::move(bytes), simpler_choices);
+    };
+}
+
+std::optional<check::Failure> breach_of(const Law& law, const scene::Case& tried) {
+    try {
+        law(tried);
+    } catch (const check::Stop& stopped) {
+        return stopped.failure;
+    } catch (const std::exception& error) {
+        return check::Failure{"exception", check::Cause::crash, error.what()};
+    }
+    return std::nullopt;
+}
+
+struct Counterexample {
+    scene::Case smallest;
+    check::Failure failure;
+};
+
+/// Keeps the latest case that failed as the first one did, so that shrinking cannot drift to another fault.
+class Hunt {
+public:
+    void consider(const scene::Case& tried, const std::optional<check::Failure>& failure) {
+        if (!failure || (found_ && found_->failure.name() != failure->name())) return;
+        found_ = {tried, *failure};
+        RC_FAIL(failure->name());
+    }
+
+    template <class Property>
+    std::optional<Counterexample> run(int count, Property property) {
+        std::string complaint;
+        if (!holds(count, rc::detail::toProperty(property), complaint) && !found_)
+            ADD_FAILURE() << "FINDING rapidcheck\n" << complaint;
+        return found_;
+    }
+
+    bool is_shrinking() const { return found_.has_value(); }
+
+private:
+    std::optional<Counterexample> found_;
+};
+
+std::optional<Counterexample> hunt_generated(Target target, int count, const Law& law, int& cases) {
+    Hunt hunt;
+    const rc::Gen<std::string> choices = choices_for(target);
+    return hunt.run(count, [&] {
+        const scene::Case tried = scene::generate(target, *choices);
+        cases += hunt.is_shrinking() ? 0 : 1;
+        hunt.consider(tried, breach_of(law, tried));
+    });
+}
+
+void report(const Counterexample& found, const check::Subject& subject) {
+    ADD_FAILURE() << check::save_finding(found.smallest, subject, found.failure,
+                                         check::findings_folder(VICINITY_FINDINGS_DIR))
+                  << "\n  seed:  VICINITY_SEED=" << setting<std::uint64_t>("VICINITY_SEED");
+}
+
+/// For a failure that `check::run_case` gives.
+void shrink_and_report(Counterexample found, const check::Subject& subject) {
+    const std::string name = found.failure.name();
+    if (name != "exception") {
+        found.smallest = check::shrink_failure(found.smallest, subject, name);
+        for (const check::Failure& failure : check::run_case(found.smallest, subject).failures) {
+            if (failure.name() == name) found.failure = failure;
+        }
+    }
+    report(found, subject);
+}
+
+/// The refs that the pool has been given since it was last cleared.
+using KnownRefs = std::vector<scene::Ref>;
+
+struct PoolUnderTest {
+    scene::PoolCase history;
+    std::optional<check::PoolCheck> check;
+};
+
+struct PoolCommand final : rc::state::Command<KnownRefs, PoolUnderTest> {
+    explicit PoolCommand(const KnownRefs& known) {
+        using enum PoolStep::Kind;
+        step.kind =
+            *rc::gen::weightedElement<PoolStep::Kind>({{24, get}, {8, find}, {6, find_all}, {1, clear}});
+        if (step.kind == clear) return;
+        const bool is_new = known.empty() || *rc::gen::element(false, true);
+        step.ref = is_new ? *rc::gen::arbitrary<scene::Ref>() : *rc::gen::elementOf(known);
+        if (step.kind != find_all) step.state = *rc::gen::element<std::uint8_t>(0, 1, 2, 3);
+    }
+
+    void apply(KnownRefs& known) const override {
+        if (step.kind == PoolStep::Kind::get) known.push_back(step.ref);
+        if (step.kind == PoolStep::Kind::clear) known.clear();
+    }
+
+    void run(const KnownRefs& /*known*/, PoolUnderTest& pool) const override {
+        pool.history.steps.push_back(step);
+        pool.check->run(step);
+    }
+
+    PoolStep step;
+};
+
+}  // namespace
+
+Trial chosen_trial() {
+    return {check::subject_from_environment(), check::accepted_from_environment()};
+}
+
+std::vector<Trial> world_trials() {
+    std::vector<Trial> trials{chosen_trial()};
+    if (is_set("VICINITY_SUBJECT")) return trials;
+    for (const auto& [name, forgiven] :
+         {std::pair{"drop-in", "missing-link"}, {"classic", "known"}, {"detour", "known"}}) {
+        if (const check::Subject* subject = check::find_subject(name))
+            trials.push_back({*subject, check::parse_accepted({forgiven})});
+    }
+    return trials;
+}
+
+Tally expect_passes(Target target, int count, const Trial& trial) {
+    Tally tally;
+    const Law passes = [&](const scene::Case& tried) {
+        const check::Verdict verdict = check::run_case(tried, trial.subject);
+        tally.abstained += verdict.abstained ? 1 : 0;
+        if (const check::Failure* failure = verdict.first_not(trial.accepted)) throw check::Stop{*failure};
+    };
+    if (const auto found = hunt_generated(target, count, passes, tally.cases))
+        shrink_and_report(*found, trial.subject);
+    return tally;
+}
+
+int expect_law(Target target, int count, const check::Subject& subject, const Law& law) {
+    int cases = 0;
+    if (const auto found = hunt_generated(target, count, law, cases)) {
+        const scene::Case smallest = scene::shrink(found->smallest, [&](const scene::Case& smaller) {
+            const std::optional<check::Failure> failure = breach_of(law, smaller);
+            return failure && failure->name() == found->failure.name();
+        });
+        report({smallest, breach_of(law, smallest).value_or(found->failure)}, subject);
+    }
+    return cases;
+}
+
+void expect_pool_follows_model(int count, const check::Subject& subject) {
+    Hunt hunt;
+    const auto found = hunt.run(count, [&] {
+        PoolUnderTest pool;
+        pool.history.ref_bits = *rc::gen::element(32U, 64U);
+        pool.history.capacity = *rc::gen::element(1U, 2U, 3U, 8U, 20U, 64U);
+        pool.history.buckets = *rc::gen::element(1U, 2U, 8U, 32U);
+        try {
+            pool.check.emplace(pool.history, subject);
+            rc::state::check(KnownRefs{}, pool, [](const KnownRefs& known) {
+                return rc::gen::exec([known]() -> std::shared_ptr<const PoolCommand::CommandType> {
+                    return std::make_shared<PoolCommand>(known);
+                });
+            });
+            pool.check->check_all_keys();
+        } catch (const check::Stop& stopped) {
+            hunt.consider({Target::node_pool, pool.history}, stopped.failure);
+        }
+    });
+    if (found) shrink_and_report(*found, subject);
+}
+
+}  // namespace vicinity::props
