@@ -29,14 +29,27 @@ void check_ends(WorldRun& run, const scene::Node& from, const scene::Link& link,
     }
 }
 
-void check_polygon(WorldRun& run, const scene::Node& from, bool stock_links) {
+/// Detour works out both ends of a partial portal as a + (b - a) t in floats, which at t = 1 can miss b.
+PortalEnds without_stock_rounding(const scene::Node& from, const scene::Link& link, PortalEnds ends) {
+    const oracle::Opening opening = oracle::opening_of(from, link);
+    if (opening.from == 0 || opening.to != 255) return ends;
+    const auto& [a, b, first, last] = opening;
+    const scene::Point rounded{a.x + (b.x - a.x), a.y + (b.y - a.y), a.z + (b.z - a.z)};
+    return {first == last && ends.left == rounded ? b : ends.left, ends.right == rounded ? b : ends.right};
+}
+
+void check_polygon(WorldRun& run, const scene::Node& from, Subject::Traits traits) {
     const scene::Graph& graph = run.links().claimed;
     const std::vector<PortalEnds> by_link = run.world().portals_by_link(from.ref);
     for (std::size_t i = 0; i < from.links.size(); ++i) {
         const scene::Link& link = from.links[i];
         const scene::Node& to = *graph.find(link.target);
-        if (!by_link.empty()) check_ends(run, from, link, by_link.at(i));
-        if (!stock_links && should_lie_on_both(from, link, to) &&
+        if (!by_link.empty()) {
+            const PortalEnds& ends = by_link.at(i);
+            check_ends(run, from, link,
+                       traits.stock_search ? without_stock_rounding(from, link, ends) : ends);
+        }
+        if (!traits.stock_links && should_lie_on_both(from, link, to) &&
             !oracle::on_both_borders(from, to, by_link.at(i).left, by_link.at(i).right)) {
             run.fail({"portal-borders", Cause::unexplained,
                       fmt::format("the portal of link {} from {} to {}\nexpected: on the borders of "
@@ -48,7 +61,8 @@ void check_polygon(WorldRun& run, const scene::Node& from, bool stock_links) {
         if (&*std::ranges::find(from.links, link.target, &scene::Link::target) != &link) continue;
         const std::optional<PortalEnds> first = run.world().portal(from.ref, to.ref);
         if (first) {
-            check_ends(run, from, link, *first);
+            check_ends(run, from, link,
+                       traits.stock_links ? without_stock_rounding(from, link, *first) : *first);
         } else {
             run.fail({"portal-points", Cause::unexplained,
                       fmt::format(
@@ -70,13 +84,13 @@ void check_unlinked(WorldRun& run, scene::Ref from, scene::Ref to) {
              {from, to});
 }
 
-void check_all(WorldRun& run, scene::Ref asked, bool stock_links) {
+void check_all(WorldRun& run, scene::Ref asked, Subject::Traits traits) {
     const Links& links = run.links();
     for (const oracle::LinkFault& fault : links.settlement.faults) {
         run.fail({"links", Cause::missing_link, fault.message}, {fault.from, fault.link.target});
     }
     for (const scene::Node& node : links.claimed.nodes) {
-        check_polygon(run, node, stock_links);
+        check_polygon(run, node, traits);
         check_unlinked(run, node.ref, asked);
         check_unlinked(run, asked, node.ref);
     }
@@ -87,13 +101,13 @@ void check_all(WorldRun& run, scene::Ref asked, bool stock_links) {
 void check_portals(const scene::WorldCase& world, const Subject& subject, Verdict& verdict,
                    const Watcher& watcher) {
     WorldRun run(world, subject, verdict, watcher);
-    const bool stock_links = subject.traits().stock_links;
+    const Subject::Traits traits = subject.traits();
     // A query's start, which may be stale or forged, is the other end of the pairs that must have no portal.
     for (const scene::Step& step : world.steps) {
-        if (!run.change(step)) check_all(run, run.query_of(std::get<scene::Ask>(step)).start, stock_links);
+        if (!run.change(step)) check_all(run, run.query_of(std::get<scene::Ask>(step)).start, traits);
     }
     if (world.steps.empty() || !std::holds_alternative<scene::Ask>(world.steps.back()))
-        check_all(run, 0, stock_links);
+        check_all(run, 0, traits);
 }
 
 }  // namespace vicinity::check
