@@ -42,7 +42,7 @@ struct Profile {
 void expect_avalanche(unsigned ref_bits, const Profile& pinned) {
     const check::Subject& subject = chosen_trial().subject;
     if (!shows_whole_hash(subject)) GTEST_SKIP() << hash_is_hidden;
-    SCOPED_TRACE("FINDING hash-avalanche");
+    SCOPED_TRACE("\nFINDING hash-avalanche");
     // At 2^16 samples a cell's standard error is 0.002, and that of a mean over 32 cells is far less.
     const oracle::Avalanche measured =
         oracle::measure_avalanche(hash_of(subject, ref_bits), ref_bits, 1U << 16, 1);
@@ -72,7 +72,8 @@ TEST(Hash, SpreadsRealRefsOverBuckets) {
     if (!shows_whole_hash(subject)) GTEST_SKIP() << hash_is_hidden;
     for (const unsigned ref_bits : {32U, 64U}) {
         for (const check::RefPattern& pattern : check::ref_patterns(ref_bits)) {
-            SCOPED_TRACE("FINDING hash-load\n" + pattern.name + " at " + std::to_string(ref_bits) + " bits");
+            SCOPED_TRACE("\nFINDING hash-load\n" + pattern.name + " at " + std::to_string(ref_bits) +
+                         " bits");
             const oracle::BucketLoad load =
                 oracle::measure_load(hash_of(subject, ref_bits), pattern.refs, pattern.buckets);
             // A random function has a ratio of 1, and with 4 keys a bucket hardly ever a chain past 16.

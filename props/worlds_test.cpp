@@ -23,7 +23,7 @@ using scene::WorldCase;
 void expect_every_subject_passes(Target target, int count) {
     for (const Trial& trial : world_trials()) {
         const bool is_chosen = &trial.subject == &chosen_trial().subject;
-        const Tally tally = expect_passes(target, is_chosen ? count : count / 4, trial);
+        const Tally tally = expect_passes(target, is_chosen ? count : count / 8, trial);
         if (testing::Test::HasFailure()) return;
         std::cout << trial.name() << ": the oracles abstained on " << tally.abstained << " of " << tally.cases
                   << " cases\n";
@@ -34,11 +34,11 @@ void expect_every_subject_passes(Target target, int count) {
 }
 
 TEST(Portals, MatchTheOracle) {
-    expect_every_subject_passes(Target::portal, 1200);
+    expect_every_subject_passes(Target::portal, 10000);
 }
 
 TEST(Query, MatchesTheReference) {
-    expect_every_subject_passes(Target::neighbourhood, 3000);
+    expect_every_subject_passes(Target::neighbourhood, 10000);
 }
 
 TEST(Classic, MatchesTheLinkedDetour) {
@@ -112,7 +112,7 @@ void check_small_pools(check::Asker& asker, Query query, const Answer& whole) {
 }
 
 TEST(Query, CutShortIsAFlaggedPrefixOfTheWholeAnswer) {
-    expect_law_of_corrected_search(400, [](const WorldCase& world, const check::Subject& subject) {
+    expect_law_of_corrected_search(1000, [](const WorldCase& world, const check::Subject& subject) {
         for_each_query(world, subject, [](const check::World&, check::Asker& asker, Query query) {
             query.max_results = query.max_nodes = scene::unlimited;
             const Answer whole = asker.ask(query, 0);
@@ -123,7 +123,7 @@ TEST(Query, CutShortIsAFlaggedPrefixOfTheWholeAnswer) {
 }
 
 TEST(Query, AnswersAlikeOnAUsedScratchAndANewOne) {
-    expect_law_of_corrected_search(400, [](const WorldCase& world, const check::Subject& subject) {
+    expect_law_of_corrected_search(1000, [](const WorldCase& world, const check::Subject& subject) {
         std::vector<Query> asked;
         for_each_query(world, subject, [&](const check::World& mesh, check::Asker& used, Query latest) {
             latest.max_nodes = 40;  // an asker keeps its scratch for as long as this stays the same
@@ -198,7 +198,7 @@ std::vector<Sighting> sightings(const WorldCase& world, const check::Subject& su
 }
 
 TEST(Query, AnswersAlikeWhereverTheWorldLies) {
-    expect_law_of_corrected_search(300, [](const WorldCase& world, const check::Subject& subject) {
+    expect_law_of_corrected_search(600, [](const WorldCase& world, const check::Subject& subject) {
         for (const Point& offset : {Point{0x1p20F, 0, -0x1p20F}, Point{-4096.125F, 512.5F, 17066.625F}}) {
             // What the far world would be given anyway, so that no depth lies between two tolerances.
             const double farthest = std::max(std::abs(offset.x), std::abs(offset.z)) + lattice_reach;

@@ -1,0 +1,28 @@
+# The committed corpus, replayed with no fuzzing engine. A folder that is missing or empty fails.
+
+function(vicinity_replay name path)
+  add_test(NAME corpus.${name} COMMAND vicinity replay --in-process ${vicinity_SOURCE_DIR}/corpus/${path} ${ARGN})
+  set_tests_properties(corpus.${name} PROPERTIES LABELS corpus)
+endfunction()
+
+set(forgiven_subjects classic)
+if(Detour_FOUND)
+  list(APPEND forgiven_subjects drop-in detour)
+endif()
+foreach(target hash node_pool overlap portal neighbourhood mesh_file case_text)
+  vicinity_replay(${target}.vicinity ${target} --target ${target} --subject vicinity)
+  foreach(subject IN LISTS forgiven_subjects)
+    vicinity_replay(${target}.${subject} ${target} --target ${target} --subject ${subject} --accept known)
+  endforeach()
+endforeach()
+vicinity_replay(regressions regressions --subject vicinity)
+
+if(NOT Detour_FOUND)
+  return()
+endif()
+vicinity_replay(differential differential --target differential)
+foreach(cause false-overlap silent-truncation unchecked-sibling first-link-only missing-link missed-overlap)
+  vicinity_replay(${cause}.is_found regressions/detour-${cause}.case --subject detour)
+  set_tests_properties(corpus.${cause}.is_found PROPERTIES PASS_REGULAR_EXPRESSION "FINDING [a-z-]+\\.${cause} ")
+  vicinity_replay(${cause}.is_the_only_fault regressions/detour-${cause}.case --subject detour --accept ${cause})
+endforeach()

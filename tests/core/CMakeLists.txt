@@ -1,0 +1,8 @@
+vicinity_test(core_test SOURCES mesh_test.cpp parts_test.cpp query_test.cpp LIBRARIES vicinity_check)
+
+# The `thread` preset builds this alone, so it links no more than it must.
+vicinity_test(threads_test SOURCES threads_test.cpp LIBRARIES vicinity_io Threads::Threads)
+if(Detour_FOUND)
+  target_link_libraries(threads_test PRIVATE Detour::Detour)
+  target_compile_definitions(threads_test PRIVATE VICINITY_WITH_DETOUR)
+endif()

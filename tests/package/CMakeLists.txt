@@ -1,0 +1,18 @@
+function(vicinity_package_test name)
+  add_test(NAME package.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.sh ${name})
+  set_tests_properties(package.${name} PROPERTIES LABELS package SKIP_RETURN_CODE 77)
+  set_property(TEST package.${name} PROPERTY ENVIRONMENT
+    "SOURCE=${vicinity_SOURCE_DIR}" "BUILD=${vicinity_BINARY_DIR}" "CMAKE=${CMAKE_COMMAND}"
+    "CPACK=${CMAKE_CPACK_COMMAND}" "CXX=${CMAKE_CXX_COMPILER}" "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
+    "CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}")
+  if(Detour_FOUND)
+    set_property(TEST package.${name} APPEND PROPERTY ENVIRONMENT
+      "DETOUR_HEADERS=${Detour_INCLUDE_DIR}" "DETOUR_LIBRARY=${Detour_LIBRARY}")
+  endif()
+endfunction()
+
+foreach(name installed fetched archive without_detour own_detour aarch64)
+  vicinity_package_test(${name})
+endforeach()
+# Both write the build folder's install manifest.
+set_tests_properties(package.installed package.archive PROPERTIES RESOURCE_LOCK install)

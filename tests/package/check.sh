@@ -1,0 +1,95 @@
+#!/usr/bin/env bash
+# Takes the project as its users would. CMakeLists.txt names the check to run, and sets the environment.
+set -euo pipefail
+
+: "${SOURCE:?}" "${BUILD:?}" "${CMAKE:?}" "${CPACK:?}" "${DETOUR_HEADERS:=}" "${DETOUR_LIBRARY:=}"
+work=$(mktemp -d "${TMPDIR:-/tmp}/vicinity package XXXXXX")
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+skip() {
+    echo "skipped: $*"
+    exit 77
+}
+
+expect_line() {
+    grep -qx -- "$1" "$2" || fail "no line '$1' in $2"
+}
+
+play_game() {
+    cp -R "$SOURCE/tests/package/game" game
+    "$CMAKE" -S game -B built "$@"
+    "$CMAKE" --build built --target game --parallel 2
+    built/game | tee answers
+    expect_line "core 2" answers
+}
+
+check_installed() {
+    "$CMAKE" --install "$BUILD" --prefix "$work/first" >/dev/null
+    mv first prefix # nothing may remember where it was installed
+    play_game -DCMAKE_PREFIX_PATH="$work/prefix" -DDETOUR_HEADERS="$DETOUR_HEADERS" -DDETOUR_LIBRARY="$DETOUR_LIBRARY"
+    expect_line "io 2" answers
+    if [[ $DETOUR_LIBRARY == *.so* ]]; then expect_line "detour 2" answers; fi
+    prefix/bin/vicinity audit prefix/share/vicinity/samples/tower.navmesh --subject vicinity
+}
+
+check_fetched() {
+    command -v git >/dev/null || skip "git is not installed"
+    # A repository of the files as they are now, committed or not.
+    mkdir origin
+    cp -R "$SOURCE"/{CMakeLists.txt,cmake,src} origin
+    unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
+    export GIT_CONFIG_GLOBAL=/dev/null
+    git -C origin init --quiet --initial-branch main
+    git -C origin add .
+    git -C origin -c user.name=test -c user.email=test@example.invalid commit --quiet --message snapshot
+    play_game -DVICINITY_URL="file://$work/origin" --no-warn-unused-cli \
+        -DCMAKE_DISABLE_FIND_PACKAGE_{Boost,rapidcheck,GTest,fmt,CLI11,nlohmann_json,Detour}=ON
+}
+
+check_archive() {
+    "$CPACK" --config "$BUILD/CPackConfig.cmake" -B "$work"
+    tar -tzf vicinity-*.tar.gz >listing
+    for file in bin/vicinity vicinityConfig.cmake core/query.hpp replace_detour.cpp LICENSE README.md; do
+        expect_line ".*/$file" listing
+    done
+}
+
+check_without_detour() {
+    "$CMAKE" -S "$SOURCE" -B built -DVICINITY_WITH_DETOUR=OFF -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+    expect_line '.*own_world.cpp.*' built/compile_commands.json
+    if grep -q VICINITY_WITH_DETOUR built/compile_commands.json; then fail "Detour is still used"; fi
+}
+
+check_own_detour() {
+    [[ -n $DETOUR_LIBRARY ]] || skip "this build has no Detour"
+    mkdir -p root/include/recastnavigation root/lib
+    if "$CMAKE" -S "$SOURCE" -B built -DDetour_ROOT="$work/root" >/dev/null 2>&1; then
+        fail "an empty Detour_ROOT fell back on another Detour"
+    fi
+    ln -s "$DETOUR_HEADERS"/Detour*.h root/include/recastnavigation
+    ln -s "$DETOUR_LIBRARY" root/lib
+    "$CMAKE" -S "$SOURCE" -B built -DDetour_ROOT="$work/root" \
+        -DDetour_DEFINITIONS="$(sed -n 's/^Detour_DEFINITIONS:STRING=//p' "$BUILD/CMakeCache.txt")"
+    expect_line "Detour_LIBRARY:FILEPATH=.*/root/lib/.*" built/CMakeCache.txt
+    expect_line "Detour_INCLUDE_DIR:PATH=.*/root/include/recastnavigation" built/CMakeCache.txt
+}
+
+check_aarch64() {
+    command -v aarch64-linux-gnu-g++ >/dev/null || skip "install g++-aarch64-linux-gnu to check AArch64"
+    local folders=("$SOURCE"/src/vicinity/{core,io}) includes=(-I "$SOURCE/src")
+    if [[ -n $DETOUR_HEADERS ]]; then
+        folders+=("$SOURCE/src/vicinity/detour")
+        includes+=(-idirafter "$DETOUR_HEADERS")
+    fi
+    find "${folders[@]}" -name '*.cpp' -print0 |
+        xargs -0 -n 4 -P 2 aarch64-linux-gnu-g++ -std=c++20 -fsyntax-only -fno-exceptions -fno-rtti \
+            -Wall -Wextra -Werror -Wno-missing-field-initializers "${includes[@]}"
+}
+
+"check_$1"

@@ -1,0 +1,22 @@
+# A game that takes only the library. check.sh builds a copy of it outside the checkout.
+cmake_minimum_required(VERSION 3.21)
+project(game LANGUAGES CXX)
+add_compile_options(-fno-exceptions -fno-rtti -Wall -Wextra -Werror)
+
+add_executable(game game.cpp)
+if(VICINITY_URL)
+  include(FetchContent)
+  FetchContent_Declare(vicinity GIT_REPOSITORY ${VICINITY_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(vicinity)
+else()
+  find_package(vicinity 0.1 REQUIRED)
+  target_link_libraries(game PRIVATE vicinity::io)
+  target_compile_definitions(game PRIVATE GAME_READS_FILES)
+endif()
+target_link_libraries(game PRIVATE vicinity::core)
+
+if(DETOUR_LIBRARY MATCHES "\\.so(\\.|$)")
+  target_include_directories(game SYSTEM PRIVATE ${DETOUR_HEADERS})
+  target_link_libraries(game PRIVATE vicinity::replace_detour ${DETOUR_LIBRARY})
+  target_compile_definitions(game PRIVATE GAME_HAS_DETOUR)
+endif()
