@@ -76,7 +76,7 @@ rc::Gen<std::string> choices_for(Target target) {
     return [most](rc::Random random, int /*size*/) {
         std::string bytes(most - random.next() % (most * 2 / 5), '\0');
         for (char& byte : bytes) byte = static_cast<char>(random.next());
-        return rc::shrinkable::shrinkRecur(std::move(bytes), simpler_choices);
+        return rc::shrinkable::shrinkRecur(std::move(bytes), &simpler_choices);
     };
 }
 

@@ -38,7 +38,7 @@ using Form = std::function<dtStatus(const Call&)>;
 class DropIn : public testing::Test {
 protected:
     template <class Find>
-    Form form(Find find) {
+    Form form(const Find& find) {
         return [this, find](const Call& c) {
             return find(*mesh, c.start, c.centre, c.radius, c.filter, c.refs, c.parents, c.count,
                         c.max_results);
@@ -48,8 +48,8 @@ protected:
     /// Each kind of scratch, with this many nodes.
     template <std::size_t Nodes>
     std::vector<Form> corrected_forms() {
-        const auto on = [this](auto scratch) {
-            return form([scratch](auto&&... all) { return scratch->find_local_neighbourhood(all...); });
+        const auto on = [this](const auto& scratch) {
+            return this->form([scratch](auto&&... all) { return scratch->find_local_neighbourhood(all...); });
         };
         return {on(std::make_shared<detour::Scratch<Nodes>>()),
                 on(std::make_shared<detour::Scratch<>>(Nodes)),
