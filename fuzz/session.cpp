@@ -17,7 +17,8 @@ struct Session {
     std::uint64_t cases = 0;
     std::uint64_t abstained = 0;
 
-    ~Session() { fmt::print(stderr, "vicinity: {} cases, {} abstained\n", cases, abstained); }
+    void print_tally() const { fmt::print(stderr, "vicinity: {} cases, {} abstained\n", cases, abstained); }
+    ~Session() { print_tally(); }
 };
 
 Session& session() {
@@ -48,6 +49,7 @@ bool run_input(scene::Target target, std::string_view bytes) {
     if (const check::Failure* failure = verdict.first_not(run.accepted)) {
         fmt::print(stderr, "\n{}\n",
                    check::save_finding(input, run.subject, *failure, check::findings_folder(".")));
+        run.print_tally();
         std::abort();
     }
     return true;

@@ -55,5 +55,5 @@ afl_work() {
 afl_figures() {
     awk '$1 == "execs_done" { runs += $3 }
          $1 == "edges_found" && $3 > edges { edges = $3 }
-         END { printf "%.0f %d\n", runs, edges }' /dev/null "$1"/afl/*/fuzzer_stats
+         END { printf "%.0f %s\n", runs, edges ? edges : "-" }' /dev/null "$1"/afl/*/fuzzer_stats
 }

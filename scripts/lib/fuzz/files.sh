@@ -47,11 +47,11 @@ replay_case() {
 # The failed check, from the comment that `vicinity` puts over a case.
 check_named_in() { sed -nE '1s/^# ([[:alnum:]._-]+): .*/\1/p' "$1"; }
 
-# The target and the check, with a number if that name is taken.
+# For the text of a case: its failed check or else its target, with a number if that name is taken.
 suggest_name() {
     local stem name number=1 check
-    check=$(check_named_in "$1")
-    stem=${check:-$(sed -n 's/^target //p' "$1")}
+    check=$(check_named_in - <<<"$1")
+    stem=${check:-$(sed -n 's/^target //p' <<<"$1")}
     name=$stem
     while [[ -e $tracked/regressions/$name.case ]]; do name=$stem-$((++number)); done
     echo "$name"
@@ -106,7 +106,7 @@ command_show() {
     text=$("$bin/vicinity" show --timeout "$timeout" "${show_options[@]}" "$file" --svg "$picture")
     printf '%s\n\n' "$text"
     [[ ! -f $picture ]] || echo "  drawn: $(shell_words "$picture")"
-    print_next keep "$file" "$(suggest_name <(echo "$text"))"
+    print_next keep "$file" "$(suggest_name "$text")"
 }
 
 command_keep() {

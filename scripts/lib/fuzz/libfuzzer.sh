@@ -22,5 +22,5 @@ libfuzzer_work() {
 libfuzzer_figures() {
     awk '/^stat::number_of_executed_units:/ { runs += $2 }
          /^#[0-9]+/ && $3 == "cov:" && $4 > edges { edges = $4 }
-         END { printf "%.0f %d\n", runs, edges }' "$1"/*.log
+         END { printf "%.0f %s\n", runs, edges ? edges : "-" }' "$1"/*.log
 }

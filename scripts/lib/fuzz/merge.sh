@@ -6,19 +6,24 @@ readonly corpus_bytes_limit=2000000 least_files=100 most_files=250
 # The parsers' inputs are longer. With the regressions, these must add up to less than the limit.
 bytes_allowed_for() { if (($(max_length_of "$1") > 512)); then echo 500000; else echo 130000; fi; }
 
-# add_covering TARGET SUBJECT INTO FLAG...: adds the candidates that reach something that INTO does not.
+# add_covering TARGET SUBJECT INTO FLAG...: adds to the stage's INTO the candidates that reach something new.
 add_covering() {
-    local target=$1 subject=$2 into=$3 limits failures
+    local target=$1 subject=$2 into=$3 log=$stage/$1.log status=0 limits failures
     shift 3
     libfuzzer_limits "$target"
-    VICINITY_SUBJECT=$subject VICINITY_ACCEPT=known VICINITY_FINDINGS=$stage \
-        "$bin/fuzz_$target" -set_cover_merge=1 "${limits[@]}" "-artifact_prefix=$stage/artifacts/" "$@" \
-        "$into" "$stage/candidates/$target" >>"$stage/$target.log" 2>&1 ||
-        die "libFuzzer could not merge $target, and the corpus is as it was. See $stage/$target.log"
+    ln -sf "$(realpath "$bin/fuzz_$target")" "$stage/fuzzer"
+    rm -f "$stage/control"
+    # libFuzzer starts itself again through a shell and quotes nothing, so every path must be a plain one.
+    VICINITY_SUBJECT=$subject VICINITY_ACCEPT=known VICINITY_FINDINGS=. env --chdir "$stage" \
+        ./fuzzer -set_cover_merge=1 -merge_control_file=control -artifact_prefix=artifacts/ "${limits[@]}" "$@" \
+        "$into/$target" "candidates/$target" >"$log" 2>&1 || status=$?
 
     # libFuzzer would drop a failing input and go on.
     failures=("$stage"/artifacts/{crash,timeout,oom,leak}-*)
-    ((${#failures[@]} > 0)) || return 0
+    if ((${#failures[@]} == 0)); then
+        if ((status == 0)) && grep -q '^MERGE-OUTER: succes' "$log"; then return; fi
+        die "libFuzzer could not merge $target, so the corpus is as it was. See $log"
+    fi
     say "An input of $target fails, so the corpus is as it was."
     say "  next:  $(shell_words "$0" repro "${failures[0]}" --subject "$subject" --accept known)"
     rm -r "$stage/candidates"
@@ -58,9 +63,9 @@ choose_inputs() {
     mkdir -p "$chosen" "$richer" "$stage/candidates/$target"
     gather_candidates "$target"
     (($(count_files "$stage/candidates/$target") > 0)) || return 0
-    for subject in $(subjects_of "$target"); do add_covering "$target" "$subject" "$chosen" -use_counters=0; done
+    for subject in $(subjects_of "$target"); do add_covering "$target" "$subject" chosen -use_counters=0; done
     cp -R "$chosen/." "$richer"
-    add_covering "$target" vicinity "$richer"
+    add_covering "$target" vicinity richer
     top_up "$target" "$richer" "$most_files"
     top_up "$target" "$stage/candidates/$target" "$least_files"
 }

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# fuzzer_test.sh TARGET: with a fixed seed, its fuzzer runs cases, finds nothing, and saves inputs that replay.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "${BASH_SOURCE[0]}")/harness.sh"
+
+fuzz 0 list
+expect_line "^$1 "
+
+# Counted in runs and not in seconds, so that every machine tries the same inputs.
+mkdir inputs
+dictionary=$root/fuzz/$1.dict
+[[ -f $dictionary ]] || dictionary=''
+expect_exit 0 env "VICINITY_FINDINGS=${VICINITY_FINDINGS:-$VICINITY_FUZZ_BIN/../findings}" \
+    "$VICINITY_FUZZ_BIN/fuzz_$1" -seed=1 -runs=300 -reload=0 -max_len=512 ${dictionary:+"-dict=$dictionary"} inputs
+expect_line '^vicinity: [1-9][0-9]{2} cases, '
+
+first=$(find inputs -type f -print -quit)
+fuzz 0 show "$first"
+expect_line "^target $1\$"
+
+# The script must give bare bytes the header that the fuzzer does.
+mkdir -p "$VICINITY_CORPUS/$1"
+tail -c +5 "$first" >"$VICINITY_CORPUS/$1/bare"
+fuzz 0 merge "$1"
+expect cmp "$first" "$VICINITY_CORPUS/$1"/*
