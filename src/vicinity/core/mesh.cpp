@@ -148,7 +148,7 @@ PolyRef Mesh::nearest_polygon(const Vec3& point) const noexcept {
     std::pair nearest{std::numeric_limits<double>::infinity(), PolyRef::none};
     for (const auto& slot : state_->slots.all()) {
         if (!slot.tile || distance_squared(slot.tile->bounds, point) > nearest.first) continue;
-        for (const auto& [box, index] : slot.tile->boxes) {
+        for (const auto& [box, heights, index] : slot.tile->boxes) {
             if (distance_squared(box, point) > nearest.first) continue;
             const Cell& cell = slot.tile->cells[index];
             nearest =

@@ -100,20 +100,19 @@ public:
     void clear() noexcept {
         cleared_ = static_cast<Stamp>(cleared_ + size_);
         size_ = 0;
-        if (cleared_ > std::numeric_limits<Stamp>::max() - max_capacity) {
+        if (cleared_ > std::numeric_limits<Stamp>::max() - capacity()) {
             std::fill(heads_.begin(), heads_.end(), Stamp{0});
             cleared_ = 0;
         }
     }
 
     std::size_t size() const noexcept { return size_; }
-    std::size_t capacity() const noexcept { return nodes_.size(); }
+    std::size_t capacity() const noexcept { return next_.size(); }
     std::size_t bucket_count() const noexcept { return heads_.size(); }
 
 private:
     // A bucket's head counts every node ever taken, so one from before the last `clear` reads as empty.
-    using Stamp = std::conditional_t<sizeof(Index) == 1, std::uint16_t,
-                                     std::conditional_t<sizeof(Index) == 2, std::uint32_t, std::uint64_t>>;
+    using Stamp = std::conditional_t<sizeof(Index) == 1, std::uint16_t, std::uint32_t>;
 
     static constexpr bool possible(std::size_t capacity, std::size_t buckets) noexcept {
         return capacity >= 1 && capacity <= max_capacity && std::has_single_bit(buckets) &&

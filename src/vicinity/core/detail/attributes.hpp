@@ -11,7 +11,14 @@
 #define VICINITY_FLATTEN
 #endif
 
-#if defined(__GNUC__) && defined(__x86_64__)
+#if defined(__GNUC__) && !defined(__clang__)
+/// GCC would pack pairs of pointers into vectors, and stall on loading what it has just stored in halves.
+#define VICINITY_AS_WRITTEN [[gnu::optimize("no-tree-slp-vectorize")]]
+#else
+#define VICINITY_AS_WRITTEN
+#endif
+
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(__ILP32__)
 #define VICINITY_HAS_AVX2 1
 #define VICINITY_AVX2 [[gnu::target("avx2,fma,bmi,bmi2,popcnt")]]
 #else

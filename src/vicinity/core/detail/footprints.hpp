@@ -27,8 +27,9 @@ public:
 
     /// Makes a polygon the newcomer, which takes room as if it were in the set.
     template <class Kernels, class CornerAt>
-    void introduce(CornerAt corner_at, std::size_t corner_count) noexcept {
+    const Shape& introduce(CornerAt corner_at, std::size_t corner_count) noexcept {
         newcomer_ = Kernels::make_shape(shapes_[boxes_.size()], corner_at, corner_count, origin_);
+        return shapes_[boxes_.size()];
     }
 
     /// Whether `exact_test(number)` holds for any polygon that is not surely clear of the newcomer.

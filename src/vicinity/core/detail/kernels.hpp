@@ -25,7 +25,7 @@ inline VectorPath best_path() noexcept {
 
 #if VICINITY_HAS_AVX2
 template <class Work>
-VICINITY_AVX2 VICINITY_FLATTEN auto with_avx2(Work& work) noexcept {
+VICINITY_AVX2 VICINITY_FLATTEN VICINITY_AS_WRITTEN auto with_avx2(Work& work) noexcept {
     return work(Avx2Kernels{});
 }
 #endif
@@ -47,9 +47,10 @@ auto with_kernels([[maybe_unused]] VectorPath path, Work work) noexcept {
 /// Whether the two surely lie no deeper in each other than `tolerance`. They must share an origin.
 template <class Kernels>
 bool surely_apart(const Shape& a, const Shape& b, float tolerance) noexcept {
-    // An axis is 1 long or more, give or take a rounding, for which the tolerance is cut a little.
-    const float gap = a.error + b.error - std::min(tolerance, longest_filtered) * 0.999F;
-    return gap < longest_filtered && (Kernels::clears(a, b, gap) || Kernels::clears(b, a, gap));
+    const float extent = a.extent + b.extent;
+    // The tolerance is cut by more than its own roundings.
+    const float gap = extent * relative_error - std::min(tolerance, longest_filtered) * 0.999F;
+    return extent < longest_filtered && (Kernels::clears(a, b, gap) || Kernels::clears(b, a, gap));
 }
 
 }  // namespace vicinity::detail

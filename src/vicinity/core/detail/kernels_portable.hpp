@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <utility>
 
 #include "vicinity/core/detail/lanes.hpp"
 #include "vicinity/core/vec3.hpp"
@@ -27,42 +28,31 @@ struct PortableKernels {
         }
         const float extent = std::max(
             {origin.x - box.min_x, origin.z - box.min_z, box.max_x - origin.x, box.max_z - origin.z});
-        shape.error = projection_error(count <= Shape::max_corners ? extent : longest_filtered);
-
-        // A wrong guess at the winding gives useless axes, never a wrong answer.
-        const auto& x = shape.x;
-        const auto& z = shape.z;
-        const float winding = (x[2] - x[0]) * (z[3] - z[1]) > (z[2] - z[0]) * (x[3] - x[1]) ? 1.0F : -1.0F;
-        for (std::size_t i = 0; i < Shape::lanes; ++i) {
-            const float along_x = x[(i + 1) % Shape::lanes] - x[i];
-            const float along_z = z[(i + 1) % Shape::lanes] - z[i];
-            const float longer = std::max(std::abs(along_x), std::abs(along_z));
-            const float scale = winding / std::max(longer, absolute_error);
-            shape.axis_x[i] = along_z * scale;
-            shape.axis_z[i] = -along_x * scale;
-            shape.limit[i] = longer > absolute_error ? -0x1p127F : 0x1p127F;
-        }
-        for (std::size_t corner = 0; corner < Shape::max_corners; ++corner) {
-            for (std::size_t i = 0; i < Shape::lanes; ++i) {
-                shape.limit[i] =
-                    std::max(shape.limit[i], shape.axis_x[i] * x[corner] + shape.axis_z[i] * z[corner]);
-            }
-        }
+        shape.extent = count <= Shape::max_corners ? extent : longest_filtered;
         return box;
     }
 
-    /// Whether, along one of `a`'s axes, `b` starts more than `gap` past `a`'s end.
+    /// Whether the two lie more than `gap` apart along the normal of some edge of `a`. The gap is scaled by
+    /// the normal's larger part, which is no more than its length and no less than half of the two together.
     static bool clears(const Shape& a, const Shape& b, float gap) noexcept {
-        std::array<float, Shape::lanes> least{};
-        least.fill(0x1p127F);
-        for (std::size_t corner = 0; corner < Shape::max_corners; ++corner) {
-            for (std::size_t i = 0; i < Shape::lanes; ++i) {
-                least[i] = std::min(least[i], a.axis_x[i] * b.x[corner] + a.axis_z[i] * b.z[corner]);
-            }
+        for (std::size_t i = 0; i < Shape::max_corners; ++i) {
+            const float along_x = a.x[i + 1] - a.x[i];
+            const float along_z = a.z[i + 1] - a.z[i];
+            const auto span_of = [&](const Shape& shape) {
+                std::array<float, Shape::lanes> across;
+                for (std::size_t k = 0; k < Shape::lanes; ++k)
+                    across[k] = along_z * shape.x[k] - along_x * shape.z[k];
+                std::pair span{across[0], across[0]};
+                for (std::size_t k = 1; k < Shape::max_corners; ++k)
+                    span = {std::min(span.first, across[k]), std::max(span.second, across[k])};
+                return span;
+            };
+            const auto [a_low, a_high] = span_of(a);
+            const auto [b_low, b_high] = span_of(b);
+            const float needed = gap * std::max(std::abs(along_x), std::abs(along_z)) + absolute_error;
+            if (std::max(b_low - a_high, a_low - b_high) > needed) return true;
         }
-        unsigned cleared = 0;
-        for (std::size_t i = 0; i < Shape::lanes; ++i) cleared |= least[i] > a.limit[i] + gap ? 1U : 0U;
-        return cleared != 0;
+        return false;
     }
 
     /// The lanes whose box shares some area with `box`.
@@ -82,12 +72,10 @@ struct PortableKernels {
         for (std::size_t i = 0; i < PortalGroup::lanes; ++i) {
             const float to_x = x - group.x[i];
             const float to_z = z - group.z[i];
-            const float along =
-                (to_x * group.span_x[i] + to_z * group.span_z[i]) * group.inverse_length_squared[i];
-            const float nearest = std::min(1.0F, std::max(0.0F, along));
-            const float gap_x = to_x - nearest * group.span_x[i];
-            const float gap_z = to_z - nearest * group.span_z[i];
-            squared[i] = gap_x * gap_x + gap_z * gap_z;
+            const float across = to_x * group.direction_z[i] - to_z * group.direction_x[i];
+            const float along = to_x * group.direction_x[i] + to_z * group.direction_z[i];
+            const float beyond = std::max(std::abs(along) - group.half_length[i], 0.0F);
+            squared[i] = across * across + beyond * beyond;
         }
         Reach reach{0, 0};
         for (std::size_t i = 0; i < PortalGroup::lanes; ++i) {
@@ -95,6 +83,46 @@ struct PortableKernels {
             reach.perhaps |= unsigned{!(squared[i] > band.outside)} << i;
         }
         return reach;
+    }
+
+    /// The edges, by the corner that they start at, that are within reach of the shape's origin.
+    static Reach edges_in_reach(const Shape& shape, Band band) noexcept {
+        Reach reach{0, 0};
+        for (std::size_t i = 0; i < Shape::max_corners; ++i) {
+            const float span_x = shape.x[i + 1] - shape.x[i];
+            const float span_z = shape.z[i + 1] - shape.z[i];
+            const float length_squared = span_x * span_x + span_z * span_z + least_length_squared;
+            const float along = -(shape.x[i] * span_x + shape.z[i] * span_z) / length_squared;
+            const float nearest = std::min(1.0F, std::max(0.0F, along));
+            const float gap_x = shape.x[i] + nearest * span_x;
+            const float gap_z = shape.z[i] + nearest * span_z;
+            const float squared = gap_x * gap_x + gap_z * gap_z;
+            const Band wide = band.widened(length_squared * relative_squared_error);
+            reach.surely |= unsigned{squared < wide.inside} << i;
+            reach.perhaps |= unsigned{!(squared > wide.outside)} << i;
+        }
+        return reach;
+    }
+
+    template <class T>
+    static unsigned lanes_holding(const Pointers<T>& lanes, const T* wanted) noexcept {
+        unsigned holding = 0;
+        for (std::size_t i = 0; i < lanes.size(); ++i) holding |= unsigned{lanes[i] == wanted} << i;
+        return holding;
+    }
+
+    /// Writes the chosen lanes to `kept`, and `tag` beside each in `tags`; says how many.
+    /// Both need room for every lane.
+    template <class T>
+    static std::size_t keep_lanes(const Pointers<T>& lanes, unsigned chosen, const T** kept, const T* tag,
+                                  const T** tags) noexcept {
+        std::fill_n(tags, lanes.size(), tag);
+        std::size_t count = 0;
+        for (std::size_t i = 0; i < lanes.size(); ++i) {
+            kept[count] = lanes[i];
+            count += chosen >> i & 1;
+        }
+        return count;
     }
 };
 

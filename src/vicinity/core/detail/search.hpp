@@ -15,7 +15,7 @@ inline constexpr std::size_t max_search_nodes = std::size_t{1} << 24;
 
 /// Many buckets a node, so that a chain of two is rare.
 constexpr std::size_t buckets_for(std::size_t nodes) noexcept {
-    return std::bit_ceil(std::clamp<std::size_t>(4 * nodes, 1024, max_search_nodes));
+    return std::bit_ceil(std::clamp<std::size_t>(2 * nodes, 1024, max_search_nodes));
 }
 
 /// Whether a query's arguments make sense, apart from its start. Parents are optional.
@@ -24,42 +24,53 @@ constexpr bool is_valid_request(const Vec3& centre, float radius, std::size_t re
     return is_finite(centre) && is_length(radius) && (parents == 0 || parents >= refs);
 }
 
-/// The neighbourhood search, on any kind of mesh. The pool holds the start and nothing else. It is also the
-/// queue, since polygons are closed in the order in which they must be judged and expanded.
+/// How many links a walker queues before it waits for them all to be taken.
+inline constexpr std::size_t queue_length = 128;
+
+/// The neighbourhood search, on any kind of mesh.
 ///
-/// The walker knows the mesh:
-///   admit(node)   false if the polygon overlaps one that was admitted before
-///   expand(node)  closes the targets of its open links, in link order; false if the pool ran out
-///   ref_of(node)
-/// A node's payload has `parent`, a node's index or 0, and `dropped`.
+/// Mispredicted branches are most of its time, so it is one flat loop over links: those that may be open are
+/// queued without branching, and are tested as they come out. That is the order of the contract.
+///
+/// The walker knows the mesh, holds the queue, and stands on one link at a time; at first, on the start.
+///   key(), ref(), parent()  of the polygon that the link leads to
+///   admit(node)             false if that polygon overlaps one admitted before
+///   expand(node)            queues a node's links, if it was admitted; false if some must wait for room
+///   advance()               moves to the next queued link; false if there is none
+///   is_open()               whether the link is within reach, and leads to ground that the filter allows
+///   rewind()                makes room in the empty queue
 template <class Walker, class Pool, class Ref>
 Neighbourhood search(Walker& walker, Pool& pool, std::span<Ref> refs, Ref* parents) noexcept {
+    pool.clear();
     auto* const nodes = pool.nodes().data();
     std::size_t count = 0;
+    std::size_t closed = 0;
     std::size_t expanded = 0;
-    bool out_of_nodes = false;
+    const auto catch_up = [&] {
+        while (expanded < closed && walker.expand(nodes[expanded])) ++expanded;
+    };
 
-    for (std::size_t judged = 0; judged < pool.size();) {
-        auto& node = nodes[judged++];
-        if (walker.admit(node)) {
-            if (count == refs.size()) return {count, Status::buffer_too_small};
-            refs[count] = walker.ref_of(node);
-            if (parents != nullptr) {
-                parents[count] =
-                    node.payload.parent == 0 ? Ref{} : walker.ref_of(nodes[node.payload.parent - 1]);
+    for (;;) {
+        auto* const node = pool.get(walker.key());
+        if (node == nullptr) [[unlikely]]
+            return {count, Status::out_of_nodes};
+        if (pool.size() != closed) {
+            if (walker.admit(*node)) {
+                if (count == refs.size()) return {count, Status::buffer_too_small};
+                refs[count] = walker.ref();
+                if (parents != nullptr) parents[count] = walker.parent();
+                ++count;
             }
-            ++count;
-        } else {
-            node.payload.dropped = true;
+            if (expanded == closed++ && walker.expand(*node)) ++expanded;
         }
-
-        // Expanding waits while the polygons already closed are enough to overfill the buffer.
-        for (; expanded < judged && pool.size() - judged + count <= refs.size() && !out_of_nodes;
-             ++expanded) {
-            if (!nodes[expanded].payload.dropped) out_of_nodes = !walker.expand(nodes[expanded]);
-        }
+        do {
+            while (!walker.advance()) {
+                if (expanded == closed) return {count, Status::ok};
+                walker.rewind();
+                catch_up();
+            }
+        } while (!walker.is_open());
     }
-    return {count, out_of_nodes ? Status::out_of_nodes : Status::ok};
 }
 
 }  // namespace vicinity::detail

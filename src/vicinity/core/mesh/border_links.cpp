@@ -9,13 +9,30 @@ namespace {
 /// In world units: how far apart facing edges may lie, and how much of each end of an edge does not count.
 constexpr double slack = 0.01F;
 
-double height_at(const BorderEdge& edge, double along) noexcept {
+/// A border edge as seen from across the border, from its first corner to its second.
+struct Profile {
+    Profile(const TileState& tile, const BorderEdge& edge) noexcept {
+        const Cell& cell = tile.cells[edge.polygon];
+        const Vec3& a = cell.corners()[edge.edge];
+        const Vec3& b = cell.corner_after(edge.edge);
+        const bool runs_along_z = edge.side % 4 == 0;
+        across = runs_along_z ? a.x : a.z;
+        along = {runs_along_z ? a.z : a.x, runs_along_z ? b.z : b.x};
+        height = {a.y, b.y};
+    }
+
+    float across;
+    std::array<float, 2> along;
+    std::array<float, 2> height;
+};
+
+double height_at(const Profile& edge, double along) noexcept {
     const double rise = double{edge.height[1]} - edge.height[0];
     return rise * along / (double{edge.along[1]} - edge.along[0]);
 }
 
 /// Whether the edges cross in height, or come within `gap`, on the stretch from `low` to `high`.
-bool meet_in_height(const BorderEdge& a, const BorderEdge& b, double low, double high, double gap) noexcept {
+bool meet_in_height(const Profile& a, const Profile& b, double low, double high, double gap) noexcept {
     // The slack is added to differences, since a far coordinate would swallow it.
     const auto gap_at = [&](double end, double inset) {
         return (double{b.height[0]} - a.height[0]) +
@@ -26,23 +43,25 @@ bool meet_in_height(const BorderEdge& a, const BorderEdge& b, double low, double
     return std::min(first, last) <= gap && std::max(first, last) >= -gap;
 }
 
-std::uint8_t step_at(const BorderEdge& edge, double along) noexcept {
+std::uint8_t step_at(const Profile& edge, double along) noexcept {
     return static_cast<std::uint8_t>(
         (along - edge.along[0]) * edge_steps / (double{edge.along[1]} - edge.along[0]) + 0.5);
 }
 
 /// Most pairs of floors fail this.
 bool may_meet(const TileState& from, const TileState& to, std::uint8_t side) noexcept {
-    const Range& ours = from.borders[side / 2].heights;
-    const Range& theirs = to.borders[opposite(side) / 2].heights;
+    const Range& ours = from.border_heights[side / 2];
+    const Range& theirs = to.border_heights[opposite(side) / 2];
     return std::max(double{theirs.low} - ours.high, double{ours.low} - theirs.high) <= 2.0 * to.climb;
 }
 
-void link_edge(TileState& from, const BorderEdge& edge, const TileState& to) {
-    Cell& cell = from.cells[edge.polygon];
+void link_edge(TileState& from, const BorderEdge& source, const TileState& to) {
+    Cell& cell = from.cells[source.polygon];
+    const Profile edge(from, source);
     const std::uint32_t first_link = cell.first_link;
     const auto [edge_low, edge_high] = std::minmax(edge.along[0], edge.along[1]);
-    for (const BorderEdge& other : to.borders[opposite(edge.side) / 2].edges) {
+    for (const BorderEdge& target : to.border(opposite(source.side))) {
+        const Profile other(to, target);
         const double low = std::max(edge_low, std::min(other.along[0], other.along[1]));
         const double high = std::min(edge_high, std::max(other.along[0], other.along[1]));
         if (high - low <= 2 * slack || std::abs(double{edge.across} - other.across) > slack) continue;
@@ -50,7 +69,7 @@ void link_edge(TileState& from, const BorderEdge& edge, const TileState& to) {
 
         const std::uint8_t at_low = step_at(edge, low);
         const std::uint8_t at_high = step_at(edge, high);
-        from.add_link(cell, {&to.cells[other.polygon], edge.edge, edge.side, std::min(at_low, at_high),
+        from.add_link(cell, {&to.cells[target.polygon], source.edge, source.side, std::min(at_low, at_high),
                              std::max(at_low, at_high)});
     }
     if (cell.first_link != first_link) from.prepare_exits(cell);
@@ -61,14 +80,14 @@ void link_edge(TileState& from, const BorderEdge& edge, const TileState& to) {
 void link_borders(TileState& from, const TileState& to, std::uint8_t side) {
     if (side != Tile::no_side) {
         if (side % 2 != 0 || !may_meet(from, to, side)) return;
-        for (const BorderEdge& edge : from.borders[side / 2].edges) link_edge(from, edge, to);
+        for (const BorderEdge& edge : from.border(side)) link_edge(from, edge, to);
         return;
     }
 
     // Layers of one cell meet on every side, and links are made in the order of polygons and edges.
     std::vector<BorderEdge> edges;
     for (std::uint8_t each = 0; each < 8; each += 2) {
-        const std::vector<BorderEdge>& border = from.borders[each / 2].edges;
+        const std::span<const BorderEdge> border = from.border(each);
         if (may_meet(from, to, each)) edges.insert(edges.end(), border.begin(), border.end());
     }
     std::sort(edges.begin(), edges.end(), [](const BorderEdge& a, const BorderEdge& b) {

@@ -17,7 +17,7 @@ struct TileState;
 struct Exits {
     static constexpr std::size_t lanes = PortalGroup::lanes;
     PortalGroup portals{};
-    std::array<const Cell*, lanes> targets{};
+    std::array<const Cell*, lanes> targets{};  ///< spare lanes lead to the cell itself
 };
 
 /// A polygon of a mesh, in three cache lines.
@@ -43,13 +43,17 @@ struct alignas(64) Cell {
     std::uint8_t overlap_count = 0;
     bool crowded = false;
     bool off_mesh = false;
+    /// The `bit()` of each polygon that it overlaps, and perhaps others. It spares most looks at the list.
+    std::uint64_t overlap_bits = 0;
     std::unique_ptr<const Cell*[]> overlap_list;
     const Vec3* first_corner = nullptr;
     TileState* tile = nullptr;
-    float lowest = 0;  ///< of its corners and its detail mesh
-    float highest = 0;
 
+    std::uint64_t bit() const noexcept { return std::uint64_t{1} << (hash >> 26); }
     std::span<const Vec3> corners() const noexcept { return {first_corner, corner_count}; }
+    const Vec3& corner_after(std::size_t corner) const noexcept {
+        return first_corner[corner + 1 == corner_count ? 0 : corner + 1];
+    }
     Polygon polygon() const noexcept { return {corners(), flags, area, off_mesh}; }
 
     /// All that it overlaps, unless it is crowded.

@@ -25,11 +25,11 @@ bool is_within(const Cell& cell, const Vec3& point, float radius) noexcept {
 Landing find_landing(TileState& tile, const Vec3& point, float radius, double climb) noexcept {
     Landing best;
     double best_score = std::numeric_limits<double>::infinity();
-    for (const auto& [box, index] : tile.boxes) {
+    for (const auto& [box, heights, index] : tile.boxes) {
         Cell& cell = tile.cells[index];
         const double beside = std::max({double{box.min_x} - point.x, double{point.x} - box.max_x,
                                         double{box.min_z} - point.z, double{point.z} - box.max_z});
-        const double above_or_below = std::max(double{cell.lowest} - point.y, double{point.y} - cell.highest);
+        const double above_or_below = std::max(double{heights.low} - point.y, double{point.y} - heights.high);
         if (beside > radius || above_or_below > climb) continue;
 
         const Footing footing = footing_on(cell.corners(), point);

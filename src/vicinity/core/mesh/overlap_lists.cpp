@@ -16,10 +16,12 @@ bool meet_deeply(const Box& a, const Box& b, float tolerance) noexcept {
 }
 
 void note_overlap(Cell& cell, const Cell& other) {
+    cell.overlap_bits |= other.bit();
     if (cell.crowded) return;
     const std::size_t count = cell.overlap_count;
     if (count == Cell::max_overlaps) {
         cell.crowded = true;
+        cell.overlap_bits = ~std::uint64_t{0};
         cell.overlap_count = 0;
         cell.overlap_list.reset();
         --cell.tile->uncrowded;

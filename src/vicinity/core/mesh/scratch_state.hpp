@@ -11,11 +11,8 @@
 namespace vicinity::detail {
 
 struct ScratchState {
-    struct Trail {
-        std::uint32_t parent : 31;
-        bool dropped : 1;
-    };
-    using Pool = NodePool<const Cell*, Trail, std::uint32_t>;
+    /// A node's payload is its parent, or null unless it was admitted.
+    using Pool = NodePool<const Cell*, const Cell*, std::uint32_t>;
 
     explicit ScratchState(std::size_t nodes)
         : pool(*Pool::create(nodes, buckets_for(nodes))), footprints(nodes) {}

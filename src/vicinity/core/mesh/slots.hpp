@@ -16,6 +16,9 @@ public:
     struct Slot {
         std::unique_ptr<TileState> tile;
         std::uint64_t salt = 0;  ///< 0 until it is first used
+        // The tile's own, kept here to save a query one load.
+        std::uint64_t first_ref = 0;
+        std::span<Cell> cells;
     };
 
     explicit Slots(const MeshOptions& options) noexcept;
@@ -34,11 +37,12 @@ public:
     }
 
     Cell* find(PolyRef ref) const noexcept {
-        TileState* const tile = tile_in(slot_of(static_cast<std::uint64_t>(ref)));
-        if (tile == nullptr) return nullptr;
+        const std::size_t number = slot_of(static_cast<std::uint64_t>(ref));
+        if (number >= slots_.size()) return nullptr;
+        const Slot& slot = slots_[number];
         // With any other salt, this wraps or is far too large.
-        const std::uint64_t index = static_cast<std::uint64_t>(ref) - static_cast<std::uint64_t>(tile->ref);
-        return index < tile->cells.size() ? &tile->cells[index] : nullptr;
+        const std::uint64_t index = static_cast<std::uint64_t>(ref) - slot.first_ref;
+        return index < slot.cells.size() ? &slot.cells[index] : nullptr;
     }
 
     std::span<const Slot> all() const noexcept { return slots_; }

@@ -1,11 +1,11 @@
 #include "vicinity/core/mesh/tile_grid.hpp"
 
-#include "vicinity/core/hash.hpp"
-
 namespace vicinity::detail {
 
 std::size_t TileGrid::PlaceHash::operator()(const Place& place) const noexcept {
-    return mix64((static_cast<std::uint64_t>(place.first) << 32) + static_cast<std::uint64_t>(place.second));
+    // Not mixed, so that a row's cells lie together in memory.
+    constexpr std::int64_t row_stride = 40503;
+    return static_cast<std::size_t>(place.first + place.second * row_stride);
 }
 
 void TileGrid::insert(TileState& tile) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "vicinity/core/hash.hpp"
 
@@ -27,17 +28,20 @@ void prepare_portal(PortalGroup& portals, std::size_t lane, const Opening& openi
     // The error bound sends every portal of so large a polygon to the exact test.
     if (std::isinf(cell.reach_error)) return;
 
-    constexpr double step = 1.0 / edge_steps;
-    const double step_x = (double{opening.b.x} - opening.a.x) * step;
-    const double step_z = (double{opening.b.z} - opening.a.z) * step;
-    portals.x[lane] = static_cast<float>(double{opening.a.x} - cell.anchor_x + step_x * opening.from);
-    portals.z[lane] = static_cast<float>(double{opening.a.z} - cell.anchor_z + step_z * opening.from);
-    const auto span_x = static_cast<float>(step_x * (opening.to - opening.from));
-    const auto span_z = static_cast<float>(step_z * (opening.to - opening.from));
-    portals.span_x[lane] = span_x;
-    portals.span_z[lane] = span_z;
-    portals.inverse_length_squared[lane] =
-        1 / std::max(span_x * span_x + span_z * span_z, absolute_error * absolute_error);
+    constexpr double half_step = 0.5 / edge_steps;
+    const double edge_x = double{opening.b.x} - opening.a.x;
+    const double edge_z = double{opening.b.z} - opening.a.z;
+    const double middle = (opening.from + opening.to) * half_step;
+    portals.x[lane] = static_cast<float>(double{opening.a.x} - cell.anchor_x + edge_x * middle);
+    portals.z[lane] = static_cast<float>(double{opening.a.z} - cell.anchor_z + edge_z * middle);
+
+    // An edge of no length gets the direction of +x: this is far below any difference of floats.
+    const double leaning_x = edge_x + 0x1p-400;
+    const double length = std::sqrt(leaning_x * leaning_x + edge_z * edge_z);
+    const double inverse_length = 1 / length;
+    portals.direction_x[lane] = static_cast<float>(leaning_x * inverse_length);
+    portals.direction_z[lane] = static_cast<float>(edge_z * inverse_length);
+    portals.half_length[lane] = static_cast<float>(length * (opening.to - opening.from) * half_step);
 }
 
 }  // namespace
@@ -69,6 +73,7 @@ TileState::TileState(const Tile& tile, TileRef tile_ref, unsigned ref_width)
         prepare_exits(cells[index]);
     }
 
+    list_border_edges(tile);
     bounds = box_around(std::span(corners).first(corner_count - 2 * connections.size()));
     std::sort(boxes.begin(), boxes.end(),
               [](const PlacedBox& a, const PlacedBox& b) { return a.box.min_x < b.box.min_x; });
@@ -106,11 +111,9 @@ void TileState::add_cell(const Tile& tile, std::size_t index, unsigned ref_width
             heights.include(tile.detail_vertices[detail.first_vertex + i].y);
         }
     }
-    cell.lowest = heights.low;
-    cell.highest = heights.high;
 
     const Box box = box_around(cell.corners());
-    boxes.push_back({box, static_cast<std::uint32_t>(index)});
+    boxes.push_back({box, heights, static_cast<std::uint32_t>(index)});
     cell.anchor_x = cell.first_corner->x;
     cell.anchor_z = cell.first_corner->z;
     cell.reach_error = squared_error((box.max_x - box.min_x) + (box.max_z - box.min_z));
@@ -122,17 +125,30 @@ void TileState::link_inner_edges(const Tile::Polygon& polygon, std::uint32_t ind
         const std::uint16_t neighbour = polygon.neighbours[edge];
         if (neighbour != 0 && neighbour < Tile::border) add_link(cell, {&cells[neighbour - 1], edge});
     }
-    for (std::uint8_t edge = 0; edge < polygon.corner_count; ++edge) {
-        if (polygon.neighbours[edge] < Tile::border) continue;
-        const auto side = static_cast<std::uint8_t>(polygon.neighbours[edge] - Tile::border);
-        const Vec3& a = cell.corners()[edge];
-        const Vec3& b = cell.corners()[edge + 1 == polygon.corner_count ? 0 : edge + 1];
-        Border& border = borders[side / 2];
-        border.edges.push_back(side % 4 == 0 ? BorderEdge{index, edge, side, a.x, {a.z, b.z}, {a.y, b.y}}
-                                             : BorderEdge{index, edge, side, a.z, {a.x, b.x}, {a.y, b.y}});
-        border.heights.include(a.y);
-        border.heights.include(b.y);
-    }
+}
+
+void TileState::list_border_edges(const Tile& tile) {
+    const auto for_each_border_edge = [&tile](auto visit) {
+        for (std::uint32_t index = 0; index < tile.ground_count(); ++index) {
+            const Tile::Polygon& polygon = tile.polygons[index];
+            for (std::uint8_t edge = 0; edge < polygon.corner_count; ++edge) {
+                const std::uint16_t neighbour = polygon.neighbours[edge];
+                if (neighbour >= Tile::border)
+                    visit(BorderEdge{index, edge, static_cast<std::uint8_t>(neighbour)});
+            }
+        }
+    };
+    for_each_border_edge([this](const BorderEdge& edge) { ++border_starts[edge.side / 2 + 1]; });
+    std::partial_sum(border_starts.begin(), border_starts.end(), border_starts.begin());
+    border_edges.resize(border_starts.back());
+
+    auto next = border_starts;
+    for_each_border_edge([&](const BorderEdge& edge) {
+        border_edges[next[edge.side / 2]++] = edge;
+        const Cell& cell = cells[edge.polygon];
+        border_heights[edge.side / 2].include(cell.corners()[edge.edge].y);
+        border_heights[edge.side / 2].include(cell.corner_after(edge.edge).y);
+    });
 }
 
 void TileState::add_link(Cell& cell, StoredLink link) {
@@ -151,6 +167,7 @@ void TileState::add_link(Cell& cell, StoredLink link) {
 
 void TileState::add_link(Cell& cell, StoredLink link, const Vec3& landing) {
     add_link(cell, link);
+    landings.resize(links.size());
     landings[cell.first_link] = landing;
 }
 
@@ -164,10 +181,12 @@ void TileState::prepare_exits(Cell& cell) const {
     }
     cell.exit_count = count;
 
+    cell.exits.targets.fill(&cell);
     std::size_t exit = 0;
     for (std::uint32_t i = cell.first_link; i != Cell::no_link; i = links[i].next) {
         if (links[i].edge == StoredLink::no_edge) continue;
         Exits& group = exit < Exits::lanes ? cell.exits : cell.later_exits[exit / Exits::lanes - 1];
+        if (exit % Exits::lanes == 0) group.targets.fill(&cell);
         group.targets[exit % Exits::lanes] = links[i].target;
         prepare_portal(group.portals, exit % Exits::lanes, opening_of(cell, i), cell);
         ++exit;
@@ -196,11 +215,10 @@ void TileState::remove_links_to(const TileState& other) noexcept {
 Opening TileState::opening_of(const Cell& cell, std::uint32_t link) const noexcept {
     const StoredLink& stored = links[link];
     if (cell.off_mesh || stored.edge == StoredLink::no_edge) {
-        const Vec3& landing = landings.find(link)->second;
+        const Vec3& landing = landings[link];
         return {landing, landing, 0, edge_steps};
     }
-    const std::size_t next = stored.edge + 1 == cell.corner_count ? 0 : stored.edge + 1;
-    return {cell.corners()[stored.edge], cell.corners()[next], stored.from, stored.to};
+    return {cell.corners()[stored.edge], cell.corner_after(stored.edge), stored.from, stored.to};
 }
 
 std::uint32_t TileState::link_of_exit(const Cell& cell, std::size_t exit) const noexcept {

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
-#include <unordered_map>
+
 #include <vector>
 
 #include "vicinity/core/detail/opening.hpp"
@@ -34,23 +34,15 @@ struct Range {
     }
 };
 
-/// An edge on a tile's border, as seen from across it: from its first corner to its second.
 struct BorderEdge {
     std::uint32_t polygon;
     std::uint8_t edge;
     std::uint8_t side;
-    float across;
-    std::array<float, 2> along;
-    std::array<float, 2> height;
-};
-
-struct Border {
-    std::vector<BorderEdge> edges;  ///< by polygon, then by edge
-    Range heights;
 };
 
 struct PlacedBox {
     Box box;
+    Range heights;  ///< of its corners and its detail mesh
     std::uint32_t polygon;
 };
 
@@ -79,6 +71,10 @@ struct TileState {
     /// The link behind one of the cell's exits.
     std::uint32_t link_of_exit(const Cell& cell, std::size_t exit) const noexcept;
 
+    std::span<const BorderEdge> border(std::uint8_t side) const noexcept {
+        return std::span(border_edges).first(border_starts[side / 2 + 1]).subspan(border_starts[side / 2]);
+    }
+
     std::span<Cell> ground() noexcept { return std::span(cells).first(cells.size() - connections.size()); }
 
     TileRef ref;
@@ -92,9 +88,12 @@ struct TileState {
 
     std::vector<StoredLink> links;
     std::uint32_t first_free_link = Cell::no_link;
-    std::unordered_map<std::uint32_t, Vec3>
-        landings;                   ///< by link, for those from or to an off-mesh connection
-    std::array<Border, 4> borders;  ///< by side / 2
+    /// By link, as far as the last one from or to an off-mesh connection.
+    std::vector<Vec3> landings;
+
+    std::vector<BorderEdge> border_edges;  ///< by side, then by polygon, then by edge
+    std::array<std::uint32_t, 5> border_starts{};
+    std::array<Range, 4> border_heights;  ///< these two by side / 2
 
     Box bounds;                    ///< of its ground; inside out if it has none
     std::vector<PlacedBox> boxes;  ///< of its ground, by rising min_x
@@ -103,6 +102,7 @@ struct TileState {
 private:
     void add_cell(const Tile& tile, std::size_t index, unsigned ref_width);
     void link_inner_edges(const Tile::Polygon& polygon, std::uint32_t index);
+    void list_border_edges(const Tile& tile);
 };
 
 }  // namespace vicinity::detail
