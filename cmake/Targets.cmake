@@ -1,11 +1,12 @@
 # How every target of the project is compiled.
 
-# vicinity_target(NAME [UNINSTRUMENTED] [GUIDES_FUZZER])
+# vicinity_target(NAME [UNINSTRUMENTED] [GUIDES_FUZZER [PARSER]])
 #   UNINSTRUMENTED  optimised and without sanitizers in every build: for the oracles, which would
 #                   otherwise take three quarters of a fuzzer's time
 #   GUIDES_FUZZER   its branches count as coverage for libFuzzer
+#   PARSER          and so do the values that it compares
 function(vicinity_target name)
-  cmake_parse_arguments(ARG "UNINSTRUMENTED;GUIDES_FUZZER" "" "" ${ARGN})
+  cmake_parse_arguments(ARG "UNINSTRUMENTED;GUIDES_FUZZER;PARSER" "" "" ${ARGN})
   target_compile_features(${name} PUBLIC cxx_std_20)
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${vicinity_SOURCE_DIR}/src>)
   set_target_properties(${name} PROPERTIES CXX_EXTENSIONS OFF)
@@ -31,7 +32,11 @@ function(vicinity_target name)
                                            -fno-omit-frame-pointer)
   endif()
   if(ARG_GUIDES_FUZZER AND VICINITY_BUILD_FUZZERS)
-    target_compile_options(${name} PRIVATE ${VICINITY_FUZZER_FLAGS})
+    target_compile_options(${name} PRIVATE ${VICINITY_FUZZER_FLAGS} -O2)
+    # Tracing comparisons helps a fuzzer only where input bytes are compared, and elsewhere takes half its time.
+    if(NOT ARG_PARSER AND VICINITY_FUZZER_FLAGS MATCHES "fuzzer-no-link")
+      target_compile_options(${name} PRIVATE -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls)
+    endif()
   endif()
 endfunction()
 
@@ -51,7 +56,7 @@ function(vicinity_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${ARG_LABEL})
 endfunction()
 
-# vicinity_library(NAME): a target that games link, as vicinity::NAME.
+# vicinity_library(NAME [PARSER]): a target that games link, as vicinity::NAME.
 function(vicinity_library name)
   add_library(vicinity::${name} ALIAS vicinity_${name})
   set_target_properties(vicinity_${name} PROPERTIES EXPORT_NAME ${name})
@@ -59,7 +64,7 @@ function(vicinity_library name)
   if(type STREQUAL "INTERFACE_LIBRARY")
     return()
   endif()
-  vicinity_target(vicinity_${name} GUIDES_FUZZER)
+  vicinity_target(vicinity_${name} GUIDES_FUZZER ${ARGN})
   set_target_properties(vicinity_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   if(NOT MSVC)
     target_compile_options(vicinity_${name} PRIVATE -fno-exceptions -fno-rtti -fno-semantic-interposition -fno-math-errno)

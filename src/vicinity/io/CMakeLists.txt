@@ -11,5 +11,5 @@ add_library(vicinity_io STATIC
   detail/set_reader.cpp
   detail/tile_reader.cpp
   detail/tile_writer.cpp)
-vicinity_library(io)
+vicinity_library(io PARSER)
 target_link_libraries(vicinity_io PUBLIC vicinity_core)

@@ -107,7 +107,9 @@ private:
     }
 
     void fill(Tile& tile) {
-        tile.climb = scaled(choices_.pick({0.5, 4.0, 1.0, 4.0, 0.25, 0.0}));
+        // Mostly off the lattice: on it, slopes meet the height limit exactly, and doubles cannot judge that.
+        tile.climb = scaled(choices_.one_in(5) ? choices_.pick({0.5, 1.0, 2.0, 0.0})
+                                               : choices_.pick({0.55, 4.1, 1.1, 4.1, 0.3}));
         const Sheet sheet =
             generate_sheet(choices_, choices_.pick({0.0, 0.0, 0.0, 2.0, 1.0, -2.0, 4.0, 20.0}));
         Point corner = corner_of(tile);

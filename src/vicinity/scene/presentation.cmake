@@ -3,7 +3,7 @@
 set(text_sources text_read.cpp text_scanner.cpp text_write.cpp)
 list(TRANSFORM text_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
 add_library(vicinity_text STATIC ${text_sources})
-vicinity_target(vicinity_text GUIDES_FUZZER)
+vicinity_target(vicinity_text GUIDES_FUZZER PARSER)
 target_link_libraries(vicinity_text PRIVATE fmt::fmt)
 
 # The report must stand alone, so its style and script are compiled in.

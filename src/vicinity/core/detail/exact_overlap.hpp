@@ -97,7 +97,7 @@ inline float pair_tolerance(Corners a, Corners b, float least) noexcept {
     float largest = 0;
     for (const Corners polygon : {a, b}) {
         for (const Vec3& corner : polygon)
-            largest = std::max({largest, std::abs(corner.x), std::abs(corner.z)});
+            largest = std::max(largest, std::max(std::abs(corner.x), std::abs(corner.z)));
     }
     return std::max(least, 4 * float_step(largest));
 }

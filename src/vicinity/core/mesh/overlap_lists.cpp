@@ -11,8 +11,9 @@ namespace {
 
 /// False only if a move of under `tolerance`, along x or z, parts the boxes.
 bool meet_deeply(const Box& a, const Box& b, float tolerance) noexcept {
-    return std::min({a.max_x - b.min_x, b.max_x - a.min_x, a.max_z - b.min_z, b.max_z - a.min_z}) >=
-           tolerance;
+    const float along_x = std::min(a.max_x - b.min_x, b.max_x - a.min_x);
+    const float along_z = std::min(a.max_z - b.min_z, b.max_z - a.min_z);
+    return std::min(along_x, along_z) >= tolerance;
 }
 
 void note_overlap(Cell& cell, const Cell& other) {

@@ -92,6 +92,7 @@ void TileState::add_cell(const Tile& tile, std::size_t index, unsigned ref_width
     cell.corner_count = polygon.corner_count;
     cell.first_corner = corners.data() + corners.size();
     cell.tile = this;
+    cell.exits.targets.fill(&cell);
 
     if (polygon.off_mesh) {
         const Tile::Connection& connection = connections[index - tile.ground_count()];
