@@ -10,6 +10,26 @@ namespace vicinity::check {
 
 static_assert(DT_VERTS_PER_POLYGON == 6, "the harness writes tiles for a Detour with 6 corners to a polygon");
 
+namespace {
+
+// getPortalPoints is private. Access is not checked in an explicit instantiation, which hands it to a friend.
+using GetPortalPoints = dtStatus (dtNavMeshQuery::*)(dtPolyRef, dtPolyRef, float*, float*, unsigned char&,
+                                                     unsigned char&) const;
+GetPortalPoints get_portal_points();
+template <GetPortalPoints Member>
+struct Reveal {
+    friend GetPortalPoints get_portal_points() { return Member; }
+};
+template struct Reveal<&dtNavMeshQuery::getPortalPoints>;
+
+}  // namespace
+
+dtStatus detour_portal_points(const dtNavMeshQuery& query, dtPolyRef from, dtPolyRef to, float* left,
+                              float* right) {
+    unsigned char type = 0;
+    return (query.*get_portal_points())(from, to, left, right, type, type);
+}
+
 MeshOptions DetourMesh::fit(MeshOptions options) {
 #ifdef DT_POLYREF64
     options.refs = {DT_SALT_BITS, DT_TILE_BITS, DT_POLY_BITS};

@@ -13,6 +13,10 @@
 
 namespace vicinity::check {
 
+/// dtNavMeshQuery::getPortalPoints, which is private.
+dtStatus detour_portal_points(const dtNavMeshQuery& query, dtPolyRef from, dtPolyRef to, float* left,
+                              float* right);
+
 /// A dtNavMesh of the linked Detour, and its tiles' bytes.
 class DetourMesh {
 public:

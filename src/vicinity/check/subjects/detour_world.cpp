@@ -15,16 +15,6 @@ namespace {
 
 using detail::DetourPolygon;
 
-// getPortalPoints is private. Access is not checked in an explicit instantiation, which hands it to a friend.
-using GetPortalPoints = dtStatus (dtNavMeshQuery::*)(dtPolyRef, dtPolyRef, float*, float*, unsigned char&,
-                                                     unsigned char&) const;
-GetPortalPoints get_portal_points();
-template <GetPortalPoints Member>
-struct Reveal {
-    friend GetPortalPoints get_portal_points() { return Member; }
-};
-template struct Reveal<&dtNavMeshQuery::getPortalPoints>;
-
 /// A ref too wide for this Detour must not wrap into a valid one.
 dtPolyRef to_detour(scene::Ref ref) {
     return ref <= std::numeric_limits<dtPolyRef>::max() ? static_cast<dtPolyRef>(ref) : 0;
@@ -139,10 +129,8 @@ public:
         std::array<float, 3> left{};
         std::array<float, 3> right{};
         dtStatus status = 0;
-        unsigned char type = 0;
         guarded([&] {
-            status = (*query_.*get_portal_points())(to_detour(from), to_detour(to), left.data(), right.data(),
-                                                    type, type);
+            status = detour_portal_points(*query_, to_detour(from), to_detour(to), left.data(), right.data());
         });
         if (dtStatusFailed(status)) return std::nullopt;
         return PortalEnds{{left[0], left[1], left[2]}, {right[0], right[1], right[2]}};

@@ -1,0 +1,99 @@
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <map>
+#include <thread>
+
+#include "tests/bench/levels.hpp"
+#include "vicinity/bench/race.hpp"
+
+namespace vicinity::bench {
+namespace {
+
+std::vector<Runner> without(std::vector<Runner> runners, std::initializer_list<std::string_view> names) {
+    std::erase_if(runners, [&](const Runner& runner) { return std::ranges::count(names, runner.name) != 0; });
+    return runners;
+}
+
+/// Prints each level's figures. The counters are how many times Detour's speed, as the geometric mean.
+void query(benchmark::State& state, float radius, std::size_t max_results) {
+    const Work work{radius, max_results};
+    std::map<std::string, double> product;
+    while (state.KeepRunning()) {
+        for (const io::Level& level : levels) {
+            const std::vector<Timing> timings =
+                race(without(make_runners(level, work), {"classic"}), work.queries, 7);
+            std::printf("  %-24s", std::filesystem::path(level.name).stem().c_str());
+            for (const Timing& timing : timings) {
+                std::printf("  %s %.0f ns, %.1f polygons;", timing.name.c_str(), timing.ns_per_query,
+                            timing.mean_polygons);
+                product.try_emplace(timing.name, 1).first->second *=
+                    timings.back().ns_per_query / timing.ns_per_query;
+            }
+            std::printf("\n");
+        }
+    }
+    for (const auto& [name, times] : product)
+        state.counters[name] = std::pow(times, 1 / static_cast<double>(levels.size()));
+}
+BENCHMARK_CAPTURE(query, crowd, 7.2F, 16)->Apply(once);
+BENCHMARK_CAPTURE(query, near, 2, 16)->Apply(once);
+BENCHMARK_CAPTURE(query, far, 20, 256)->Apply(once);
+
+/// The counters are nanoseconds for each polygon returned.
+void per_polygon(benchmark::State& state, const io::Level& level, const Work& work) {
+    while (state.KeepRunning()) {
+        for (const Timing& timing :
+             race(without(make_runners(level, work), {"classic", "detour"}), work.queries, 5)) {
+            state.counters[timing.name] = timing.ns_per_query / timing.mean_polygons;
+            state.counters["polygons"] = timing.mean_polygons;
+        }
+    }
+}
+
+void answer_size(benchmark::State& state) {
+    const auto size = static_cast<std::size_t>(state.range(0));
+    per_polygon(state, grid_level(14), {1000, size, 1'000'000 / size});
+}
+BENCHMARK(answer_size)->Arg(16)->Arg(100)->Arg(1000)->Arg(10000)->Apply(once);
+
+/// A scratch has twice as many nodes as the buffer has room.
+void pool_size(benchmark::State& state) {
+    per_polygon(state, grid_level(3), {3, static_cast<std::size_t>(state.range(0)) / 2});
+}
+BENCHMARK(pool_size)->Arg(1 << 10)->Arg(1 << 16)->Arg(1 << 20)->Apply(once);
+
+void world_size(benchmark::State& state) {
+    per_polygon(state, grid_level(static_cast<int>(std::sqrt(state.range(0) / 100))), {3, 64});
+}
+BENCHMARK(world_size)->Arg(900)->Arg(10'000)->Arg(1'000'000)->Apply(once);
+
+void floors(benchmark::State& state) {
+    per_polygon(state, grid_level(1, static_cast<int>(state.range(0))), {3, 64});
+}
+BENCHMARK(floors)->Arg(1)->Arg(10)->Arg(200)->Apply(once);
+
+/// The counters are how many times one thread's rate two reach on one mesh: the median of the rounds.
+void two_threads(benchmark::State& state) {
+    while (state.KeepRunning()) {
+        for (const Runner& first :
+             without(make_runners(levels.back(), {7.2F, 16, 200'000}), {"classic", "detour"})) {
+            const Runner second =
+                first;  // NOLINT(performance-unnecessary-copy-initialization): its own scratch
+            std::vector<double> gains(21);
+            for (double& gain : gains) {
+                const double alone = nanoseconds_of([&] { first.run(); });
+                gain = 2 * alone / nanoseconds_of([&] {
+                           const std::jthread other([&] { second.run(); });
+                           first.run();
+                       });
+            }
+            std::ranges::sort(gains);
+            state.counters[first.name] = gains[gains.size() / 2];
+        }
+    }
+}
+BENCHMARK(two_threads)->Apply(once);
+
+}  // namespace
+}  // namespace vicinity::bench
