@@ -83,11 +83,12 @@ void check_mesh_file(const std::string& bytes, const Subject& subject) {
     // A copy of the exact size, so that a sanitizer sees a read past the end.
     const std::span<const std::byte> view = std::as_bytes(std::span(bytes));
     const std::vector<std::byte> data(view.begin(), view.end());
-    const Result<io::Level> level = io::parse_level(data);
+    const Result<io::ParsedTile> tile = io::parse_tile(data);
     for (const unsigned ref_bits : {32U, 64U}) {
-        require(io::check_tile_data(data, ref_bits) || level, "file-guard",
-                "what passes the guard can be read", level.error().message);
+        require(io::check_tile_data(data, ref_bits) || tile, "file-guard",
+                "what passes the guard can be read", tile.error().message);
     }
+    const Result<io::Level> level = io::parse_level(data);
     if (!level)
         return require(!level.error().message.empty(), "file-message", "a reason for the refusal", "none");
 
