@@ -30,7 +30,10 @@ bool polygons_overlap(std::span<const Vec3> a, std::span<const Vec3> b, float to
 
     if (has_fault("memory-error")) sink = std::vector<int>(one)[one];
     if (has_fault("undefined-behaviour")) sink = INT_MAX + one;
-    if (has_fault("leak")) lost = static_cast<int*>(std::malloc(sizeof(int)));
+    if (has_fault("leak")) {
+        lost = new int;
+        lost = nullptr;
+    }
     while (has_fault("hang")) sink = one;
     return !has_fault("wrong-answer");
 }

@@ -14,8 +14,8 @@ libfuzzer_work() {
     dictionary=$(dictionary_of "$1")
     libfuzzer_limits "$1"
     # Large meshes reach the most, and would take all the time if quick inputs were not favoured.
-    # Where memory was allocated is left for `repro` to say.
-    ASAN_OPTIONS="malloc_context_size=0:$ASAN_OPTIONS" \
+    # Where memory was allocated is left for `repro` to say. With fewer than 2 frames, no leak is reported.
+    ASAN_OPTIONS="malloc_context_size=2:$ASAN_OPTIONS" \
         "$bin/fuzz_$1" "${limits[@]}" -len_control=0 -entropic_scale_per_exec_time=1 -print_funcs=0 \
         "-max_total_time=$seconds" -print_final_stats=1 \
         -handle_int=0 "-stop_file=$stop_file" "-artifact_prefix=$2/artifacts/" \
