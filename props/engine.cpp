@@ -26,6 +26,11 @@ bool is_set(const char* variable) {
     return text != nullptr && *text != '\0';
 }
 
+/// scripts/mutate asks only whether a property fails.
+bool may_shrink() {
+    return !is_set("VICINITY_NO_SHRINK");
+}
+
 /// 1 unless it is set. A mistyped value must not pass for the default.
 template <class Number>
 Number setting(const char* variable) {
@@ -44,6 +49,7 @@ bool holds(int count, const rc::detail::Property& property, std::string& complai
 
     rc::detail::TestParams params;
     params.maxSuccess = static_cast<int>(std::ceil(count * scale));
+    params.disableShrinking = !may_shrink();
     // Each property has cases of its own, and the same ones whichever others run.
     params.seed = setting<std::uint64_t>("VICINITY_SEED");
     for (const char c : std::string_view(testing::UnitTest::GetInstance()->current_test_info()->name()))
@@ -138,7 +144,7 @@ void report(const Counterexample& found, const check::Subject& subject) {
 /// For a failure that `check::run_case` gives.
 void shrink_and_report(Counterexample found, const check::Subject& subject) {
     const std::string name = found.failure.name();
-    if (name != "exception") {
+    if (name != "exception" && may_shrink()) {
         found.smallest = check::shrink_failure(found.smallest, subject, name);
         for (const check::Failure& failure : check::run_case(found.smallest, subject).failures) {
             if (failure.name() == name) found.failure = failure;
@@ -211,6 +217,10 @@ Tally expect_passes(Target target, int count, const Trial& trial) {
 int expect_law(Target target, int count, const check::Subject& subject, const Law& law) {
     int cases = 0;
     if (const auto found = hunt_generated(target, count, law, cases)) {
+        if (!may_shrink()) {
+            report(*found, subject);
+            return cases;
+        }
         const scene::Case smallest = scene::shrink(found->smallest, [&](const scene::Case& smaller) {
             const std::optional<check::Failure> failure = breach_of(law, smaller);
             return failure && failure->name() == found->failure.name();

@@ -8,6 +8,7 @@
 
 // RapidCheck behind a few plain functions. Each runs `count` cases times VICINITY_SCALE, from VICINITY_SEED.
 // A failure is shrunk, saved as a text case and reported to GoogleTest under "FINDING name".
+// With VICINITY_NO_SHRINK set, it is saved as it was found.
 namespace vicinity::props {
 
 struct Trial {
