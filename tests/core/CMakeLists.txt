@@ -1,5 +1,8 @@
 vicinity_test(core_test SOURCES mesh_test.cpp parts_test.cpp query_test.cpp LIBRARIES vicinity_check)
 
+# Headers alone, so that scripts/mutate can rebuild it quickly.
+vicinity_test(filters_test SOURCES filters_test.cpp)
+
 # The `thread` preset builds this alone, so it links no more than it must.
 vicinity_test(threads_test SOURCES threads_test.cpp LIBRARIES vicinity_io Threads::Threads)
 if(Detour_FOUND)
