@@ -1,12 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+
 #include <nlohmann/json.hpp>
 
 #include "vicinity/check/finding.hpp"
 #include "vicinity/cli/levels.hpp"
 #include "vicinity/cli/output.hpp"
+#include "vicinity/core/classic.hpp"
+#include "vicinity/core/overlap.hpp"
 
 namespace vicinity::cli {
 namespace {
@@ -17,28 +19,32 @@ struct Survey {
     std::optional<std::array<Vec3, 2>> bounds;
 };
 
-/// Detour projects absolute coordinates on an edge's normal, and adds 1e-4. From 2048 up, floats lose that.
-bool swallows_detours_margin(const Vec3& a, const Vec3& b) {
-    return std::abs((double{b.z} - a.z) * a.x - (double{b.x} - a.x) * a.z) >= 2048;
+/// Whether Detour's overlap test would drop a neighbour of this polygon against the polygon itself.
+bool is_at_risk(const Mesh& mesh, PolyRef ref, std::span<const Vec3> corners) {
+    return std::ranges::any_of(mesh.links(ref), [&](const Link& link) {
+        const Polygon neighbour = *mesh.polygon(link.target);
+        return !neighbour.off_mesh && classic::polygons_overlap(neighbour.corners, corners) &&
+               !polygons_overlap(neighbour.corners, corners, mesh.options().tolerance);
+    });
 }
 
 Survey survey(const io::Level& level) {
+    const Mesh mesh = mesh_of(level);
     Survey found;
-    for (const io::StoredTile& stored : level.tiles) {
-        const Tile& tile = stored.tile;
-        found.connections += tile.connections.size();
-        for (const Tile::Polygon& polygon : std::span(tile.polygons).first(tile.ground_count())) {
-            bool at_risk = false;
-            for (std::size_t i = 0; i < polygon.corner_count; ++i) {
-                const Vec3& a = tile.vertices[polygon.vertices[i]];
-                at_risk |= polygon.neighbours[i] != 0 &&
-                           swallows_detours_margin(
-                               a, tile.vertices[polygon.vertices[(i + 1) % polygon.corner_count]]);
+    for (const TileRef tile : mesh.tiles()) {
+        for (std::size_t i = 0; i < mesh.polygon_count(tile); ++i) {
+            const PolyRef ref = mesh.polygon_ref(tile, i);
+            const Polygon polygon = *mesh.polygon(ref);
+            if (polygon.off_mesh) {
+                ++found.connections;
+                continue;
+            }
+            found.at_risk += is_at_risk(mesh, ref, polygon.corners) ? 1 : 0;
+            for (const Vec3& a : polygon.corners) {
                 const auto [low, high] = found.bounds.value_or(std::array{a, a});
                 found.bounds = {{{std::min(low.x, a.x), std::min(low.y, a.y), std::min(low.z, a.z)},
                                  {std::max(high.x, a.x), std::max(high.y, a.y), std::max(high.z, a.z)}}};
             }
-            found.at_risk += at_risk ? 1 : 0;
         }
     }
     return found;
@@ -77,10 +83,9 @@ void print(const io::Level& level, const Survey& found) {
     fmt::print("  bounds    {},{},{} to {},{},{}\n", low.x, low.y, low.z, high.x, high.y, high.z);
     if (found.at_risk == 0) {
         fmt::print(
-            "  Detour    near enough to the origin for its overlap test; its other faults can strike "
-            "anywhere\n");
+            "  Detour    takes no polygon here to overlap its neighbour; an audit looks for the rest\n");
     } else {
-        fmt::print("  Detour    {} far enough from the origin for it to drop their neighbours\n",
+        fmt::print("  Detour    goes wrong here: it drops a neighbour of {}\n",
                    counted(found.at_risk, "polygon"));
     }
     fmt::print("  next      vicinity audit {}\n", printable(check::shell_word(level.name)));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "vicinity/cli/output.hpp"
+#include "vicinity/io/build_mesh.hpp"
 
 namespace vicinity::cli {
 namespace {
@@ -45,6 +46,12 @@ io::Level open_level(const Arguments& arguments) {
                                              arguments.mesh.string(), files.size(), files[0].string()));
     }
     return read(files[0], arguments);
+}
+
+Mesh mesh_of(const io::Level& level) {
+    Result<Mesh> mesh = io::build_mesh(level);
+    if (!mesh) throw std::runtime_error(level.name + ": " + mesh.error().message);
+    return std::move(*mesh);
 }
 
 std::size_t polygon_count(const io::Level& level) {

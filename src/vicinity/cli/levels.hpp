@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "vicinity/cli/commands.hpp"
+#include "vicinity/core/mesh.hpp"
 #include "vicinity/io/level.hpp"
 
 // Opening the MESH argument. Bad tiles of a game server's map are reported, and the rest is used.
@@ -19,6 +20,7 @@ Visited for_each_level(const Arguments& arguments, const std::function<void(cons
 /// For commands that need one level: a file, or a folder with one map.
 io::Level open_level(const Arguments& arguments);
 
+Mesh mesh_of(const io::Level& level);
 std::size_t polygon_count(const io::Level& level);
 
 }  // namespace vicinity::cli

@@ -6,18 +6,16 @@
 #include "vicinity/check/judge.hpp"
 #include "vicinity/cli/levels.hpp"
 #include "vicinity/cli/output.hpp"
-#include "vicinity/io/build_mesh.hpp"
 #include "vicinity/scene/picture.hpp"
 
 namespace vicinity::cli {
 namespace {
 
 scene::Ref choose_start(const io::Level& level, const Arguments& arguments) {
-    const Result<Mesh> mesh = io::build_mesh(level);
-    if (!mesh) throw std::runtime_error(level.name + ": " + mesh.error().message);
+    const Mesh mesh = mesh_of(level);
     const auto& [x, y, z] = arguments.centre;
-    const PolyRef start = arguments.start ? PolyRef{*arguments.start} : mesh->nearest_polygon({x, y, z});
-    if (mesh->polygon(start)) return static_cast<scene::Ref>(start);
+    const PolyRef start = arguments.start ? PolyRef{*arguments.start} : mesh.nearest_polygon({x, y, z});
+    if (mesh.polygon(start)) return static_cast<scene::Ref>(start);
     if (!arguments.start) throw std::runtime_error(level.name + ": it has no ground to start on");
     throw std::runtime_error(
         fmt::format("{}: --start {} is not the ref of any polygon here", level.name, *arguments.start));
