@@ -58,8 +58,8 @@ TEST_F(Command, InfoSaysWhatAFileHolds) {
     EXPECT_EQ(about.at("tiles"), 1);
     EXPECT_EQ(about.at("polygons"), 3);
     EXPECT_EQ(about.at("bounds").dump(), R"({"max":[0.0,0.0,-2.0],"min":[-3.0,0.0,-3.0]})");
-    EXPECT_TRUE(contains(run(0, {"info", near}).out, "near enough to the origin"));
-    EXPECT_TRUE(contains(run(0, {"info", far}).out, "3 polygons far enough"));
+    EXPECT_TRUE(contains(run(0, {"info", near}).out, "takes no polygon here to overlap"));
+    EXPECT_TRUE(contains(run(0, {"info", far}).out, "drops a neighbour of 3 polygons"));
 }
 
 TEST_F(Command, QueryAnswersOnEverySubject) {
@@ -131,6 +131,19 @@ TEST_F(Command, FailsWhenAnOutputCannotBeWritten) {
     if (!fs::exists("/dev/full")) return;
     environment = {"sh", "-c", "\"$@\" >/dev/full", "sh"};
     expect_refusal({"info", near}, "could not be written");
+}
+
+TEST_F(Command, NeverDrawsOverItsInputOrToAnEmptyPath) {
+    const std::string before = read(near);
+    expect_refusal(query + Words{"--svg", "./" + near}, "names the input");
+    EXPECT_EQ(read(near), before);
+    expect_refusal(query + Words{"--svg", ""}, "empty");
+    expect_refusal({"audit", near, "--report", ""}, "empty");
+}
+
+TEST_F(Command, AnAuditOfNoGroundIsNoPass) {
+    const std::string empty = write("empty", samples::must(io::write_level({.tiles = {io::StoredTile{}}})));
+    EXPECT_TRUE(contains(run(2, {"audit", empty}).errors, "nothing was checked"));
 }
 
 TEST_F(Command, AnswersAlikeInEveryFileLayout) {

@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <limits>
 
 #include "tests/core/samples.hpp"
@@ -240,11 +241,33 @@ TEST_F(MeshTest, PutsBorderLinksInFrontAndMeasuresThemIn255ths) {
     EXPECT_FLOAT_EQ(links[0].portal.right.z, 8 - 8 * 128.0F / 255);
 }
 
+TEST_F(MeshTest, IgnoresWhatAPolygonHoldsPastItsLastCorner) {
+    const PolyRef beside = polygon_of(add(cell(1)));
+    Tile tile = to_library(cell(0));
+    Tile::Polygon& square = tile.polygons[0];
+    // Read as a fifth edge, this would run along the triangle's first, which lies on x = 8.
+    tile.vertices.insert(tile.vertices.end(), {{8, 0, 0}, {8, 0, 8}, {9, 0, 4}});
+    square.neighbours[4] = square.neighbours[high_x];
+    tile.polygons.push_back({.vertices = {4, 5, 6}, .corner_count = 3});
+    EXPECT_EQ(targets(polygon_of(must(mesh.add_tile(tile)))), std::vector{beside});
+}
+
 TEST_F(MeshTest, LinksBordersWithinTwiceTheClimb) {
     const TileRef ground = add(cell(0));
     const TileRef step = add(cell(1, 1, 1));
     add(cell(1, 1, 1.125F, 1));
     EXPECT_EQ(targets(polygon_of(ground)), std::vector{polygon_of(step)});
+}
+
+TEST_F(MeshTest, LinksBordersThatShareMoreThanBothEndsSlack) {
+    const PolyRef ground = polygon_of(add(cell(0)));
+    for (const float shared : {0.02F, std::nextafter(0.02F, 1.0F)}) {
+        scene::Tile beside = cell(1);
+        beside.polygons[0].corners = rectangle(8, -8, 16, shared).corners;
+        const TileRef added = add(beside);
+        EXPECT_EQ(targets(ground).size(), shared > 0.02F ? 1U : 0U);
+        ASSERT_TRUE(mesh.remove_tile(added));
+    }
 }
 
 TEST_F(MeshTest, FindsTheNearestGroundInThreeDimensions) {
@@ -261,6 +284,7 @@ TEST_F(MeshTest, FindsTheNearestGroundInThreeDimensions) {
     EXPECT_EQ(mesh.nearest_polygon({1, 3, 6}), polygon_of(upper));
     EXPECT_EQ(mesh.nearest_polygon({7, 5, 6}), polygon_of(lower, 3));
     EXPECT_EQ(mesh.nearest_polygon({4, 0, 4}), polygon_of(lower, 0)) << "a tie goes to the lowest ref";
+    EXPECT_EQ(mesh.nearest_polygon({4.0625F, 0, 1}), polygon_of(lower, 1));
     EXPECT_EQ(mesh.nearest_polygon({39, 0, 1}), polygon_of(lower, 1));
     EXPECT_EQ(mesh.nearest_polygon({41, 0, 1}), polygon_of(far));
     EXPECT_EQ(mesh.nearest_polygon({1, 0, -100}), polygon_of(lower, 0));
@@ -300,6 +324,16 @@ TEST_F(MeshTest, MovesOffMeshEndsOntoTheGround) {
     expect_portal(two_way, polygon_of(raised), {12, 0.25F, 0}, {12, 0.25F, 0});
 }
 
+TEST_F(MeshTest, LandsOnTheFirstOfTwoEdgesThatAreEquallyNear) {
+    scene::Tile tile = cell(0);
+    scene::Polygon& stepped = tile.polygons[0];
+    stepped.corners.insert(stepped.corners.begin() + 2, {0, 0.25F, 8});
+    stepped.edges.insert(stepped.edges.begin() + 1, scene::Edge{});
+    tile.connections = {{{-1, 0, 9}, {40, 0, 40}, 2}};
+    const TileRef home = add(tile);
+    expect_portal(polygon_of(home), polygon_of(home, 1), {0, 0, 8}, {0, 0, 8});
+}
+
 TEST_F(MeshTest, CountsDetailHeightsInWhatAnOffMeshEndCanReach) {
     scene::Tile plain = cell(0);
     plain.connections = {{{4, 3, 4}, {4, -3, 4}, 1}};
@@ -312,6 +346,49 @@ TEST_F(MeshTest, CountsDetailHeightsInWhatAnOffMeshEndCanReach) {
     tile.detail_meshes = {{.first_vertex = 1, .vertex_count = 2}};
     const TileRef hilly = must(mesh.add_tile(tile));
     EXPECT_EQ(targets(polygon_of(hilly, 1)), std::vector(2, polygon_of(hilly)));
+}
+
+/// Copies of one square, each with a border on every side.
+Tile stack_of(std::size_t copies, int x, int layer = 0) {
+    scene::Tile tile = cell(x, 1, 0, layer);
+    tile.polygons.resize(copies, tile.polygons[0]);
+    return to_library(tile);
+}
+
+TEST(MeshLimits, RefusesALayerPastTheLast) {
+    Mesh mesh = must(Mesh::create({}));
+    for (int layer = 0; layer < 1024; ++layer) must(mesh.add_tile({.layer = layer}));
+    EXPECT_EQ(mesh.add_tile({.layer = 1024}).error().message,
+              "tile (0, 0, layer 1024): its cell has 1024 layers already, which is the limit");
+}
+
+TEST(MeshLimits, RefusesABorderEdgePastTheLast) {
+    const auto row_of = [](int squares) { return to_library(grid(squares, 1)); };
+    Mesh mesh = must(Mesh::create({}));
+    EXPECT_EQ(mesh.add_tile(row_of(4097)).error().message,
+              "tile (0, 0, layer 0): it has 4097 border edges on side 2, and the limit is 4096");
+    EXPECT_TRUE(mesh.add_tile(row_of(4096)));
+}
+
+TEST(MeshLimits, CountsLinksBeforeItMakesThemAndForgetsThoseRemoved) {
+    Mesh mesh = must(Mesh::create({.tile_width = 8, .tile_depth = 8}));
+    const TileRef first = must(mesh.add_tile(stack_of(1024, 0)));
+    must(mesh.add_tile(stack_of(1, -1)));
+    must(mesh.add_tile(stack_of(1, 0, 1)));
+    // With n more polygons, 2^20 + 64 (1026 + n) links are allowed, and there would be 2050 (n + 1).
+    const std::string refusal =
+        "tile (1, 0, layer 0): so many border edges lie over one another that the mesh would pass its limit "
+        "of ";
+    EXPECT_EQ(mesh.add_tile(stack_of(561, 1)).error().message, refusal + "1150144 links");
+    EXPECT_EQ(mesh.add_tile(stack_of(2000, 1)).error().message, refusal + "1242240 links");
+    EXPECT_EQ(mesh.links(polygon_of(first)).size(), 1U);
+
+    const TileRef last = must(mesh.add_tile(stack_of(560, 1)));
+    EXPECT_EQ(mesh.links(polygon_of(first)).size(), 561U);
+    EXPECT_FALSE(mesh.add_tile(stack_of(2, 2)));
+    mesh.remove_tile(first);
+    EXPECT_TRUE(mesh.add_tile(stack_of(2, 2)));
+    EXPECT_EQ(mesh.links(polygon_of(last)).size(), 3U);
 }
 
 }  // namespace

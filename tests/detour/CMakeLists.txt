@@ -4,7 +4,12 @@ if(TARGET Detour::Crowd)
   vicinity_test(stock_crowd_test SOURCES crowd_test.cpp LIBRARIES vicinity_io Detour::Crowd)
   # A static Detour has the method too, and the two would clash.
   if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
-    vicinity_test(cured_crowd_test SOURCES crowd_test.cpp LIBRARIES vicinity_io vicinity::replace_detour Detour::Crowd)
+    # As a game's engine would be built: the two settings under which a linker is apt to keep Detour's method.
+    add_library(cured_engine STATIC)
+    vicinity_target(cured_engine)
+    target_link_libraries(cured_engine PUBLIC Detour::Crowd PRIVATE vicinity::replace_detour)
+    set_target_properties(cured_engine PROPERTIES CXX_VISIBILITY_PRESET hidden)
+    vicinity_test(cured_crowd_test SOURCES crowd_test.cpp LIBRARIES vicinity_io Detour::Crowd cured_engine)
     target_compile_definitions(cured_crowd_test PRIVATE VICINITY_REPLACES_DETOUR)
   endif()
 endif()

@@ -147,6 +147,14 @@ TEST_F(Files, AFolderListsMapsStraysAndDamage) {
                                "go0001.mmtile", "level"}));
 }
 
+TEST_F(Files, AFolderListsWhatIsNamedLikeItsLevels) {
+    put("good.navmesh", set_file(sample_level()));
+    put("pointer.navmesh", "version https://git-lfs.github.com/spec/v1\n");
+    put("empty.navmesh", "");
+    put("notes.txt", "not a navmesh");
+    EXPECT_EQ(listed(), (Names{"empty.navmesh", "good.navmesh", "pointer.navmesh"}));
+}
+
 TEST_F(Files, AFolderWithoutANavmeshIsAnError) {
     EXPECT_TRUE(refused(list_levels(folder), "no navmesh in this folder"));
     put("level.bin", "version https://git-lfs.github.com/spec/v1\n");

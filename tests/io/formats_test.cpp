@@ -240,6 +240,14 @@ TEST(Set, EndsAtAZeroRefOrSize) {
     }
 }
 
+TEST(Set, IsRefusedIfAZeroRefWouldLoseTheTilesAfterIt) {
+    const Buffer set = set_file(sample_level());
+    const std::size_t second_record_at =
+        set_file({.options = sample_level().options, .tiles = {sample_level().tiles[0]}}).size();
+    EXPECT_TRUE(
+        refused(parse_level(patched(set, second_record_at, 0)), "numTiles is 2, but record 1 has the ref 0"));
+}
+
 TEST(Set, IgnoresPaddingEvenIfItSpellsTheMagic) {
     const Buffer set = set_file(sample_level(), {1, {7, 64}});
     EXPECT_TRUE(accepted(parse_level(patched(set, first_record_at + 12, 0x444e4156))));

@@ -15,22 +15,6 @@ namespace {
 
 const scene::Graph no_graph;
 
-/// Stock Detour links an edge to at most 4 polygons of a tile, and to each by one of its edges.
-bool is_stock_omission(const oracle::LinkFault& fault, const scene::Graph& claimed, const World& world) {
-    if (fault.kind != oracle::LinkFault::Kind::missing || fault.link.side == scene::no_side) return false;
-    const scene::Node* const from = claimed.find(fault.from);
-    const scene::Node* const target = claimed.find(fault.link.target);
-    if (from == nullptr || target == nullptr) return false;
-
-    int on_edge = 0;
-    for (const scene::Link& link : from->links) {
-        if (link.edge != fault.link.edge) continue;
-        if (link.target == fault.link.target) return true;
-        ++on_edge;
-    }
-    return on_edge >= 4 || world.linker_is_full(fault.from, fault.link.target);
-}
-
 }  // namespace
 
 Links::Links(const World& world, const oracle::Linker& model, Subject::Traits traits)
@@ -38,8 +22,9 @@ Links::Links(const World& world, const oracle::Linker& model, Subject::Traits tr
       settlement(
           model.settle(claimed, traits.stock_links ? oracle::Precision::single : oracle::Precision::full)) {
     for (const oracle::LinkFault& fault : settlement.faults) {
-        causes.push_back(traits.stock_links && is_stock_omission(fault, claimed, world) ? Cause::missing_link
-                                                                                        : Cause::unexplained);
+        const bool is_stock =
+            fault.kind == oracle::LinkFault::Kind::missing && world.is_stock_omission(fault.from, fault.link);
+        causes.push_back(is_stock ? Cause::missing_link : Cause::unexplained);
     }
 }
 
@@ -98,7 +83,7 @@ std::optional<Cause> Judge::explain(const scene::Query& query, const scene::Answ
     if (roomier.max_results != scene::unlimited) ++roomier.max_results;
     const scene::Trace expected = reference_.run(roomier);
     const std::optional<Cause> cause =
-        stock_cause(links_.settlement.right, links_.claimed, expected, asker_.ask_classic(roomier));
+        stock_cause(links_.settlement.right, links_.claimed, query, expected, asker_.ask_classic(roomier));
     return cause == Cause::missing_link ? cause_of_missing_links(expected) : cause;
 }
 

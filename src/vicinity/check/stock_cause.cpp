@@ -1,6 +1,9 @@
 #include "vicinity/check/stock_cause.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include "vicinity/oracle/portal.hpp"
 
 namespace vicinity::check {
 
@@ -16,7 +19,21 @@ const scene::Link* first_link(const scene::Graph& graph, scene::Ref from, scene:
     return found == links.end() ? nullptr : &*found;
 }
 
-/// Why a polygon that should have been accepted at this visit was not.
+/// For a portal that stock behaviour puts on the wrong side of the radius: none if floats could not do
+/// better, being too coarse there or unable to hold the squares.
+std::optional<Cause> cause_of_distance(const scene::Node& from, const scene::Link& link,
+                                       const scene::Query& query) {
+    const oracle::Opening opening = oracle::opening_of(from, link);
+    float largest = query.radius;
+    for (const scene::Point& point : {opening.a, opening.b, query.centre})
+        largest = std::max({largest, std::abs(point.x), std::abs(point.z)});
+    const double rounding = 16 * oracle::float_step(largest) + 0x1p-60;
+    const bool is_beyond_floats =
+        largest > 0x1p62F || std::abs(oracle::distance(opening, query.centre) - query.radius) <= rounding;
+    return is_beyond_floats ? std::nullopt : std::optional(Cause::unexplained);
+}
+
+/// Why a polygon that should have been accepted at this visit was not. None if it was found too far.
 std::optional<Cause> cause_of_loss(const scene::Link& link, const Visit& visit, const scene::Graph& claimed,
                                    const std::vector<Loss>& losses) {
     const std::vector<scene::Link>& links = claimed.find(visit.from)->links;
@@ -37,7 +54,8 @@ std::optional<Cause> cause_of_loss(const scene::Link& link, const Visit& visit, 
 }  // namespace
 
 std::optional<Cause> stock_cause(const scene::Graph& right, const scene::Graph& claimed,
-                                 const scene::Trace& expected, const ClassicRun& classic) {
+                                 const scene::Query& query, const scene::Trace& expected,
+                                 const ClassicRun& classic) {
     const auto [due, came] = std::ranges::mismatch(expected.answer.polygons, classic.answer.polygons);
     const Found wanted = due == expected.answer.polygons.end() ? Found{} : *due;
     const Found taken = came == classic.answer.polygons.end() ? Found{} : *came;
@@ -46,8 +64,10 @@ std::optional<Cause> stock_cause(const scene::Graph& right, const scene::Graph& 
     const Visit* dropped = nullptr;
     for (const Visit& visit : expected.visits) {
         const scene::Link& link = right.find(visit.from)->links[visit.link];
-        if (visit.outcome == Outcome::accepted && visit.target == wanted.ref)
-            return cause_of_loss(link, visit, claimed, classic.losses);
+        if (visit.outcome == Outcome::accepted && visit.target == wanted.ref) {
+            const std::optional<Cause> cause = cause_of_loss(link, visit, claimed, classic.losses);
+            return cause ? cause : cause_of_distance(*right.find(visit.from), link, query);
+        }
         if (visit.target != taken.ref) continue;
         if (visit.outcome == Outcome::overlaps) dropped = &visit;
         if (visit.from != taken.parent) continue;
@@ -56,7 +76,8 @@ std::optional<Cause> stock_cause(const scene::Graph& right, const scene::Graph& 
                                                                               : Cause::missed_overlap;
         }
         const scene::Link* const measured = first_link(claimed, visit.from, visit.target);
-        if (measured != nullptr && *measured == link) return std::nullopt;
+        if (measured != nullptr && *measured == link)
+            return cause_of_distance(*right.find(visit.from), link, query);
     }
     return Cause::unexplained;
 }

@@ -98,8 +98,8 @@ public:
     /// One for each of the polygon's links, or none at all if the subject cannot be asked by link.
     virtual std::vector<PortalEnds> portals_by_link(scene::Ref from) const = 0;
 
-    /// Whether a fixed capacity of Detour's linker, other than its 4 links an edge, has been reached here.
-    virtual bool linker_is_full(scene::Ref from, scene::Ref to) const = 0;
+    /// Whether stock Detour's linker would have left this link out too.
+    virtual bool is_stock_omission(scene::Ref from, const scene::Link& missing) const = 0;
 
     /// It lasts as long as the world does, through any change.
     virtual std::unique_ptr<Asker> asker() const = 0;

@@ -145,6 +145,7 @@ int audit(const Arguments& arguments) {
     Json maps = Json::array();
     const bool is_folder = fs::is_directory(arguments.mesh);
     const Visited visited = for_each_level(arguments, [&](const io::Level& level) {
+        mesh_of(level);  // refuses a level that is past the limits, whatever the subject
         const fs::path name = fs::path(level.name).filename();
         const scene::AuditReport report = [&] {
             const Progress progress(printable(name.string()));
@@ -175,6 +176,8 @@ int audit(const Arguments& arguments) {
     if (arguments.json) print_json(all);
     if (is_folder && !arguments.json) print_summary(all, visited.errors.size());
     if (!visited.errors.empty()) return exit_bad_input;
+    if (all["queries"] == 0 && all["failed"] == 0)
+        throw std::runtime_error(arguments.mesh.string() + ": it has no ground, so nothing was checked");
     return all["failed"] == 0 ? exit_fine : exit_check_failed;
 }
 

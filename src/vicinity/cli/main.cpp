@@ -18,9 +18,23 @@ float to_float(const std::string& option, std::string_view text) {
     float value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
-        throw CLI::ValidationError(option, "'" + std::string(text) + "' is not a finite number");
+        throw CLI::ValidationError(
+            option, "'" + std::string(text) + "' is not a finite number that a float can hold");
     }
     return value;
+}
+
+/// An empty one is most likely a shell variable that was not set.
+std::string check_not_empty(const std::string& path) {
+    return path.empty() ? "the path is empty" : "";
+}
+
+void refuse_to_draw_over_input(const Arguments& arguments) {
+    const std::filesystem::path& input = arguments.cases.empty() ? arguments.mesh : arguments.cases[0];
+    std::error_code ignored;
+    if (std::filesystem::equivalent(arguments.svg, input, ignored)) {
+        throw std::runtime_error(input.string() + ": --svg names the input, which the picture would replace");
+    }
 }
 
 class Command {
@@ -28,7 +42,10 @@ public:
     Command(CLI::App& parent, const char* name, const char* summary, Arguments& arguments,
             int (*action)(const Arguments&), int& code)
         : app_(parent.add_subcommand(name, summary)), arguments_(arguments) {
-        app_->callback([&arguments, action, &code] { code = action(arguments); });
+        app_->callback([&arguments, action, &code] {
+            refuse_to_draw_over_input(arguments);
+            code = action(arguments);
+        });
     }
 
     CLI::App* operator->() const { return app_; }
@@ -76,7 +93,9 @@ public:
             ->required();
     }
     void json() const { app_->add_flag("--json", arguments_.json, "Print JSON"); }
-    void svg(const char* help) const { app_->add_option("--svg", arguments_.svg, help)->type_name("FILE"); }
+    void svg(const char* help) const {
+        app_->add_option("--svg", arguments_.svg, help)->type_name("FILE")->check(check_not_empty);
+    }
     void tolerance() const {
         length("--tolerance", arguments_.tolerance,
                "How deep polygons may lie in each other without overlapping [0.01]");
@@ -150,7 +169,9 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments, int& code) {
                 "Ask at this many random points, and not from every polygon");
     judge.seed();
     judge.accept();
-    judge->add_option("--report", arguments.report, "Write index.html and text cases here")->type_name("DIR");
+    judge->add_option("--report", arguments.report, "Write index.html and text cases here")
+        ->type_name("DIR")
+        ->check(check_not_empty);
     judge.tolerance();
     judge.jobs();
     judge.json();

@@ -49,7 +49,10 @@ Result<TileRef> Mesh::add_tile(const Tile& tile, TileRef restore) {
     const Result<TileRef> ref = state_->slots.choose(tile.polygons.size(), restore);
     if (!ref) return refuse(ref.error().message);
 
-    TileState& added = state_->slots.insert(std::make_unique<TileState>(tile, *ref, options().refs.width()));
+    auto made = std::make_unique<TileState>(tile, *ref, options().refs.width());
+    if (const std::optional<Error> excess = state_->find_excess(*made)) return refuse(excess->message);
+
+    TileState& added = state_->slots.insert(std::move(made));
     state_->grid.insert(added);
     const float tolerance = options().tolerance;
 
@@ -57,14 +60,18 @@ Result<TileRef> Mesh::add_tile(const Tile& tile, TileRef restore) {
     land_ends(added, added, Tile::no_side);
     list_overlaps_within(added, tolerance);
     state_->grid.for_each_neighbour(added, [&](TileState& other, std::uint8_t side) {
+        const std::size_t links_before = other.links.size();
         link_borders(added, other, side);
         link_borders(other, added, detail::opposite(side));
         land_ends(other, added, detail::opposite(side));
         land_ends(added, other, side);
+        state_->link_count += other.links.size() - links_before;
         list_overlaps_between(added, other, tolerance);
     });
     state_->grid.for_each_stray_meeting(
         added, [&](TileState& other) { list_overlaps_between(added, other, tolerance); });
+    state_->link_count += added.links.size();
+    state_->polygon_count += added.cells.size();
     return *ref;
 }
 
@@ -77,6 +84,8 @@ bool Mesh::remove_tile(TileRef tile) noexcept {
         forget_overlaps(other, *gone);
     });
     state_->grid.for_each_stray_meeting(*gone, [gone](TileState& other) { forget_overlaps(other, *gone); });
+    state_->link_count -= gone->links.size();
+    state_->polygon_count -= gone->cells.size();
     state_->grid.erase(*gone);
     state_->slots.erase(*gone);
     return true;

@@ -24,7 +24,8 @@ struct Tile {
 
     struct Polygon {
         std::array<std::uint16_t, max_corners> vertices{};
-        /// For the edge from each corner to the next: 0 for a wall, `border | side`, or a polygon's index + 1.
+        /// For the edge from each corner to the next: 0 for a wall, `border | side`, or a polygon's index
+        /// + 1.
         std::array<std::uint16_t, max_corners> neighbours{};
         std::uint16_t flags = 0;
         std::uint8_t corner_count = 0;

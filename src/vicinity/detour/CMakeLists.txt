@@ -10,4 +10,6 @@ target_sources(vicinity_replace_detour INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/replace_detour.cpp>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/vicinity/detour/replace_detour.cpp>)
 target_link_libraries(vicinity_replace_detour INTERFACE vicinity_detour)
+target_link_options(vicinity_replace_detour INTERFACE
+  "$<$<PLATFORM_ID:Linux,FreeBSD,Android>:LINKER:--undefined=vicinity_replaces_detour>")
 vicinity_library(replace_detour)

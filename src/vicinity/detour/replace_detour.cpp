@@ -8,6 +8,18 @@
 #define VICINITY_REPLACEMENT_NODES 512
 #endif
 
+#if defined(__GNUC__)
+// Hidden, the method would replace nothing in the crowd's library.
+#define VICINITY_EXPORT [[gnu::visibility("default")]]
+#else
+#define VICINITY_EXPORT
+#endif
+
+/// A linker takes this file out of a static library only if it is asked for something that nothing else has:
+/// link with -Wl,-u,vicinity_replaces_detour. The CMake target does.
+extern "C" VICINITY_EXPORT void vicinity_replaces_detour() {}
+
+VICINITY_EXPORT
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): Detour's names are in its own style
 dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef start, const float* centre, const float radius,
                                                 const dtQueryFilter* filter, dtPolyRef* refs,

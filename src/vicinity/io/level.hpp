@@ -20,7 +20,8 @@ struct StoredTile {
     TileRef ref = TileRef::none;
 };
 
-/// A navmesh as it was saved. A mesh with these options accepts every tile of a level that was read.
+/// A navmesh as it was saved. A mesh with these options accepts every tile of a level that was read, within
+/// its limits on layers and links.
 struct Level {
     /// The file's path, for messages. Empty from `parse_level`.
     std::string name;

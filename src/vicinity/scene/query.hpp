@@ -37,7 +37,16 @@ struct Answer {
 };
 
 /// What became of a link. The tests are made in this order, and the last two end the search.
-enum class Outcome : std::uint8_t { closed, off_mesh, filtered, too_far, overlaps, accepted, no_node, no_room };
+enum class Outcome : std::uint8_t {
+    closed,
+    off_mesh,
+    filtered,
+    too_far,
+    overlaps,
+    accepted,
+    no_node,
+    no_room
+};
 
 struct Visit {
     Ref from = 0;

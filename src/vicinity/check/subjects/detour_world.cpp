@@ -150,16 +150,32 @@ public:
         return portals;
     }
 
-    bool linker_is_full(scene::Ref from, scene::Ref to) const override {
-        constexpr int most_layers = 32;
-        const auto has_too_many_layers = [this](scene::Ref ref) {
-            const dtMeshHeader& header = *DetourPolygon::find(world_.mesh(), to_detour(ref)).tile->header;
+    /// It links an edge to at most 4 polygons of a tile, and to each by one of its edges. It also looks at
+    /// only 32 layers, and stops when a tile's array of links is full.
+    bool is_stock_omission(scene::Ref from, const scene::Link& missing) const override {
+        const dtNavMesh& mesh = world_.mesh();
+        const dtPolyRef to = to_detour(missing.target);
+        if (missing.side == scene::no_side || !mesh.isValidPolyRef(to_detour(from)) ||
+            !mesh.isValidPolyRef(to))
+            return false;
+        const DetourPolygon polygon = DetourPolygon::find(mesh, to_detour(from));
+
+        int into_tile = 0;
+        bool has_target = false;
+        for_each_link(polygon, [&](const dtLink& link) {
+            if (link.edge != missing.edge || mesh.decodePolyIdTile(link.ref) != mesh.decodePolyIdTile(to))
+                return;
+            ++into_tile;
+            has_target |= link.ref == to;
+        });
+        const auto has_too_many_layers = [&mesh](const dtMeshTile* tile) {
+            constexpr int most_layers = 32;
             std::array<const dtMeshTile*, most_layers + 1> layers{};
-            return std::as_const(world_.mesh())
-                       .getTilesAt(header.x, header.y, layers.data(), most_layers + 1) > most_layers;
+            return mesh.getTilesAt(tile->header->x, tile->header->y, layers.data(), most_layers + 1) >
+                   most_layers;
         };
-        return DetourPolygon::find(world_.mesh(), to_detour(from)).tile->linksFreeList == DT_NULL_LINK ||
-               has_too_many_layers(from) || has_too_many_layers(to);
+        return has_target || into_tile >= 4 || polygon.tile->linksFreeList == DT_NULL_LINK ||
+               has_too_many_layers(polygon.tile) || has_too_many_layers(DetourPolygon::find(mesh, to).tile);
     }
 
     std::unique_ptr<Asker> asker() const override {

@@ -109,7 +109,9 @@ public:
         return portals;
     }
 
-    bool linker_is_full(scene::Ref /*from*/, scene::Ref /*to*/) const override { return false; }
+    bool is_stock_omission(scene::Ref /*from*/, const scene::Link& /*missing*/) const override {
+        return false;
+    }
     std::unique_ptr<Asker> asker() const override { return std::make_unique<OwnAsker>(world_, classic_); }
 
 private:

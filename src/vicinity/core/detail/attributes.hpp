@@ -1,5 +1,9 @@
 #pragma once
 
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST)
+#error "Vicinity's error bounds need arithmetic as written: give this file -fno-fast-math, or /fp:precise."
+#endif
+
 #if defined(__GNUC__)
 /// For the exact fallbacks, which must stay out of the search's inner loop.
 #define VICINITY_RARE [[gnu::noinline, gnu::cold]]

@@ -55,10 +55,10 @@ bool may_meet(const TileState& from, const TileState& to, std::uint8_t side) noe
     return std::max(double{theirs.low} - ours.high, double{ours.low} - theirs.high) <= 2.0 * to.climb;
 }
 
-void link_edge(TileState& from, const BorderEdge& source, const TileState& to) {
-    Cell& cell = from.cells[source.polygon];
+/// Calls `visit(link)` for each edge of `to` that this one is to be linked to.
+template <class Visit>
+void for_each_facing(const TileState& from, const BorderEdge& source, const TileState& to, Visit visit) {
     const Profile edge(from, source);
-    const std::uint32_t first_link = cell.first_link;
     const auto [edge_low, edge_high] = std::minmax(edge.along[0], edge.along[1]);
     for (const BorderEdge& target : to.border(opposite(source.side))) {
         const Profile other(to, target);
@@ -69,13 +69,30 @@ void link_edge(TileState& from, const BorderEdge& source, const TileState& to) {
 
         const std::uint8_t at_low = step_at(edge, low);
         const std::uint8_t at_high = step_at(edge, high);
-        from.add_link(cell, {&to.cells[target.polygon], source.edge, source.side, std::min(at_low, at_high),
-                             std::max(at_low, at_high)});
+        visit(StoredLink{&to.cells[target.polygon], source.edge, source.side, std::min(at_low, at_high),
+                         std::max(at_low, at_high)});
     }
+}
+
+void link_edge(TileState& from, const BorderEdge& source, const TileState& to) {
+    Cell& cell = from.cells[source.polygon];
+    const std::uint32_t first_link = cell.first_link;
+    for_each_facing(from, source, to, [&](const StoredLink& link) { from.add_link(cell, link); });
     if (cell.first_link != first_link) from.prepare_exits(cell);
 }
 
 }  // namespace
+
+std::size_t count_border_links(const TileState& from, const TileState& to, std::uint8_t side,
+                               std::size_t enough) noexcept {
+    std::size_t count = 0;
+    for (const BorderEdge& edge : from.border_edges) {
+        if (count > enough) break;
+        if (side == Tile::no_side || side == edge.side)
+            for_each_facing(from, edge, to, [&count](const StoredLink&) { ++count; });
+    }
+    return count;
+}
 
 void link_borders(TileState& from, const TileState& to, std::uint8_t side) {
     if (side != Tile::no_side) {

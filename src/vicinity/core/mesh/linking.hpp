@@ -10,6 +10,10 @@ namespace vicinity::detail {
 /// Links the border edges of `from` to those of `to` that they face.
 void link_borders(TileState& from, const TileState& to, std::uint8_t side);
 
+/// How many links `link_borders` would make, counted no further than just past `enough`.
+std::size_t count_border_links(const TileState& from, const TileState& to, std::uint8_t side,
+                               std::size_t enough) noexcept;
+
 /// Attaches the start of each of the tile's off-mesh connections to its own ground.
 void land_starts(TileState& tile);
 

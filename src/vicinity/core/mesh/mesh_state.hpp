@@ -11,9 +11,14 @@ struct MeshState {
 
     static const MeshState& of(const Mesh& mesh) noexcept { return *mesh.state_; }
 
+    /// Why a tile would take the mesh past a limit that keeps its time and memory in step with its size.
+    std::optional<Error> find_excess(const TileState& tile) const;
+
     MeshOptions options;
     Slots slots;
     TileGrid grid;
+    std::size_t polygon_count = 0;
+    std::size_t link_count = 0;  ///< those freed within a tile included, since they keep their memory
 };
 
 }  // namespace vicinity::detail

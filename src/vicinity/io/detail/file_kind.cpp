@@ -35,6 +35,11 @@ FileKind kind_of(Bytes start, std::uint64_t file_size) {
     return FileKind::other;
 }
 
+bool is_lfs_pointer(Bytes start) {
+    return std::string_view(reinterpret_cast<const char*>(start.data()), start.size())
+        .starts_with("version https://git-lfs");
+}
+
 std::optional<Error> explain_lookalike(Bytes start) {
     const std::string_view text(reinterpret_cast<const char*>(start.data()), start.size());
     if (find_magic(start, tile_cache_magic) && !is_text(text)) {
@@ -42,7 +47,7 @@ std::optional<Error> explain_lookalike(Bytes start) {
             "this is a tile cache (TSET), which holds compressed height layers and no polygons. Load it "
             "in the program that made it, build its tiles, and save the dtNavMesh as an MSET"};
     }
-    if (text.starts_with("version https://git-lfs")) {
+    if (is_lfs_pointer(start)) {
         return Error{"this is a Git LFS pointer, not the file that it stands for. Run `git lfs pull`"};
     }
     if (is_obj(text)) {

@@ -13,6 +13,8 @@ enum class FileKind { other, tile, set, mmap, mmtile };
 /// What a file of this size claims to be, from its first hundred bytes or more.
 FileKind kind_of(Bytes start, std::uint64_t file_size);
 
+bool is_lfs_pointer(Bytes start);
+
 /// For files that people mistake for a navmesh: what this one is, and what to do.
 std::optional<Error> explain_lookalike(Bytes start);
 

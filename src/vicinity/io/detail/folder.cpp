@@ -20,6 +20,7 @@ struct Sniffed {
     /// Missing if the file cannot be read.
     std::optional<FileKind> kind;
     std::optional<Error> lookalike;
+    bool is_pointer = false;
 };
 
 Sniffed sniff(const fs::path& path) {
@@ -29,7 +30,7 @@ Sniffed sniff(const fs::path& path) {
     const auto text = read_file_if(path, max_file_bytes, [](std::string_view) { return false; });
     if (!text) return {};
     const Bytes start = std::as_bytes(std::span(*text));
-    return {kind_of(start, size), explain_lookalike(start)};
+    return {kind_of(start, size), explain_lookalike(start), is_lfs_pointer(start)};
 }
 
 bool has_extension(const fs::path& path, std::string_view lower_case) {
@@ -94,6 +95,7 @@ Result<Paths> levels_in_folder(const fs::path& folder) {
     if (!files) return files.error();
 
     Paths levels;
+    Paths others;
     std::set<std::string> maps;
     std::string hint;
     for (const fs::path& path : *files) {
@@ -101,11 +103,12 @@ Result<Paths> levels_in_folder(const fs::path& folder) {
             levels.push_back(path);
             continue;
         }
-        const auto [kind, lookalike] = sniff(path);
+        const auto [kind, lookalike, is_pointer] = sniff(path);
         std::error_code ignored;
         const bool may_be_navmesh = kind ? *kind != FileKind::other : fs::exists(path, ignored);
-        if (may_be_navmesh || has_extension(path, ".mmap") || has_extension(path, ".mmtile"))
-            levels.push_back(path);
+        const bool is_listed =
+            may_be_navmesh || has_extension(path, ".mmap") || has_extension(path, ".mmtile");
+        if (is_listed || !lookalike || is_pointer) (is_listed ? levels : others).push_back(path);
         if (kind == FileKind::mmap) maps.insert(path.stem().string());
         if (lookalike && hint.empty()) hint = ". " + path.filename().string() + ": " + lookalike->message;
     }
@@ -114,6 +117,14 @@ Result<Paths> levels_in_folder(const fs::path& folder) {
         return map && maps.contains(*map) && is_tile_file(path);
     });
     if (levels.empty()) return refusal(folder.string(), ": no navmesh in this folder", hint);
+
+    // A file named like the levels beside it is a damaged one, or one that Git LFS has not fetched.
+    std::set<fs::path> extensions;
+    for (const fs::path& path : levels) extensions.insert(path.extension());
+    for (const fs::path& path : others) {
+        if (path.has_extension() && extensions.contains(path.extension())) levels.push_back(path);
+    }
+    std::sort(levels.begin(), levels.end());
     return levels;
 }
 

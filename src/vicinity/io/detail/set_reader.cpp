@@ -127,6 +127,11 @@ Result<std::vector<Record>> read_records(const SetHeader& header, Prefix prefix)
             prefix == Prefix::narrow ? in.read<std::uint32_t>() : in.read<std::uint64_t>();
         const auto size = in.read<std::int32_t>();
         const bool ends_the_list = rest.size() >= size_of(prefix) && (ref == 0 || size == 0);
+        if (ends_the_list && expected && rest.size() > size_of(prefix)) {
+            return refusal("numTiles is ", header.tile_count, ", but record ", index, " has the ref ", ref,
+                           " and the size ", size, ", which end the list with ",
+                           rest.size() - size_of(prefix), " bytes unread. The set is damaged");
+        }
         if (ends_the_list) return records;
         if (!expected) {
             return refusal("numTiles is ", header.tile_count, ", but ", rest.size(),
