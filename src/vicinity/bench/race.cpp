@@ -36,7 +36,7 @@ public:
     PerCopy& operator=(const PerCopy&) = delete;
 
     template <class Make>
-    T& get(Make make) {
+    T& get(const Make& make) {
         if (!value_) value_.emplace(make());
         return *value_;
     }
@@ -47,7 +47,8 @@ private:
 
 /// `find(state, question, refs, parents)` gives the count.
 template <class Ref, class MakeState, class Find>
-Runner runner(std::string name, Questions questions, std::size_t room, MakeState make_state, Find find) {
+Runner runner(std::string name, const Questions& questions, std::size_t room, const MakeState& make_state,
+              const Find& find) {
     return {std::move(name), [=, state = PerCopy<decltype(make_state())>(), refs = std::vector<Ref>(room),
                               parents = std::vector<Ref>(room)]() mutable {
                 auto& own = state.get(make_state);

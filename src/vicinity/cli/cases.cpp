@@ -28,7 +28,7 @@ public:
     std::FILE* file() const { return file_.get(); }
 
     std::string read() const {
-        std::rewind(file());
+        if (std::fseek(file(), 0, SEEK_SET) != 0) return {};
         std::string text;
         for (int c = 0; (c = std::fgetc(file())) != EOF;) text += static_cast<char>(c);
         return text;

@@ -32,7 +32,7 @@ Neighbourhood classic_search(View& view, Ref start, const Vec3& centre, float ra
                              Out* parents) noexcept {
     constexpr std::size_t node_count = 64;
     constexpr std::size_t bucket_count = 32;
-    constexpr std::size_t queue_length = 48;
+    constexpr std::size_t most_queued = 48;
 
     NodePool<Ref, bool, std::uint16_t, node_count, bucket_count> closed;
     std::array<Ref, node_count> queue{};  // a polygon is queued once at most, so this never wraps
@@ -48,7 +48,7 @@ Neighbourhood classic_search(View& view, Ref start, const Vec3& centre, float ra
         } else {
             result.status = Status::buffer_too_small;
         }
-        if (queue_tail - queue_head == queue_length) return view.lost(parent, ref, ClassicLoss::queue_full);
+        if (queue_tail - queue_head == most_queued) return view.lost(parent, ref, ClassicLoss::queue_full);
         queue[queue_tail++] = ref;
     };
 

@@ -144,8 +144,9 @@ private:
         return orders;
     }();
 
-    VICINITY_AVX2 static __m256i load(const void* from) noexcept {
-        return _mm256_loadu_si256(static_cast<const __m256i*>(from));
+    template <class T>
+    VICINITY_AVX2 static __m256i load(const T* from) noexcept {
+        return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from));
     }
     VICINITY_AVX2 static __m256i in_every_lane(const void* pointer) noexcept {
         return _mm256_set1_epi64x(std::bit_cast<long long>(pointer));

@@ -44,8 +44,8 @@ bool meet_in_height(const Profile& a, const Profile& b, double low, double high,
 }
 
 std::uint8_t step_at(const Profile& edge, double along) noexcept {
-    return static_cast<std::uint8_t>(
-        (along - edge.along[0]) * edge_steps / (double{edge.along[1]} - edge.along[0]) + 0.5);
+    const double steps = (along - edge.along[0]) * edge_steps / (double{edge.along[1]} - edge.along[0]);
+    return static_cast<std::uint8_t>(std::lround(steps));
 }
 
 /// Most pairs of floors fail this.

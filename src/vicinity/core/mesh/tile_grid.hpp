@@ -29,8 +29,8 @@ public:
     void for_each_neighbour(const TileState& tile, Visit visit) const {
         for (const Side& side : sides) {
             const std::span<TileState* const> layers = at(tile.x + side.x, tile.y + side.y);
-            for (auto other = layers.rbegin(); other != layers.rend(); ++other) {
-                if (*other != &tile) visit(**other, side.number);
+            for (std::size_t i = layers.size(); i-- > 0;) {
+                if (layers[i] != &tile) visit(*layers[i], side.number);
             }
         }
     }

@@ -69,7 +69,12 @@ public:
     dtPolyRef ref() const noexcept { return ref_; }
     dtPolyRef parent() const noexcept { return parent_; }
     void rewind() noexcept { head_ = tail_ = 0; }
-    bool advance() noexcept { return head_ != tail_ && (++head_, true); }
+
+    bool advance() noexcept {
+        if (head_ == tail_) return false;
+        ++head_;
+        return true;
+    }
 
     bool is_open() noexcept {
         const dtLink& link = *queue_[head_ - 1].link;
