@@ -1,4 +1,5 @@
-vicinity_test(core_test SOURCES mesh_test.cpp parts_test.cpp query_test.cpp LIBRARIES vicinity_check)
+vicinity_test(core_test SOURCES mesh_test.cpp parts_test.cpp prepared_test.cpp query_test.cpp
+  LIBRARIES vicinity_check)
 
 # Headers alone, so that scripts/mutate can rebuild it quickly.
 vicinity_test(filters_test SOURCES filters_test.cpp)

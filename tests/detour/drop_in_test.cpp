@@ -158,6 +158,21 @@ TEST_F(DropIn, SeesFlagsAsTheyChange) {
     }
 }
 
+TEST_F(DropIn, PassesOverALinkWhoseRefHasBeenZeroed) {
+    const dtMeshTile& tile = *(*mesh).getTileAt(0, 0, 0);
+    for (unsigned i = tile.polys[1].firstLink; i != DT_NULL_LINK; i = tile.links[i].next) {
+        if (tile.links[i].ref == mesh.ground()[2]) tile.links[i].ref = 0;
+    }
+    for (const Form& find : every_form()) {
+        EXPECT_EQ(find(good_call()), DT_SUCCESS);
+        EXPECT_EQ(returned(refs), (Refs{mesh.ground()[0], mesh.ground()[1]}));
+        Call call = good_call();
+        call.start = mesh.ground()[1];
+        EXPECT_EQ(find(call), DT_SUCCESS);
+        EXPECT_EQ(returned(refs), (Refs{mesh.ground()[1], mesh.ground()[0]}));
+    }
+}
+
 TEST_F(DropIn, TakesATolerance) {
     scene::Tile tile = shapes::grid(2, 1);
     tile.polygons[1].corners = shapes::rectangle(0.75F, 0, 2, 1).corners;
