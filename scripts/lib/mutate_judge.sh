@@ -85,7 +85,8 @@ run_tests() {
         ((status != 0)) || continue
 
         verdict=caught
-        test=$(awk '/^\[ RUN / { test = $NF } END { print test ? test : "-" }' "$tree/run.log")
+        # Tests that are skipped after a failure are announced too, and a crash has no verdict.
+        test=$(awk '/^\[ RUN / { test = $NF } /^\[  FAILED / { exit } END { print test ? test : "-" }' "$tree/run.log")
         check=$(finding)
         if ran_out_of_time; then : "${check:=hang}"; fi
         if grep -q "^\[  FAILED  \]" "$tree/run.log"; then : "${check:=assertion}"; fi
