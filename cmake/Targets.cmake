@@ -33,6 +33,7 @@ function(vicinity_target name)
   endif()
   if(ARG_GUIDES_FUZZER AND VICINITY_BUILD_FUZZERS)
     target_compile_options(${name} PRIVATE ${VICINITY_FUZZER_FLAGS} -O2)
+    target_link_options(${name} PUBLIC ${VICINITY_FUZZER_FLAGS})
     # Tracing comparisons helps a fuzzer only where input bytes are compared, and elsewhere takes half its time.
     if(NOT ARG_PARSER AND VICINITY_FUZZER_FLAGS MATCHES "fuzzer-no-link")
       target_compile_options(${name} PRIVATE -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls)

@@ -2,6 +2,7 @@
 
 #include <climits>
 #include <cstdlib>
+#include <new>
 #include <string_view>
 #include <vector>
 
@@ -31,7 +32,7 @@ bool polygons_overlap(std::span<const Vec3> a, std::span<const Vec3> b, float to
     if (has_fault("memory-error")) sink = std::vector<int>(one)[one];
     if (has_fault("undefined-behaviour")) sink = INT_MAX + one;
     if (has_fault("leak")) {
-        lost = new int;
+        lost = new (std::nothrow) int;
         lost = nullptr;
     }
     while (has_fault("hang")) sink = one;
