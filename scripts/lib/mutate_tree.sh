@@ -13,8 +13,7 @@ copy_sources() {
 }
 
 configure_tree() {
-    # The library is instrumented for the fuzzers, so the tests too need the hooks that it calls.
-    local options=() link=-fsanitize=fuzzer-no-link
+    local options=() link=''
     [[ ! -f $tree/build/build.ninja ]] || return 0
     if command -v ccache >/dev/null; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
     if command -v ld.lld-19 >/dev/null; then link+=' -fuse-ld=lld'; fi

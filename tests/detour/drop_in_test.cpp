@@ -1,6 +1,7 @@
 // The searches that take Detour's arguments, and our linker beside Detour's.
 
 #include "vicinity/detour/drop_in.hpp"
+#include "vicinity/check/verdict.hpp"
 
 #include <gtest/gtest.h>
 
@@ -218,6 +219,28 @@ TEST(Linker, LinksTheSamplesAsDetourDoes) {
             }
         }
     }
+}
+
+// No generated world branches enough to fill the stock queue before the stock pool.
+TEST(Classic, LosesWhatDetourLosesWhenItsQueueIsFull) {
+    scene::WorldCase world{{.tile_width = 8, .tile_depth = 8},
+                           {scene::AddTile{0, shapes::grid(1, 1, {}, 8)}}};
+    // Thirteen layers of four squares face the start. The first layer's links come last, and it alone goes
+    // on.
+    for (std::uint32_t layer = 0; layer < 13; ++layer) {
+        const scene::Tile tile = shapes::grid(layer == 0 ? 2 : 1, 4, {8, 0, 0}, 2);
+        world.steps.emplace_back(
+            scene::AddTile{layer + 1, shapes::placed(tile, 1, 0, static_cast<int>(layer))});
+    }
+    world.steps.emplace_back(scene::Ask{{}, {.radius = 99}});
+
+    std::size_t returned = 0;
+    const check::Subject& real = check::subject_named("detour");
+    check::run_case({scene::Target::neighbourhood, world}, real, [&returned](const check::Moment& moment) {
+        if (moment.actual != nullptr) returned = moment.actual->polygons.size();
+    });
+    EXPECT_EQ(returned, 53U);
+    EXPECT_TRUE(check::run_case({scene::Target::differential, world}, real).failures.empty());
 }
 
 }  // namespace

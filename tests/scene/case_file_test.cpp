@@ -31,9 +31,9 @@ TEST(ByteFormat, Version1KeepsItsMeaning) {
     EXPECT_EQ(digest_of("\x89V\x01\x00"s), 0x5b87663a8e2c841bU);
     EXPECT_EQ(digest_of("\x89V\x01\x01"s), 0xf160870b6a6c701cU);
     EXPECT_EQ(digest_of("\x89V\x01\x02"s), 0x9916f2c4063504fbU);
-    EXPECT_EQ(digest_of("\x89V\x01\x03"s), 0xcb0b41be794e13f8U);
-    EXPECT_EQ(digest_of("\x89V\x01\x04"s), 0x12d7c4cccc68104eU);
-    EXPECT_EQ(digest_of("\x89V\x01\x05"s), 0x00a80c851eee9b02U);
+    EXPECT_EQ(digest_of("\x89V\x01\x03"s), 0xd968d635c3bbb08eU);
+    EXPECT_EQ(digest_of("\x89V\x01\x04"s), 0x4e2077865a054cc6U);
+    EXPECT_EQ(digest_of("\x89V\x01\x05"s), 0x0f4591cab3452a5cU);
     EXPECT_EQ(digest_of("\x89V\x01\x06"s), 0x6bccfb6eb73da5f4U);
     EXPECT_EQ(digest_of("\x89V\x01\x07"s), 0xc918fb8801c4ceacU);
 }

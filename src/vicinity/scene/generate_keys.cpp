@@ -6,7 +6,10 @@ namespace {
 /// Few enough that steps meet the same key again, with some that differ only in their high half.
 Ref generate_ref(Choices& choices) {
     switch (choices.below(8)) {
-        case 5: return Ref{choices.below(4)} << 48 | choices.below(4);
+        case 5: {
+            const Ref high = choices.below(4);
+            return high << 48 | choices.below(4);
+        }
         case 6: return ~Ref{0} - choices.below(2);
         case 7: return choices.bits(8);
         default: return choices.below(12);

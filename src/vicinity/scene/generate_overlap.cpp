@@ -23,6 +23,12 @@ float raw_float(Choices& choices) {
     return std::isfinite(value) ? value : std::bit_cast<float>(bits & ~0x00800000U);
 }
 
+/// From the least denormal to the greatest binade.
+double any_power_of_two(Choices& choices) {
+    const int exponent = choices.around_zero(127);
+    return std::ldexp(1.0, choices.one_in(2) ? exponent - 22 : exponent);
+}
+
 /// Some corners of a convex ring, which has collinear ones and edges of length 5, sheared and moved.
 Figure convex_figure(Choices& choices) {
     constexpr std::array<Spot, 12> ring{{{0, 0},
@@ -135,10 +141,8 @@ float nudged(float value, int steps) {
 OverlapCase generate_overlap(Choices& choices) {
     if (choices.one_in(6)) return raw_case(choices);
 
-    const double scale =
-        choices.one_in(8)
-            ? std::ldexp(1.0, choices.around_zero(127) - 22 * static_cast<int>(choices.below(2)))
-            : choices.pick({1.0, 0.25, 0.3, 100.0, 0.009, 0.01, 0.002, 64.0});
+    const double scale = choices.one_in(8) ? any_power_of_two(choices)
+                                           : choices.pick({1.0, 0.25, 0.3, 100.0, 0.009, 0.01, 0.002, 64.0});
     const double offset = choices.pick({0.0, 0.0, 0.0, 120.0, 4096.0, -5000.0, 470000.0, 1e6});
     const Figure first = any_figure(choices);
     const Figure second = second_figure(choices, first);

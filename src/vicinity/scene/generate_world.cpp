@@ -115,8 +115,9 @@ private:
         Point corner = corner_of(tile);
         if (with_loose_borders_) {
             corner.x += choices_.pick({0.0F, 0.005F, -0.005F, 0.01F, -0.01F, 0.02F});
-            corner.z = nudged(corner.z + choices_.pick({0.0F, 0.015F, -0.025F}),
-                              choices_.around_zero(2) * (corner.z == 0 ? 0 : 1));
+            const int may_shake = corner.z == 0 ? 0 : 1;
+            corner.z += choices_.pick({0.0F, 0.015F, -0.025F});
+            corner.z = nudged(corner.z, choices_.around_zero(2) * may_shake);
         }
         const bool reversed = choices_.one_in(8);
 

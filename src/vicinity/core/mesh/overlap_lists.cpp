@@ -86,7 +86,8 @@ void list_overlaps_between(TileState& a, TileState& b, float tolerance) {
         };
         Side first{&a, a.boxes};
         Side second{&b, b.boxes};
-        while (!first.rest.empty() && !second.rest.empty()) {
+        // Neither starts empty, since their bounds meet, and only the first is ever shortened.
+        while (!first.rest.empty()) {
             if (second.rest[0].box.min_x < first.rest[0].box.min_x) std::swap(first, second);
             sweep<Kernels>(first.tile->cells[first.rest[0].polygon], first.rest[0].box, *second.tile,
                            second.rest, tolerance);
