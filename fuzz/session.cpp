@@ -52,7 +52,9 @@ bool run_input(scene::Target target, std::string_view bytes) {
         run.print_tally();
         std::abort();
     }
-    return true;
+    // Kept, such an input would breed more that the oracle cannot wholly judge. Detour's floats make them
+    // common far from the origin, which must still be searched.
+    return !verdict.abstained || run.subject.traits().stock_links;
 }
 
 }  // namespace vicinity::fuzz

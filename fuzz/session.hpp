@@ -7,7 +7,7 @@
 namespace vicinity::fuzz {
 
 /// Checks one input. At a finding it saves a text case, says what was expected and what came, and aborts.
-/// False if the input is no case for this target, and should stay out of the corpus.
+/// False if the input should stay out of the corpus: it is no case for this target, or the oracle abstained.
 ///
 ///   VICINITY_SUBJECT   whom to check; `vicinity` by default
 ///   VICINITY_ACCEPT    known causes to pass over
