@@ -76,7 +76,7 @@ void add_detour_runners(std::vector<Runner>& runners, const io::Level& level, co
     for (Question& question : asked) question.start = numbering.to_subject(question.start);
     const Questions questions = std::make_shared<std::vector<Question>>(std::move(asked));
 
-    const auto add = [&](const char* name, auto make_state, auto find) {
+    const auto add = [&](const char* name, const auto& make_state, const auto& find) {
         const auto in_detour_style = [=, filter = dtQueryFilter(), radius = work.radius](
                                          auto& state, const Question& question, std::span<dtPolyRef> refs,
                                          std::span<dtPolyRef> parents) {
@@ -128,7 +128,7 @@ std::vector<Runner> make_runners(const io::Level& level, const Work& work) {
     if (questions->empty()) throw std::runtime_error(level.name + ": it has no ground to query");
 
     std::vector<Runner> runners;
-    const auto add = [&](const char* name, auto make_state, auto find) {
+    const auto add = [&](const char* name, const auto& make_state, const auto& find) {
         const auto on_mesh = [=, radius = work.radius](auto& state, const Question& question,
                                                        std::span<PolyRef> refs, std::span<PolyRef> parents) {
             const auto& [x, y, z] = question.centre;
