@@ -1,4 +1,4 @@
-vicinity_test(core_test SOURCES mesh_test.cpp parts_test.cpp prepared_test.cpp query_test.cpp
+vicinity_test(core_test SOURCES mesh_test.cpp parts_test.cpp prepared_test.cpp query_test.cpp values_test.cpp
   LIBRARIES vicinity_check)
 
 # Headers alone, so that scripts/mutate can rebuild it quickly.
