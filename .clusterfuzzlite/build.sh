@@ -3,14 +3,12 @@
 # top of the checkout.
 # shellcheck source-path=SCRIPTDIR/..
 source scripts/lib/common.sh
-source scripts/lib/fuzz/targets.sh
 
 : "${OUT:?names the folder for the fuzzers}" "${CXX:?names the compiler}"
 build=${WORK:-$root/build}/oss-fuzz
-mkdir -p "$OUT"
-out=$(realpath "$OUT")
 
 # The sanitizers in CXXFLAGS go on all code, since libc++ reports falsely when some of it is without them.
+# They come before each target's own options, so a target without RTTI can turn off the vptr check.
 # Only the code under test gets the flag that guides the fuzzer.
 flags=${CXXFLAGS-} guide=-fsanitize=fuzzer-no-link
 [[ $flags == *"$guide"* ]] || guide=''
@@ -25,15 +23,4 @@ cmake -S . -B "$build" -G Ninja -DCMAKE_BUILD_TYPE=None "-DCMAKE_CXX_COMPILER=$C
     "-DVICINITY_FUZZER_ENGINE=${LIB_FUZZING_ENGINE:--fsanitize=fuzzer}"
 cmake --build "$build" --target fuzzers --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}"
 
-for program in "$build"/bin/fuzz_*; do
-    name=${program##*/}
-    target=${name#fuzz_}
-    cp "$program" "$out"
-    printf '[libfuzzer]\nmax_len = %s\nlen_control = 0\ntimeout = %s\nrss_limit_mb = %s\n' \
-        "$(max_length_of "$target")" "$input_seconds" "$input_megabytes" >"$out/$name.options"
-    dictionary=$(dictionary_of "$target")
-    [[ -z $dictionary ]] || cp "$dictionary" "$out/$name.dict"
-    seeds=("corpus/$target"/*)
-    rm -f "$out/${name}_seed_corpus.zip"
-    ((${#seeds[@]} == 0)) || zip --quiet --junk-paths "$out/${name}_seed_corpus.zip" "${seeds[@]}"
-done
+exec_python fuzz.package "$build/bin" "$OUT"

@@ -28,15 +28,8 @@ shell_words() {
     printf '%s\n' "${words[*]}"
 }
 
-# A path, relative to the caller's directory if it lies under it.
-short_path() { printf '%s\n' "${1#"$PWD"/}"; }
-
 # need_value "$@", with an option first.
 need_value() { [[ -n ${2-} ]] || die "$1 needs a value"; }
-
-need_count() {
-    [[ ${2-} =~ ^[1-9][0-9]{0,8}$ ]] || die "$1 needs a whole number from 1 to 999999999, not '${2-}'"
-}
 
 # Prints the command's output only if it fails.
 quietly() {
@@ -45,3 +38,17 @@ quietly() {
     say "$output"
     return 1
 }
+
+has_python() { python3 -c 'import json, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; }
+
+# exec_python MODULE ARGUMENT...: becomes that module of vicinity_tools, and tells it how this script was called.
+exec_python() {
+    has_python || { "$root/scripts/setup" python && has_python; } || die "this needs Python 3.11 or later, as python3"
+    PYTHONPATH=$root/scripts exec python3 -B -P -u -X utf8 -m "vicinity_tools.$1" "$0" "${@:2}"
+}
+
+# configure PRESET [CMAKE_OPTION...]
+configure() (exec_python build configure "$@")
+
+# build PRESET [TARGET...]
+build() (exec_python build build "$@")

@@ -18,8 +18,8 @@ first=$(find inputs -type f -print -quit)
 fuzz 0 show "$first"
 expect_line "^target $1\$"
 
-# The script must give bare bytes the header that the fuzzer does.
+# The script must give bare bytes the fuzzer's number, and version 1 whichever the fuzzer writes.
 mkdir -p "$VICINITY_CORPUS/$1"
 tail -c +5 "$first" >"$VICINITY_CORPUS/$1/bare"
 fuzz 0 merge "$1"
-expect cmp "$first" "$VICINITY_CORPUS/$1"/*
+expect cmp <(printf '\x89V\x01' && tail -c +4 "$first") "$VICINITY_CORPUS/$1"/*

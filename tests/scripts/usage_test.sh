@@ -11,7 +11,7 @@ refused() {
 
 refused "no command 'rnu'" rnu
 refused "run needs 'all'" run
-refused "no target 'portals'; there are: hash" run portals
+refused "no target 'portals'; there are: .*portal" run portals
 refused 'whole number' run hash --seconds 0
 refused 'whole number' run hash --seconds 1m
 refused 'whole number' run hash --jobs

@@ -1,0 +1,56 @@
+"""What a run asks of a fuzzing engine."""
+
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from ..targets import Target
+
+
+@dataclass(frozen=True)
+class Job:
+    """One process, fuzzing one target."""
+
+    target: Target
+    number: int
+    folder: Path  # shared by the target's jobs
+    corpora: Sequence[Path]  # new inputs go to the first
+    seconds: int
+    seed: int | None
+
+    @property
+    def log(self) -> Path:
+        return self.folder / f"{self.number}.log"
+
+    @property
+    def artifacts(self) -> Path:
+        return self.folder / "artifacts"
+
+    def start(self, command: Sequence[object], env: Mapping[str, str]) -> subprocess.Popen[bytes]:
+        with self.log.open("wb") as log:
+            return subprocess.Popen(
+                [str(word) for word in command],
+                env={**env, "VICINITY_FINDINGS": str(self.folder)},
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+
+
+class Engine(Protocol):
+    def prepare(self, targets: Sequence[Target]) -> list[Target]:
+        """Builds the command and the fuzzers. Returns the targets that have one."""
+
+    def start(self, job: Job) -> subprocess.Popen[bytes]:
+        """Starts the job's fuzzer."""
+
+    def stop(self, job: Job, process: subprocess.Popen[bytes]) -> None:
+        """Asks it to end cleanly, so that its corpus and its figures are whole."""
+
+    def collect(self, job: Job) -> list[Path]:
+        """Once it has ended: the inputs that it failed on, each named KIND-HASH."""
+
+    def figures(self, job: Job) -> tuple[int, int]:
+        """The runs, and the edges reached."""

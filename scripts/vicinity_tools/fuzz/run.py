@@ -1,0 +1,147 @@
+"""scripts/fuzz run."""
+
+import os
+import re
+import signal
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..arguments import COUNT, FLAG, TEXT, Arguments
+from ..paths import ROOT, read_log, require_room
+from ..process import CORES, Trouble, ending, shell_words
+from ..targets import Target, choose_targets, target_names
+from .afl import Afl
+from .command import CaseOptions, Finding, findings_of
+from .engine import Engine, Job
+from .findings import finding_for, grouped
+from .libfuzzer import LibFuzzer
+from .machine import trouble_in
+from .workspace import GROWN, TRACKED, count_inputs, new_folder
+
+ENGINES: dict[str, Engine] = {"libfuzzer": LibFuzzer(), "afl": Afl()}
+ROW = "{:<14} {:>10} {:>8} {:>7} {:>7} {:>16}  {}"
+
+
+def defer_interrupts() -> None:
+    """Ctrl-C stays pending, here and in every child, until the run can end with nothing lost."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    for other in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(other) != signal.SIG_IGN:
+            signal.signal(other, lambda *_: signal.raise_signal(signal.SIGINT))
+
+
+def interrupted() -> bool:
+    return signal.SIGINT in signal.sigpending()
+
+
+def jobs_for(target: Target, folder: Path, given: Arguments) -> list[Job]:
+    corpora = [folder / "corpus"] if given.has("empty") else [GROWN / target.name]
+    if not given.has("empty") and (TRACKED / target.name).is_dir():
+        corpora.append(TRACKED / target.name)
+    seconds, seed = given.count("seconds", 60), given.count("seed", 0)
+    return [
+        Job(target, number, folder, corpora, seconds, seed + number if seed else None)
+        for number in range(given.count("jobs", 1))
+    ]
+
+
+def work(engine: Engine, jobs: Sequence[Job]) -> list[int]:
+    """Runs the jobs until their time is up or one fails. Returns their exit codes."""
+    written = jobs[0].artifacts, jobs[0].corpora[0]
+    for folder in written:
+        folder.mkdir(parents=True, exist_ok=True)
+    require_room(*written)
+    processes = []
+    try:
+        for job in jobs:
+            processes.append(engine.start(job))
+        while None in (codes := [process.poll() for process in processes]) and not (any(codes) or interrupted()):
+            time.sleep(0.05)
+        for job, process in zip(jobs, processes, strict=True):
+            if process.poll() is None:
+                engine.stop(job, process)
+        statuses = [process.wait() for process in processes]
+    finally:
+        for process in processes:
+            process.kill()
+    require_room(*written)
+    return statuses
+
+
+def judge(engine: Engine, jobs: Sequence[Job], statuses: Sequence[int], options: CaseOptions) -> Iterator[Finding]:
+    """Yields what the jobs found. Then raises Trouble, if one of them ended for another reason."""
+    failing: dict[Path, Job] = {}
+    troubles = []
+    for job, status in zip(jobs, statuses, strict=True):
+        files, log = engine.collect(job), read_log(job.log)
+        reason = trouble_in(log) if status else None
+        if status and not (reason or files or interrupted()):
+            reason = "\n  ".join([f"it ended with {ending(status)}, and left no input", *log.splitlines()[-10:]])
+        if reason:
+            troubles.append(f"{job.target.fuzzer} could not go on: {reason}\n  log:   {shell_words(job.log)}")
+        else:
+            failing |= dict.fromkeys(files, job)
+    for file in sorted(failing):
+        yield finding_for(file, failing[file], options)
+    if troubles:
+        raise Trouble(troubles[0])
+
+
+def print_row(engine: Engine, jobs: Sequence[Job], seconds: float, findings: Sequence[Finding]) -> None:
+    figures = [engine.figures(job) for job in jobs]
+    runs, edges = sum(runs for runs, _ in figures), max(edges for _, edges in figures)
+    tallies = re.findall(r"(?m)^vicinity: (\d+) cases, (\d+) ", "\n".join(read_log(job.log) for job in jobs))
+    cases, abstained = (sum(int(tally[column]) for tally in tallies) for column in (0, 1))
+    share = f"{abstained} ({abstained / cases:.2%})" if cases else "-"
+    names = " ".join(dict.fromkeys(finding.name for finding in findings)) or "none"
+    rate = int(runs / max(seconds, 1))
+    print(ROW.format(jobs[0].target.name, runs, rate, edges or "-", count_inputs(*jobs[0].corpora), share, names))
+
+
+def run(words: Sequence[str]) -> int:
+    given = Arguments(
+        words, "run", seconds=COUNT, jobs=COUNT, seed=COUNT, engine=TEXT, subject=TEXT, accept=TEXT, empty=FLAG
+    )
+    if not given.operands:
+        raise Trouble(f"run needs 'all', or some of: {target_names()}")
+    if given.count("jobs", 1) > 4 * CORES:
+        raise Trouble(f"--jobs {given.text('jobs')} is too many for {CORES} cores: inputs would time out")
+    engine = ENGINES.get(given.text("engine", "libfuzzer"))
+    if engine is None:
+        raise Trouble(f"no engine '{given.text('engine')}'; there are: {' '.join(ENGINES)}")
+    subject = given.text("subject", os.environ.get("VICINITY_SUBJECT", ""))
+    accept = ",".join(given.values["accept"]) or os.environ.get("VICINITY_ACCEPT", "")
+    os.environ.update(VICINITY_SUBJECT=subject, VICINITY_ACCEPT=accept)
+    options = CaseOptions(subject, accept=[accept])
+
+    targets = engine.prepare(choose_targets(given.operands))
+    # The choices are the program's to know, and it names them if one is wrong.
+    findings_of(ROOT / "fuzz/smallest.case", options)
+    folder = new_folder("runs")
+    defer_interrupts()
+    print(f"Fuzzing for {given.count('seconds', 60)} s a target. Logs: {folder}")
+    print(ROW.format("target", "runs", "runs/s", "edges", "corpus", "abstained", "findings"))
+    findings: list[Finding] = []
+    try:
+        for target in targets:
+            if interrupted():
+                break
+            jobs = jobs_for(target, folder / target.name, given)
+            started, earlier = time.monotonic(), len(findings)
+            statuses = work(engine, jobs)
+            seconds = time.monotonic() - started
+            for finding in judge(engine, jobs, statuses, options):
+                findings.append(finding)
+            print_row(engine, jobs, seconds, findings[earlier:])
+    finally:
+        # Trouble must not hide what was found before it.
+        for finding in grouped(findings):
+            print(f"\n{finding}")
+    if findings:
+        return 1
+    if interrupted():
+        print("\nInterrupted, with no findings. The corpus is saved.")
+        return 130
+    print("\nNo findings.")
+    return 0
