@@ -21,6 +21,10 @@ jobs:
       # Without git, the checkout is an archive and no repository.
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
+      # scripts/setup installs ruff with it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: .ci/run
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
@@ -42,6 +46,8 @@ jobs:
       matrix:
         sanitizer: [address, undefined]
     steps:
+      # The actions take their system from .clusterfuzzlite/project.yaml in the workspace, or else use an older one.
+      - uses: actions/checkout@v4
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           language: c++
@@ -53,3 +59,9 @@ jobs:
           mode: code-change
           fuzz-seconds: 420
           sanitizer: ${{ matrix.sanitizer }}
+      # The action's own artifacts are named by the target alone, so one sanitizer's would keep out the other's.
+      - if: ${{ failure() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: crashes-${{ matrix.sanitizer }}
+          path: out/artifacts

@@ -20,7 +20,7 @@ jobs:
         include:
           - name: properties
             command: scripts/test --long --junit build/junit
-          # This one has Detour, and so the differential target, which ClusterFuzzLite's build lacks.
+          # This one has Detour, and so the targets that ClusterFuzzLite's build lacks.
           - name: fuzz
             command: scripts/fuzz run all --seconds 300 --jobs "$(nproc)"
           - name: coverage
@@ -38,31 +38,3 @@ jobs:
             build/junit
             build/*/findings
             build/fuzz
-
-  batch:
-    runs-on: ubuntu-24.04
-    timeout-minutes: 120
-    permissions:
-      actions: read
-      contents: read
-    strategy:
-      fail-fast: false
-      matrix:
-        include:
-          - {sanitizer: address, mode: batch}
-          - {sanitizer: undefined, mode: batch}
-          - {sanitizer: address, mode: prune}
-      # They share one corpus.
-      max-parallel: 1
-    steps:
-      - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
-        with:
-          language: c++
-          github-token: ${{ secrets.GITHUB_TOKEN }}
-          sanitizer: ${{ matrix.sanitizer }}
-      - uses: google/clusterfuzzlite/actions/run_fuzzers@v1
-        with:
-          github-token: ${{ secrets.GITHUB_TOKEN }}
-          mode: ${{ matrix.mode }}
-          fuzz-seconds: 3600
-          sanitizer: ${{ matrix.sanitizer }}
