@@ -31,8 +31,8 @@ expect cmp "$kept" before.case
 fuzz 0 show "$crash"
 expect_line ' overlap-answer-2$'
 
-# Bytes with no header need their target named, all the way.
-tail -c +5 "$crash" >'bare bytes'
+# Bytes with no header need their target named, all the way. They mean version 1, whichever the fuzzer writes.
+printf 'b%.0s' {1..40} >'bare bytes'
 fuzz 2 repro 'bare bytes'
 fuzz 1 repro 'bare bytes' --target overlap
 follow 0 minimise
