@@ -5,15 +5,20 @@
 #include <cstdint>
 #include <string>
 
-#include "fuzz/session.hpp"
-#include "vicinity/scene/case_file.hpp"
+#include "fuzz/run_input.hpp"
+#include "vicinity/casefile/byte_header.hpp"
 
 namespace {
-constexpr vicinity::scene::Target target = vicinity::scene::Target::VICINITY_TARGET;
+
+const vicinity::check::TargetRow& target() {
+    static const vicinity::check::TargetRow& row = vicinity::check::target_named(VICINITY_TARGET);
+    return row;
 }
 
+}  // namespace
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    return vicinity::fuzz::run_input(target, {reinterpret_cast<const char*>(data), size}) ? 0 : -1;
+    return vicinity::fuzz::run_input(target(), {reinterpret_cast<const char*>(data), size}) ? 0 : -1;
 }
 
 // Weak, since only libFuzzer has it, and only libFuzzer calls the mutator.
@@ -22,10 +27,16 @@ extern "C" [[gnu::weak]] std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::s
 
 /// Mutates the choices and keeps a header on them, so that any saved input tells which fuzzer it is for.
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size,
-                                               unsigned /*seed*/) {
-    using vicinity::scene::header_size;
-    if (max_size <= header_size) return 0;
-    const std::size_t choices = std::clamp(size, header_size, max_size) - header_size;
-    std::ranges::copy(header_for(target), data);
-    return header_size + LLVMFuzzerMutate(data + header_size, choices, max_size - header_size);
+                                               unsigned seed) {
+    using vicinity::casefile::ByteHeader;
+    if (max_size <= ByteHeader::size) return 0;
+    // An input mostly keeps its version, and now and then tries another, so that every generator is used.
+    const unsigned newest = target().code.newest_version();
+    const auto old = ByteHeader::of({reinterpret_cast<const char*>(data), size});
+    const bool keeps_version = old && old->version - 1U < newest && seed % 16 != 0;
+    const auto version = static_cast<std::uint8_t>(keeps_version ? old->version : 1 + seed / 16 % newest);
+
+    const std::size_t choices = std::clamp(size, ByteHeader::size, max_size) - ByteHeader::size;
+    std::ranges::copy(ByteHeader{version, target().number}.bytes(), data);
+    return ByteHeader::size + LLVMFuzzerMutate(data + ByteHeader::size, choices, max_size - ByteHeader::size);
 }

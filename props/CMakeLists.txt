@@ -5,8 +5,13 @@ target_link_libraries(vicinity_property_engine PUBLIC vicinity_check GTest::gtes
 target_compile_definitions(vicinity_property_engine PRIVATE VICINITY_FINDINGS_DIR="${PROJECT_BINARY_DIR}/findings")
 target_compile_options(vicinity_property_engine PRIVATE -O0)
 
-vicinity_test(properties SOURCES census_test.cpp parts_test.cpp worlds_test.cpp
-  LIBRARIES vicinity_property_engine LABEL property)
+# A target's further laws, if it has any, are in NAME_test.cpp.
+list(TRANSFORM vicinity_targets APPEND _test.cpp OUTPUT_VARIABLE law_files)
+file(GLOB laws CONFIGURE_DEPENDS ${law_files})
+add_library(vicinity_generated_properties OBJECT main.cpp)
+vicinity_target(vicinity_generated_properties)
+target_link_libraries(vicinity_generated_properties PUBLIC vicinity_property_engine)
+vicinity_test(properties SOURCES census_test.cpp ${laws} LIBRARIES vicinity_generated_properties LABEL property)
 
 # It replaces operator new, which would blunt the sanitizers' checks of every other property.
 vicinity_test(allocation_property SOURCES allocation_test.cpp LIBRARIES vicinity_property_engine LABEL property)

@@ -9,15 +9,15 @@
 #include <new>
 
 #include "props/engine.hpp"
-#include "vicinity/check/convert.hpp"
 #include "vicinity/check/world_run.hpp"
 #include "vicinity/core/classic.hpp"
 #include "vicinity/core/query.hpp"
+#include "vicinity/subjects/convert.hpp"
 
 #ifdef VICINITY_WITH_DETOUR
-#include "vicinity/check/subjects/detour_mesh.hpp"
 #include "vicinity/detour/classic.hpp"
 #include "vicinity/detour/drop_in.hpp"
+#include "vicinity/subjects/detour_mesh.hpp"
 #endif
 
 namespace {
@@ -72,13 +72,13 @@ void forbid_allocation(const char* what, Call call) {
 
 /// Adds every tile that the mesh takes, and asks every query of the world as it then stands.
 template <class Add, class Ask>
-void walk(const scene::WorldCase& world, Add add, Ask ask) {
-    std::map<std::uint32_t, scene::Ref> tiles;
-    for (const scene::Step& step : world.steps) {
-        if (const auto* added = std::get_if<scene::AddTile>(&step))
-            tiles[added->id] = add(check::to_library(added->tile));
-        if (const auto* asked = std::get_if<scene::Ask>(&step)) {
-            scene::Query query = asked->query;
+void walk(const model::WorldCase& world, Add add, Ask ask) {
+    std::map<std::uint32_t, model::Ref> tiles;
+    for (const model::Step& step : world.steps) {
+        if (const auto* added = std::get_if<model::AddTile>(&step))
+            tiles[added->id] = add(subjects::to_library(added->tile));
+        if (const auto* asked = std::get_if<model::Ask>(&step)) {
+            model::Question query = asked->question;
             query.start ^= tiles.at(asked->place.tile) + asked->place.polygon;
             query.max_results = std::min(query.max_results, most_results);
             query.max_nodes = std::min(query.max_nodes, most_results);
@@ -92,20 +92,20 @@ TEST(Allocation, IsNoticed) {
 }
 
 TEST(Allocation, NoneInAQueryOfOurMesh) {
-    const check::Subject& subject = check::subject_named("vicinity");
-    expect_law(scene::Target::neighbourhood, 600, subject, [&](const scene::Case& tried) {
-        const auto& world = std::get<scene::WorldCase>(tried.body);
+    const subjects::Subject& subject = subjects::subject_named("vicinity");
+    expect_law("neighbourhood", 600, subject, [&](const model::Case& tried) {
+        const auto& world = std::get<model::WorldCase>(tried.body);
         Result<Mesh> mesh = Mesh::create(check::options_for(world, subject));
         const auto add = [&](const Tile& tile) {
             const Result<TileRef> ref = mesh->add_tile(tile);
-            return ref ? static_cast<scene::Ref>(*ref) : 0;
+            return ref ? static_cast<model::Ref>(*ref) : 0;
         };
-        walk(world, add, [&](const scene::Query& query) {
+        walk(world, add, [&](const model::Question& query) {
             Scratch scratch(query.max_nodes);
             std::vector<PolyRef> refs(query.max_results);
             std::vector<PolyRef> parents(query.max_results);
             const PolyRef start{query.start};
-            const Vec3 centre = check::to_library(query.centre);
+            const Vec3 centre = subjects::to_library(query.centre);
             const Filter filter{query.include, query.exclude};
             const auto find = [&](auto test) {
                 return find_local_neighbourhood(*mesh, start, centre, query.radius, test, scratch, refs,
@@ -125,12 +125,12 @@ TEST(Allocation, NoneInAQueryOfOurMesh) {
 
 #ifdef VICINITY_WITH_DETOUR
 TEST(Allocation, NoneInAQueryOfDetoursMesh) {
-    const check::Subject& subject = check::subject_named("drop-in");
-    expect_law(scene::Target::neighbourhood, 600, subject, [&](const scene::Case& tried) {
-        const auto& world = std::get<scene::WorldCase>(tried.body);
-        check::DetourMesh mesh(check::options_for(world, subject));
+    const subjects::Subject& subject = subjects::subject_named("drop-in");
+    expect_law("neighbourhood", 600, subject, [&](const model::Case& tried) {
+        const auto& world = std::get<model::WorldCase>(tried.body);
+        subjects::DetourMesh mesh(check::options_for(world, subject));
         const auto add = [&](const Tile& tile) { return mesh.add(tile).value_or(0); };
-        walk(world, add, [&](const scene::Query& query) {
+        walk(world, add, [&](const model::Question& query) {
             detour::Scratch<> scratch(query.max_nodes);
             std::array<dtPolyRef, most_results> refs{};
             std::array<dtPolyRef, most_results> parents{};

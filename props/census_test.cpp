@@ -10,15 +10,15 @@
 #include <set>
 
 #include "props/engine.hpp"
-#include "vicinity/check/convert.hpp"
-#include "vicinity/oracle/search.hpp"
-#include "vicinity/scene/text.hpp"
+#include "vicinity/queries/neighbourhood/comparison.hpp"
+#include "vicinity/queries/neighbourhood/oracle.hpp"
+#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity::props {
 namespace {
 
-using scene::Point;
-using scene::Ref;
+using model::Point;
+using model::Ref;
 
 /// Counts the cases that have each kind. A kind is named, with its least share, where it is looked for.
 class Census {
@@ -56,7 +56,7 @@ double cross(const Point& a, const Point& b, const Point& c) {
     return (double{b.x} - a.x) * (double{c.z} - a.z) - (double{b.z} - a.z) * (double{c.x} - a.x);
 }
 
-void note_shape(const scene::Outline& corners, std::set<std::string>& kinds) {
+void note_shape(const model::Outline& corners, std::set<std::string>& kinds) {
     double twice_area = 0;
     double longest = 0;
     for (std::size_t i = 0; i < corners.size(); ++i) {
@@ -73,13 +73,13 @@ void note_shape(const scene::Outline& corners, std::set<std::string>& kinds) {
 }
 
 /// By Euler's formula: the edges close more loops than there are polygons to fill them.
-bool has_hole(const scene::Tile& tile) {
+bool has_hole(const model::Tile& tile) {
     std::map<std::tuple<float, float, float>, std::size_t> numbers;
     std::set<std::pair<std::size_t, std::size_t>> edges;
     const auto number = [&](const Point& p) {
         return numbers.try_emplace({p.x, p.y, p.z}, numbers.size()).first->second;
     };
-    for (const scene::Polygon& polygon : tile.polygons) {
+    for (const model::Polygon& polygon : tile.polygons) {
         std::size_t previous = number(polygon.corners.back());
         for (const Point& corner : polygon.corners) {
             const std::size_t next = number(corner);
@@ -102,20 +102,22 @@ bool has_hole(const scene::Tile& tile) {
 /// Looks at one world: at its steps, and then at each moment of its run.
 class Survey {
 public:
-    Survey(Census& census, const scene::WorldCase& world) : census_(census), settings_(world.settings) {
+    Survey(Census& census, const model::WorldCase& world) : census_(census), settings_(world.settings) {
         note_settings();
         note_steps(world.steps);
     }
 
     void watch(const check::Moment& moment) {
-        if (moment.query != nullptr) return note_query(moment.graph, *moment.query, *moment.expected);
+        const model::Graph& graph = *moment.graph;
+        if (moment.question != nullptr)
+            return note_query(graph, *moment.question,
+                              static_cast<const neighbourhood::Comparison*>(moment.answers)->expected);
         for (const auto& [from, to] : off_mesh_crossings_) {
-            const bool one_is_gone =
-                (moment.graph.find(from) == nullptr) != (moment.graph.find(to) == nullptr);
+            const bool one_is_gone = (graph.find(from) == nullptr) != (graph.find(to) == nullptr);
             census_.note("one tile of an off-mesh link removed", one_is_gone, Census::rare);
         }
-        for (const scene::Node& node : moment.graph.nodes) note_links(node);
-        note_pile(moment.graph);
+        for (const model::Node& node : graph.nodes) note_links(node);
+        note_pile(graph);
     }
 
 private:
@@ -135,10 +137,10 @@ private:
         census_.note("32-bit refs", !has_wide_refs());
     }
 
-    void note_tile(const scene::Tile& tile) {
+    void note_tile(const model::Tile& tile) {
         std::set<std::string> kinds;
         bool strays = false;
-        for (const scene::Polygon& polygon : tile.polygons) {
+        for (const model::Polygon& polygon : tile.polygons) {
             note_shape(polygon.corners, kinds);
             const Point& corner = polygon.corners.front();
             const double across = (double{corner.x} - settings_.origin.x) / settings_.tile_width - tile.x;
@@ -152,24 +154,24 @@ private:
         census_.note("a tile far from its cell", strays, Census::rare);
         census_.note("a second layer", tile.layer > 0);
         census_.note("a 64-bit tile with an even vertex count",
-                     has_wide_refs() && check::to_library(tile).vertices.size() % 2 == 0);
+                     has_wide_refs() && subjects::to_library(tile).vertices.size() % 2 == 0);
     }
 
-    void note_steps(const std::vector<scene::Step>& steps) {
-        std::map<std::uint32_t, const scene::Tile*> present;
-        std::map<std::uint32_t, const scene::Tile*> removed;
+    void note_steps(const std::vector<model::Step>& steps) {
+        std::map<std::uint32_t, const model::Tile*> present;
+        std::map<std::uint32_t, const model::Tile*> removed;
         std::set<std::uint32_t> replaced_by_fewer;
-        for (const scene::Step& step : steps) {
-            census_.note("flags changed", std::holds_alternative<scene::SetFlags>(step));
-            if (const auto* remove = std::get_if<scene::RemoveTile>(&step))
+        for (const model::Step& step : steps) {
+            census_.note("flags changed", std::holds_alternative<model::SetFlags>(step));
+            if (const auto* remove = std::get_if<model::RemoveTile>(&step))
                 removed.insert(present.extract(remove->id));
-            if (const auto* ask = std::get_if<scene::Ask>(&step)) {
+            if (const auto* ask = std::get_if<model::Ask>(&step)) {
                 census_.note("an old ref of a tile replaced by a smaller one",
                              replaced_by_fewer.contains(ask->place.tile), Census::rare);
             }
-            const auto* add = std::get_if<scene::AddTile>(&step);
+            const auto* add = std::get_if<model::AddTile>(&step);
             if (add == nullptr) continue;
-            const scene::Tile& tile = add->tile;
+            const model::Tile& tile = add->tile;
             note_tile(tile);
             for (const auto& [id, old] : removed) {
                 census_.note("a tile removed and added again", *old == tile);
@@ -184,25 +186,25 @@ private:
         }
     }
 
-    void note_links(const scene::Node& node) {
+    void note_links(const model::Node& node) {
         int widest_fan = 0;
         bool partial = false;
         bool narrow = false;
         bool doubled = false;
-        for (const scene::Link& link : node.links) {
+        for (const model::Link& link : node.links) {
             if (node.off_mesh) {
                 const bool crosses = tile_of(link.target) != tile_of(node.ref);
                 if (crosses) off_mesh_crossings_.emplace(node.ref, link.target);
                 census_.note("an off-mesh link inside a tile", link.edge == 1 && !crosses);
-                census_.note("an off-mesh link across tiles", link.side != scene::no_side, Census::rare);
-                census_.note("an off-mesh link across layers", crosses && link.side == scene::no_side,
+                census_.note("an off-mesh link across tiles", link.side != model::no_side, Census::rare);
+                census_.note("an off-mesh link across layers", crosses && link.side == model::no_side,
                              Census::rare);
             }
-            if (link.side == scene::no_side || node.off_mesh || link.edge == 0xff) continue;
+            if (link.side == model::no_side || node.off_mesh || link.edge == 0xff) continue;
             partial |= link.from != 0 || link.to != 255;
             narrow |= link.to - link.from <= 255 / 4;
             int fan = 0;
-            for (const scene::Link& other : node.links) {
+            for (const model::Link& other : node.links) {
                 fan += other.edge == link.edge ? 1 : 0;
                 doubled |= &other != &link && other.target == link.target;
             }
@@ -219,35 +221,36 @@ private:
     }
 
     /// One large polygon stands for all: trying every pair would take too long.
-    void note_pile(const scene::Graph& graph) {
+    void note_pile(const model::Graph& graph) {
         if (graph.nodes.empty()) return;
-        const auto size_of = [](const scene::Node& node) {
+        const auto size_of = [](const model::Node& node) {
             return node.off_mesh ? 0 : std::abs(cross(node.corners[0], node.corners[1], node.corners[2]));
         };
-        const scene::Node& largest = *std::ranges::max_element(graph.nodes, {}, size_of);
-        oracle::ReferenceSearch reference(graph, settings_.tolerance);
+        const model::Node& largest = *std::ranges::max_element(graph.nodes, {}, size_of);
+        neighbourhood::ReferenceSearch reference(graph, settings_.tolerance);
         int others = 0;
-        for (const scene::Node& node : graph.nodes)
+        for (const model::Node& node : graph.nodes)
             others += &node != &largest && !node.off_mesh && reference.overlap(largest, node) ? 1 : 0;
         census_.note("a polygon that overlaps more than 16", others > 16, Census::rare);
     }
 
-    void note_query(const scene::Graph& graph, const scene::Query& query, const scene::Trace& expected) {
+    void note_query(const model::Graph& graph, const model::Question& query,
+                    const neighbourhood::Trace& expected) {
         unsigned outcomes = 0;
         bool spiral = false;
         bool stacked = false;
-        for (const scene::Visit& visit : expected.visits) {
+        for (const neighbourhood::Visit& visit : expected.visits) {
             outcomes |= 1U << static_cast<unsigned>(visit.outcome);
-            if (visit.outcome != scene::Outcome::overlaps) continue;
+            if (visit.outcome != neighbourhood::Outcome::overlaps) continue;
             (tile_of(visit.under) == tile_of(visit.target) ? spiral : stacked) = true;
         }
-        for (std::uint8_t i = 0; i <= static_cast<std::uint8_t>(scene::Outcome::no_room); ++i)
-            census_.note("a link's outcome: " + std::string(name_of(scene::Outcome{i})),
+        for (std::uint8_t i = 0; i <= static_cast<std::uint8_t>(neighbourhood::Outcome::no_room); ++i)
+            census_.note("a link's outcome: " + std::string(name_of(neighbourhood::Outcome{i})),
                          (outcomes >> i & 1) != 0);
         census_.note("a spiral: dropped under its own tile", spiral);
         census_.note("stacked floors: dropped under another tile", stacked);
 
-        const scene::Node* const start = graph.find(query.start);
+        const model::Node* const start = graph.find(query.start);
         const Point& centre = query.centre;
         census_.note("an answer past 64 polygons", expected.answer.polygons.size() > 64, Census::rare);
         census_.note("a start that names nothing", start == nullptr);
@@ -257,16 +260,16 @@ private:
     }
 
     Census& census_;
-    scene::Settings settings_;
+    model::Settings settings_;
     std::set<std::pair<Ref, Ref>> off_mesh_crossings_;
 };
 
 TEST(Census, WorldsReachEveryKind) {
-    const check::Subject& subject = check::subject_named("vicinity");
+    const subjects::Subject& subject = subjects::subject_named("vicinity");
     Census census;
-    expect_law(scene::Target::neighbourhood, 2000, subject, [&](const scene::Case& tried) {
+    expect_law("neighbourhood", 2000, subject, [&](const model::Case& tried) {
         census.next_case();
-        Survey survey(census, std::get<scene::WorldCase>(tried.body));
+        Survey survey(census, std::get<model::WorldCase>(tried.body));
         const check::Verdict verdict =
             check::run_case(tried, subject, [&](const check::Moment& moment) { survey.watch(moment); });
         if (const check::Failure* failure = verdict.first_not({})) throw check::Stop{*failure};
@@ -276,23 +279,22 @@ TEST(Census, WorldsReachEveryKind) {
 
 TEST(Census, PoolsReachEveryKind) {
     Census census;
-    expect_law(scene::Target::node_pool, 10000, check::subject_named("vicinity"),
-               [&](const scene::Case& tried) {
-                   const auto& pool = std::get<scene::PoolCase>(tried.body);
-                   std::set<std::pair<std::uint32_t, std::uint8_t>> keys;
-                   std::size_t most_keys = 0;
-                   for (const scene::PoolStep& step : pool.steps) {
-                       if (step.kind == scene::PoolStep::Kind::clear) keys.clear();
-                       if (step.kind == scene::PoolStep::Kind::get) keys.emplace(step.ref, step.state);
-                       most_keys = std::max({most_keys, keys.size(), std::size_t{step.count}});
-                   }
-                   census.next_case();
-                   census.note("a full pool", pool.capacity > 0 && most_keys > pool.capacity);
-                   census.note("65,535 nodes", pool.capacity == 65535, Census::rare);
-                   census.note("65,536 nodes", pool.capacity == 65536, Census::rare);
-                   census.note("64-bit refs", pool.ref_bits == 64);
-                   census.note("one bucket", pool.buckets == 1);
-               });
+    expect_law("node_pool", 10000, subjects::subject_named("vicinity"), [&](const model::Case& tried) {
+        const auto& pool = std::get<model::PoolCase>(tried.body);
+        std::set<std::pair<std::uint32_t, std::uint8_t>> keys;
+        std::size_t most_keys = 0;
+        for (const model::PoolStep& step : pool.steps) {
+            if (step.kind == model::PoolStep::Kind::clear) keys.clear();
+            if (step.kind == model::PoolStep::Kind::get) keys.emplace(step.ref, step.state);
+            most_keys = std::max({most_keys, keys.size(), std::size_t{step.count}});
+        }
+        census.next_case();
+        census.note("a full pool", pool.capacity > 0 && most_keys > pool.capacity);
+        census.note("65,535 nodes", pool.capacity == 65535, Census::rare);
+        census.note("65,536 nodes", pool.capacity == 65536, Census::rare);
+        census.note("64-bit refs", pool.ref_bits == 64);
+        census.note("one bucket", pool.buckets == 1);
+    });
     census.expect_every_kind(5);
 }
 

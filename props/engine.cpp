@@ -10,16 +10,15 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "vicinity/check/cases.hpp"
 #include "vicinity/check/finding.hpp"
-#include "vicinity/check/pool_check.hpp"
-#include "vicinity/scene/case_file.hpp"
-#include "vicinity/scene/shrink.hpp"
+#include "vicinity/check/judged_links.hpp"
+#include "vicinity/parts/node_pool/pool_check.hpp"
 
 namespace vicinity::props {
 namespace {
 
-using scene::PoolStep;
-using scene::Target;
+using model::PoolStep;
 
 bool is_set(const char* variable) {
     const char* const text = std::getenv(variable);
@@ -77,8 +76,8 @@ rc::Seq<std::string> simpler_choices(const std::string& bytes) {
 }
 
 /// RapidCheck's own containers start empty and cost a random split for each element.
-rc::Gen<std::string> choices_for(Target target) {
-    const std::size_t most = target == Target::hash || target == Target::overlap ? 128 : 512;
+rc::Gen<std::string> choices_for(const check::TargetRow& target) {
+    const std::size_t most = target.max_bytes;
     return [most](rc::Random random, int /*size*/) {
         std::string bytes(most - random.next() % (most * 2 / 5), '\0');
         for (char& byte : bytes) byte = static_cast<char>(random.next());
@@ -86,26 +85,26 @@ rc::Gen<std::string> choices_for(Target target) {
     };
 }
 
-std::optional<check::Failure> breach_of(const Law& law, const scene::Case& tried) {
+std::optional<check::Failure> breach_of(const Law& law, const model::Case& tried) {
     try {
         law(tried);
     } catch (const check::Stop& stopped) {
         return stopped.failure;
     } catch (const std::exception& error) {
-        return check::Failure{"exception", check::Cause::crash, error.what()};
+        return check::Failure{"exception", &check::crash, error.what()};
     }
     return std::nullopt;
 }
 
 struct Counterexample {
-    scene::Case smallest;
+    model::Case smallest;
     check::Failure failure;
 };
 
 /// Keeps the latest case that failed as the first one did, so that shrinking cannot drift to another fault.
-class Hunt {
+class FailureKeeper {
 public:
-    void consider(const scene::Case& tried, const std::optional<check::Failure>& failure) {
+    void consider(const model::Case& tried, const std::optional<check::Failure>& failure) {
         if (!failure || (found_ && found_->failure.name() != failure->name())) return;
         found_ = {tried, *failure};
         RC_FAIL(failure->name());
@@ -125,24 +124,29 @@ private:
     std::optional<Counterexample> found_;
 };
 
-std::optional<Counterexample> hunt_generated(Target target, int count, const Law& law, int& cases) {
-    Hunt hunt;
-    const rc::Gen<std::string> choices = choices_for(target);
-    return hunt.run(count, [&] {
-        const scene::Case tried = scene::generate(target, *choices);
-        cases += hunt.is_shrinking() ? 0 : 1;
-        hunt.consider(tried, breach_of(law, tried));
+std::optional<Counterexample> find_counterexample(std::string_view target, int count, const Law& law,
+                                                  int& cases) {
+    FailureKeeper keeper;
+    const check::TargetRow& row = check::target_named(target);
+    const rc::Gen<std::string> choices = choices_for(row);
+    return keeper.run(count, [&] {
+        // Every version of the byte format has an equal share.
+        const unsigned version =
+            *rc::gen::noShrink(rc::gen::resize(100, rc::gen::inRange(1U, row.code.newest_version() + 1)));
+        const model::Case tried = check::generate_case(row, *choices, version);
+        cases += keeper.is_shrinking() ? 0 : 1;
+        keeper.consider(tried, breach_of(law, tried));
     });
 }
 
-void report(const Counterexample& found, const check::Subject& subject) {
+void report(const Counterexample& found, const subjects::Subject& subject) {
     ADD_FAILURE() << check::save_finding(found.smallest, subject, found.failure,
                                          check::findings_folder(VICINITY_FINDINGS_DIR))
                   << "\n  seed:  VICINITY_SEED=" << setting<std::uint64_t>("VICINITY_SEED");
 }
 
 /// For a failure that `check::run_case` gives.
-void shrink_and_report(Counterexample found, const check::Subject& subject) {
+void shrink_and_report(Counterexample found, const subjects::Subject& subject) {
     const std::string name = found.failure.name();
     if (name != "exception" && may_shrink()) {
         found.smallest = check::shrink_failure(found.smallest, subject, name);
@@ -154,11 +158,11 @@ void shrink_and_report(Counterexample found, const check::Subject& subject) {
 }
 
 /// The refs that the pool has been given since it was last cleared.
-using KnownRefs = std::vector<scene::Ref>;
+using KnownRefs = std::vector<model::Ref>;
 
 struct PoolUnderTest {
-    scene::PoolCase history;
-    std::optional<check::PoolCheck> check;
+    model::PoolCase history;
+    std::optional<parts::PoolCheck> check;
 };
 
 struct PoolCommand final : rc::state::Command<KnownRefs, PoolUnderTest> {
@@ -168,7 +172,7 @@ struct PoolCommand final : rc::state::Command<KnownRefs, PoolUnderTest> {
             *rc::gen::weightedElement<PoolStep::Kind>({{24, get}, {8, find}, {6, find_all}, {1, clear}});
         if (step.kind == clear) return;
         const bool is_new = known.empty() || *rc::gen::element(false, true);
-        step.ref = is_new ? *rc::gen::arbitrary<scene::Ref>() : *rc::gen::elementOf(known);
+        step.ref = is_new ? *rc::gen::arbitrary<model::Ref>() : *rc::gen::elementOf(known);
         if (step.kind != find_all) step.state = *rc::gen::element<std::uint8_t>(0, 1, 2, 3);
     }
 
@@ -188,40 +192,39 @@ struct PoolCommand final : rc::state::Command<KnownRefs, PoolUnderTest> {
 }  // namespace
 
 Trial chosen_trial() {
-    return {check::subject_from_environment(), check::accepted_from_environment()};
+    return {subjects::subject_from_environment(), check::accepted_from_environment()};
 }
 
-std::vector<Trial> world_trials() {
-    std::vector<Trial> trials{chosen_trial()};
-    if (is_set("VICINITY_SUBJECT")) return trials;
-    for (const auto& [name, forgiven] :
-         {std::pair{"drop-in", "missing-link"}, {"classic", "known"}, {"detour", "known"}}) {
-        if (const check::Subject* subject = check::find_subject(name))
-            trials.push_back({*subject, check::parse_accepted({forgiven})});
+std::vector<Trial> trials_of(std::string_view target) {
+    if (is_set("VICINITY_SUBJECT")) return {chosen_trial()};
+    std::vector<Trial> trials;
+    for (const std::string_view name : check::target_named(target).subjects) {
+        const subjects::Subject& subject = subjects::subject_named(name);
+        trials.push_back({subject, check::unavoidable_causes(subject.traits())});
     }
     return trials;
 }
 
-Tally expect_passes(Target target, int count, const Trial& trial) {
+Tally expect_passes(std::string_view target, int count, const Trial& trial) {
     Tally tally;
-    const Law passes = [&](const scene::Case& tried) {
+    const Law passes = [&](const model::Case& tried) {
         const check::Verdict verdict = check::run_case(tried, trial.subject);
         tally.abstained += verdict.abstained ? 1 : 0;
         if (const check::Failure* failure = verdict.first_not(trial.accepted)) throw check::Stop{*failure};
     };
-    if (const auto found = hunt_generated(target, count, passes, tally.cases))
+    if (const auto found = find_counterexample(target, count, passes, tally.cases))
         shrink_and_report(*found, trial.subject);
     return tally;
 }
 
-int expect_law(Target target, int count, const check::Subject& subject, const Law& law) {
+int expect_law(std::string_view target, int count, const subjects::Subject& subject, const Law& law) {
     int cases = 0;
-    if (const auto found = hunt_generated(target, count, law, cases)) {
+    if (const auto found = find_counterexample(target, count, law, cases)) {
         if (!may_shrink()) {
             report(*found, subject);
             return cases;
         }
-        const scene::Case smallest = scene::shrink(found->smallest, [&](const scene::Case& smaller) {
+        const model::Case smallest = check::shrink(found->smallest, [&](const model::Case& smaller) {
             const std::optional<check::Failure> failure = breach_of(law, smaller);
             return failure && failure->name() == found->failure.name();
         });
@@ -230,9 +233,9 @@ int expect_law(Target target, int count, const check::Subject& subject, const La
     return cases;
 }
 
-void expect_pool_follows_model(int count, const check::Subject& subject) {
-    Hunt hunt;
-    const auto found = hunt.run(count, [&] {
+void expect_pool_follows_model(int count, const subjects::Subject& subject) {
+    FailureKeeper keeper;
+    const auto found = keeper.run(count, [&] {
         PoolUnderTest pool;
         pool.history.ref_bits = *rc::gen::element(32U, 64U);
         pool.history.capacity = *rc::gen::element(1U, 2U, 3U, 8U, 20U, 64U);
@@ -246,7 +249,7 @@ void expect_pool_follows_model(int count, const check::Subject& subject) {
             });
             pool.check->check_all_keys();
         } catch (const check::Stop& stopped) {
-            hunt.consider({Target::node_pool, pool.history}, stopped.failure);
+            keeper.consider({"node_pool", pool.history}, stopped.failure);
         }
     });
     if (found) shrink_and_report(*found, subject);

@@ -21,19 +21,16 @@ class Target:
     subjects: tuple[str, ...]
     max_bytes: int
     property_cases: int
+    needs_detour: bool = False
 
     @property
     def fuzzer(self) -> str:
         return f"fuzz_{self.name}"
 
     @property
-    def needs_detour(self) -> bool:
-        return self.subjects == ("detour",)
-
-    @property
     def corpus_subjects(self) -> tuple[str, ...]:
         """Those that a corpus is chosen for and measured on."""
-        return tuple(subject for subject in self.subjects if subject != "detour") or self.subjects[:1]
+        return tuple(subject for subject in self.subjects if subject != "detour")
 
     @property
     def dictionary(self) -> Path | None:
@@ -66,6 +63,7 @@ def read_table(file: Path) -> list[Target]:
                 tuple(row["subjects"]),
                 row["max_bytes"],
                 row["property_cases"],
+                row.get("needs_detour", False),
             )
             for row in json.loads(file.read_bytes())
         ]

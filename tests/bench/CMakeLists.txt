@@ -7,4 +7,4 @@ add_executable(benchmarks harness.cpp levels.cpp loading.cpp main.cpp parts.cpp 
 vicinity_target(benchmarks)
 target_include_directories(benchmarks PRIVATE ${vicinity_SOURCE_DIR})
 target_compile_definitions(benchmarks PRIVATE VICINITY_SOURCE_DIR="${vicinity_SOURCE_DIR}")
-target_link_libraries(benchmarks PRIVATE vicinity_bench benchmark::benchmark)
+target_link_libraries(benchmarks PRIVATE vicinity_audit vicinity_bench benchmark::benchmark)

@@ -3,32 +3,33 @@
 
 #include "tests/bench/levels.hpp"
 #include "vicinity/audit/audit.hpp"
+#include "vicinity/check/cases.hpp"
 #include "vicinity/check/verdict.hpp"
-#include "vicinity/scene/case_file.hpp"
 
 namespace vicinity::bench {
 namespace {
 
 /// Generating one case from random choices, running it and judging it.
-void harness(benchmark::State& state, scene::Target target) {
+void harness(benchmark::State& state, const char* target) {
     std::mt19937 random(1);
     std::string choices(400, '\0');
     while (state.KeepRunning()) {
         for (char& choice : choices) choice = static_cast<char>(random());
-        benchmark::DoNotOptimize(
-            check::run_case(generate(target, choices), check::subject_named("vicinity")));
+        benchmark::DoNotOptimize(check::run_case(generate_case(check::target_named(target), choices, 1),
+                                                 subjects::subject_named("vicinity")));
     }
 }
-BENCHMARK_CAPTURE(harness, overlap, scene::Target::overlap)->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(harness, portal, scene::Target::portal)->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(harness, neighbourhood, scene::Target::neighbourhood)->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(harness, overlap, "overlap")->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(harness, portal, "portal")->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(harness, neighbourhood, "neighbourhood")->Unit(benchmark::kMicrosecond);
 
 void audit_copies(benchmark::State& state, const char* subject) {
     const io::Level level = repeated(levels.back(), 100'000);
     audit::Options options;
     options.jobs = std::thread::hardware_concurrency();
     while (state.KeepRunning()) {
-        const scene::AuditReport report = run_audit(level, check::subject_named(subject), options);
+        const model::AuditReport report =
+            run_audit(level, check::default_query(), subjects::subject_named(subject), options);
         state.counters["polygons"] = static_cast<double>(polygon_count(level));
         state.counters["queries"] = static_cast<double>(report.queries);
         state.counters["wrong"] = static_cast<double>(report.wrong);

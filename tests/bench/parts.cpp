@@ -5,11 +5,11 @@
 #include <random>
 
 #include "tests/bench/levels.hpp"
-#include "vicinity/audit/stage.hpp"
-#include "vicinity/check/subjects/detour_mesh.hpp"
 #include "vicinity/core/node_pool.hpp"
 #include "vicinity/core/overlap.hpp"
 #include "vicinity/io/build_mesh.hpp"
+#include "vicinity/subjects/detour_mesh.hpp"
+#include "vicinity/subjects/loaded_level.hpp"
 
 // The four parts under the query, each beside Detour's, on linked pairs of the last level's polygons.
 namespace vicinity::bench {
@@ -100,21 +100,21 @@ BENCHMARK(part_portal);
 
 void part_portal_detour(benchmark::State& state) {
     const io::Level& level = levels.back();
-    const audit::Numbering numbering(level, check::subject_named("detour"));
-    check::DetourMesh detour(numbering.options());
+    const subjects::Numbering numbering(level, subjects::subject_named("detour"));
+    subjects::DetourMesh detour(numbering.options());
     for (std::size_t i = 0; i < level.tiles.size(); ++i)
         detour.add(level.tiles[i].tile, static_cast<dtTileRef>(numbering.tile_ref(i)));
-    const check::DetourMesh::QueryHandle query = detour.make_query();
+    const subjects::DetourMesh::QueryHandle query = detour.make_query();
 
     Pairs pairs;
     for (Pair& pair : pairs.shuffled) {
         for (PolyRef* ref : {&pair.from, &pair.to})
-            *ref = PolyRef{numbering.to_subject(static_cast<scene::Ref>(*ref))};
+            *ref = PolyRef{numbering.to_subject(static_cast<model::Ref>(*ref))};
     }
     for_each_pair(state, pairs, [&](const Pair& pair) {
         std::array<float, 6> ends{};
-        return check::detour_portal_points(*query, static_cast<dtPolyRef>(pair.from),
-                                           static_cast<dtPolyRef>(pair.to), ends.data(), &ends[3]);
+        return subjects::detour_portal_points(*query, static_cast<dtPolyRef>(pair.from),
+                                              static_cast<dtPolyRef>(pair.to), ends.data(), &ends[3]);
     });
 }
 BENCHMARK(part_portal_detour);

@@ -5,14 +5,17 @@
 #include <thread>
 
 #include "tests/bench/levels.hpp"
-#include "vicinity/bench/race.hpp"
+#include "vicinity/bench/bench.hpp"
+#include "vicinity/queries/neighbourhood/query.hpp"
 
 namespace vicinity::bench {
 namespace {
 
-std::vector<Runner> without(std::vector<Runner> runners, std::initializer_list<std::string_view> names) {
-    std::erase_if(runners, [&](const Runner& runner) { return std::ranges::count(names, runner.name) != 0; });
-    return runners;
+std::vector<Runner> runners_of(std::initializer_list<const char*> names, const io::Level& level,
+                               const Work& work) {
+    std::vector<const subjects::Subject*> timed;
+    for (const char* name : names) timed.push_back(&subjects::subject_named(name));
+    return make_runners(level, neighbourhood::query(), work, timed);
 }
 
 /// Prints each level's figures. The counters are how many times Detour's speed, as the geometric mean.
@@ -22,7 +25,7 @@ void query(benchmark::State& state, float radius, std::size_t max_results) {
     while (state.KeepRunning()) {
         for (const io::Level& level : levels) {
             const std::vector<Timing> timings =
-                race(without(make_runners(level, work), {"classic"}), work.queries, 7);
+                time_in_turns(runners_of({"vicinity", "drop-in", "detour"}, level, work), 7);
             std::printf("  %-24s", std::filesystem::path(level.name).stem().c_str());
             for (const Timing& timing : timings) {
                 std::printf("  %s %.0f ns, %.1f polygons;", timing.name.c_str(), timing.ns_per_query,
@@ -43,8 +46,7 @@ BENCHMARK_CAPTURE(query, far, 20, 256)->Apply(once);
 /// The counters are nanoseconds for each polygon returned.
 void per_polygon(benchmark::State& state, const io::Level& level, const Work& work) {
     while (state.KeepRunning()) {
-        for (const Timing& timing :
-             race(without(make_runners(level, work), {"classic", "detour"}), work.queries, 5)) {
+        for (const Timing& timing : time_in_turns(runners_of({"vicinity", "drop-in"}, level, work), 5)) {
             state.counters[timing.name] = timing.ns_per_query / timing.mean_polygons;
             state.counters["polygons"] = timing.mean_polygons;
         }
@@ -76,10 +78,8 @@ BENCHMARK(floors)->Arg(1)->Arg(10)->Arg(200)->Apply(once);
 /// The counters are how many times one thread's rate two reach on one mesh: the median of the rounds.
 void two_threads(benchmark::State& state) {
     while (state.KeepRunning()) {
-        for (const Runner& first :
-             without(make_runners(levels.back(), {7.2F, 16, 200'000}), {"classic", "detour"})) {
-            const Runner second =
-                first;  // NOLINT(performance-unnecessary-copy-initialization): its own scratch
+        for (const Runner& first : runners_of({"vicinity", "drop-in"}, levels.back(), {7.2F, 16, 200'000})) {
+            const Runner second = first.twin();
             std::vector<double> gains(21);
             for (double& gain : gains) {
                 const double alone = nanoseconds_of([&] { first.run(); });
@@ -89,7 +89,7 @@ void two_threads(benchmark::State& state) {
                        });
             }
             std::ranges::sort(gains);
-            state.counters[first.name] = gains[gains.size() / 2];
+            state.counters[first.name()] = gains[gains.size() / 2];
         }
     }
 }

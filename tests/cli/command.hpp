@@ -11,7 +11,8 @@
 #include <set>
 #include <sstream>
 
-#include "vicinity/check/finding.hpp"
+#include "vicinity/draw/markup.hpp"
+#include "vicinity/subjects/subject.hpp"
 
 namespace vicinity::cli {
 
@@ -20,7 +21,7 @@ using Json = nlohmann::json;
 using Words = std::vector<std::string>;
 
 inline bool has_detour() {
-    return check::find_subject("detour") != nullptr;
+    return subjects::find_subject("detour") != nullptr;
 }
 
 inline Words operator+(Words first, const Words& second) {
@@ -80,10 +81,10 @@ protected:
     }
 
     Said run(int expected_code, const Words& arguments) const {
-        std::string line = "cd " + check::shell_word(folder.string()) + " &&";
+        std::string line = "cd " + draw::shell_word(folder.string()) + " &&";
         for (const std::string& word :
              Words{"env", "-u", "VICINITY_FINDINGS"} + environment + Words{VICINITY_COMMAND} + arguments)
-            line += " " + check::shell_word(word);
+            line += " " + draw::shell_word(word);
         const int status = std::system((line + " >.out 2>.errors").c_str());
         Said said{read(".out"), read(".errors")};
         EXPECT_EQ(WIFEXITED(status) ? WEXITSTATUS(status) : -1, expected_code)

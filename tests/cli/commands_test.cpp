@@ -2,12 +2,11 @@
 
 #include "tests/cli/command.hpp"
 #include "tests/core/samples.hpp"
-#include "tests/core/shapes.hpp"
 #include "tests/io/samples.hpp"
 #include "tests/io/writers.hpp"
-#include "vicinity/check/convert.hpp"
-#include "vicinity/scene/case_file.hpp"
-#include "vicinity/scene/text.hpp"
+#include "vicinity/check/cases.hpp"
+#include "vicinity/model/shapes.hpp"
+#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity::cli {
 namespace {
@@ -23,16 +22,16 @@ protected:
                                           .tile_width = 3,
                                           .max_tiles = 4,
                                           .refs = RefLayout::narrow(4, 16)},
-                              .tiles = {{check::to_library(shapes::grid(3, 1, {at, 0, at}))}}};
+                              .tiles = {{subjects::to_library(model::shapes::grid(3, 1, {at, 0, at}))}}};
         return write(file, samples::must(io::write_level(level)));
     }
 
     /// Far enough out for the stock search to drop the start's neighbour.
     std::string write_case(const std::string& file, const std::string& subject) const {
-        const scene::WorldCase world{{},
-                                     {scene::AddTile{0, shapes::grid(3, 3, {4096, 0, 4096})},
-                                      scene::Ask{{0, 4}, {.centre = {4097.5F, 0, 4097.5F}, .radius = 9}}}};
-        return write(file, scene::to_text({scene::Target::neighbourhood, world, subject}));
+        const model::WorldCase world{{},
+                                     {model::AddTile{0, model::shapes::grid(3, 3, {4096, 0, 4096})},
+                                      model::Ask{{0, 4}, {.centre = {4097.5F, 0, 4097.5F}, .radius = 9}}}};
+        return write(file, check::to_text({"neighbourhood", world, subject}));
     }
 
     const std::string near = write_row("near", -3);
@@ -67,7 +66,7 @@ TEST_F(Command, QueryAnswersOnEverySubject) {
         {"ref": "65", "parent": "64"}, {"ref": "66", "parent": "65"}]})");
     EXPECT_EQ(json(0, query), expected);
     EXPECT_EQ(json(0, {"query", "--center=-2.5,-0,-2.5", "--radius=9", near}), expected);
-    for (const check::Subject* subject : check::all_subjects())
+    for (const subjects::Subject* subject : subjects::all_subjects())
         EXPECT_EQ(json(0, query + Words{"--subject", std::string(subject->traits().name)}), expected);
     EXPECT_EQ(run(0, query).out, "3 polygons\n  64\n  65  from 64\n  66  from 65\n");
 }
@@ -90,7 +89,7 @@ TEST_F(Command, QueryAndShowDraw) {
     EXPECT_TRUE(contains(read("new folder/query.svg"), "</svg>"));
     const Said shown = run(0, {"show", write_case("a.case", "classic"), "--svg", "case.svg"});
     EXPECT_TRUE(contains(shown.out, "# query-answer.false-overlap"));
-    EXPECT_EQ(scene::from_text(shown.out), scene::from_text(read("a.case")));
+    EXPECT_EQ(check::from_text(shown.out), check::from_text(read("a.case")));
     EXPECT_TRUE(contains(read("case.svg"), "</svg>"));
 }
 
@@ -201,7 +200,7 @@ TEST_F(Command, AuditWritesAReportWhoseCasesReplay) {
     const std::string mesh = write_row("it's \"far\" <i>&.bin", 4096);
     const std::string report = "a <b>report's \"folder\"";
     const Said said = run(1, {"audit", mesh, "--report", report});
-    EXPECT_TRUE(contains(said.out, "vicinity replay " + check::shell_word(report + "/false-overlap-1.case")));
+    EXPECT_TRUE(contains(said.out, "vicinity replay " + draw::shell_word(report + "/false-overlap-1.case")));
     EXPECT_EQ(json(1, {"audit", mesh}).at("file"), mesh);
 
     const std::string page = read(report + "/index.html");
@@ -263,7 +262,8 @@ TEST_F(Command, ReplayCountsAndGroupsFailures) {
     write_case("cases/one.case", "classic");
     write_case("cases/deeper/two", "classic");
     write_case("cases/three.case", "");
-    write("cases/bytes", scene::header_for(scene::Target::overlap) + "choices");
+    write("cases/bytes", std::string("\x89V\x01\x02"
+                                     "choices"));
     write("cases/README.md", std::string("No case."));
 
     for (const Words& mode : {Words{}, Words{"--in-process"}}) {
@@ -291,8 +291,8 @@ TEST_F(Command, ReplayRefusesWhatIsNoCase) {
 
 TEST_F(Command, MinimiseKeepsTheFailureAndLittleElse) {
     run(0, {"minimise", write_case("large.case", "classic"), "-o", "small.case"});
-    const auto world = std::get<scene::WorldCase>(scene::from_text(read("small.case")).body);
-    EXPECT_EQ(std::get<scene::AddTile>(world.steps.at(0)).tile.polygons.size(), 2U);
+    const auto world = std::get<model::WorldCase>(check::from_text(read("small.case")).body);
+    EXPECT_EQ(std::get<model::AddTile>(world.steps.at(0)).tile.polygons.size(), 2U);
     EXPECT_EQ(causes_in(json(1, {"replay", "small.case"})), Causes{"false-overlap"});
     expect_refusal({"minimise", "large.case", "--subject", "vicinity"}, "does not fail");
 }
@@ -300,7 +300,7 @@ TEST_F(Command, MinimiseKeepsTheFailureAndLittleElse) {
 TEST_F(Command, BenchReportsEverySubject) {
     const Json subjects =
         json(0, {"bench", near, "--queries", "50", "--radius", "9", "--max-results", "2"}).at("subjects");
-    for (const check::Subject* subject : check::all_subjects()) {
+    for (const subjects::Subject* subject : subjects::all_subjects()) {
         const Json& timing = subjects.at(std::string(subject->traits().name));
         EXPECT_TRUE(timing.at("ns_per_query").is_number());
         EXPECT_EQ(timing.at("mean_polygons"), 2);

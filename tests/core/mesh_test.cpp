@@ -8,17 +8,17 @@
 #include <limits>
 
 #include "tests/core/samples.hpp"
-#include "tests/core/shapes.hpp"
-#include "vicinity/check/convert.hpp"
 #include "vicinity/core/query.hpp"
 #include "vicinity/io/build_mesh.hpp"
+#include "vicinity/model/shapes.hpp"
+#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity {
 namespace {
 
-using check::to_library;
 using samples::must;
-using namespace shapes;
+using subjects::to_library;
+using namespace model::shapes;
 
 /// Four slots of 16 polygons, so that a tile's ref is 64 x salt + 16 x slot.
 constexpr MeshOptions small{.tile_width = 8, .tile_depth = 8, .refs = {10, 2, 4}};
@@ -32,7 +32,7 @@ constexpr PolyRef polygon_of(TileRef tile, std::uint64_t index = 0) {
 }
 
 /// Fills the cell (x, 0) with squares.
-scene::Tile cell(int x, int across = 1, float y = 0, int layer = 0) {
+model::Tile cell(int x, int across = 1, float y = 0, int layer = 0) {
     return placed(
         grid(across, across, {8.0F * static_cast<float>(x), y, 0}, 8.0F / static_cast<float>(across)), x, 0,
         layer);
@@ -40,7 +40,7 @@ scene::Tile cell(int x, int across = 1, float y = 0, int layer = 0) {
 
 class MeshTest : public testing::Test {
 protected:
-    TileRef add(const scene::Tile& tile, TileRef restore = TileRef::none) {
+    TileRef add(const model::Tile& tile, TileRef restore = TileRef::none) {
         return must(mesh.add_tile(to_library(tile), restore));
     }
 
@@ -204,7 +204,7 @@ TEST_F(MeshTest, ShowsItsTilesAndPolygonsAfterAMove) {
     EXPECT_EQ(moved.polygon_ref(ref, 4), PolyRef::none);
 
     const Polygon polygon = moved.polygon(polygon_of(ref, 1)).value();
-    EXPECT_EQ(check::to_scene(polygon.corners), rectangle(-4, 0, 0, 4, 5).corners);
+    EXPECT_EQ(subjects::to_model(polygon.corners), rectangle(-4, 0, 0, 4, 5).corners);
     EXPECT_EQ(polygon.flags, 0x8001);
     EXPECT_EQ(polygon.area, 63);
     EXPECT_FALSE(polygon.off_mesh);
@@ -263,7 +263,7 @@ TEST_F(MeshTest, LinksBordersWithinTwiceTheClimb) {
 TEST_F(MeshTest, LinksBordersThatShareMoreThanBothEndsSlack) {
     const PolyRef ground = polygon_of(add(cell(0)));
     for (const float shared : {0.02F, std::nextafter(0.02F, 1.0F)}) {
-        scene::Tile beside = cell(1);
+        model::Tile beside = cell(1);
         beside.polygons[0].corners = rectangle(8, -8, 16, shared).corners;
         const TileRef added = add(beside);
         EXPECT_EQ(targets(ground).size(), shared > 0.02F ? 1U : 0U);
@@ -274,7 +274,7 @@ TEST_F(MeshTest, LinksBordersThatShareMoreThanBothEndsSlack) {
 TEST_F(MeshTest, FindsTheNearestGroundInThreeDimensions) {
     EXPECT_EQ(mesh.nearest_polygon({0, 0, 0}), PolyRef::none);
     const TileRef gone = add(cell(3));
-    scene::Tile floor = cell(0, 2);
+    model::Tile floor = cell(0, 2);
     floor.connections.push_back({{1, 0, 1}, {40, 0, 1}, 1});
     const TileRef lower = add(floor);
     const TileRef upper = add(sloped(cell(0, 1, 4, 1), 0, 1));
@@ -297,7 +297,7 @@ TEST_F(MeshTest, FindsTheNearestGroundInThreeDimensions) {
 }
 
 TEST_F(MeshTest, MovesOffMeshEndsOntoTheGround) {
-    scene::Tile tile = cell(0);
+    model::Tile tile = cell(0);
     tile.connections = {{{1, 0.5F, 1}, {12, 0, -1}, 1, true, 0},
                         {{-1, 0, 2}, {12, 0.25F, 2}, 1, false, 0},
                         {{-1.125F, 0, 3}, {12, 0, 3}, 1, true, 0},
@@ -316,8 +316,8 @@ TEST_F(MeshTest, MovesOffMeshEndsOntoTheGround) {
     EXPECT_TRUE(targets(polygon_of(home, 3)).empty()) << "its start is beyond the radius";
     EXPECT_TRUE(targets(polygon_of(home, 4)).empty()) << "its start is beyond the climb";
     EXPECT_TRUE(mesh.polygon(two_way).value().off_mesh);
-    EXPECT_EQ(check::to_scene(mesh.polygon(two_way).value().corners),
-              (scene::Outline{{1, 0.5F, 1}, {12, 0, -1}}));
+    EXPECT_EQ(subjects::to_model(mesh.polygon(two_way).value().corners),
+              (model::Outline{{1, 0.5F, 1}, {12, 0, -1}}));
 
     ASSERT_TRUE(mesh.remove_tile(away));
     EXPECT_EQ(targets(two_way), std::vector{polygon_of(home)});
@@ -326,17 +326,17 @@ TEST_F(MeshTest, MovesOffMeshEndsOntoTheGround) {
 }
 
 TEST_F(MeshTest, LandsOnTheFirstOfTwoEdgesThatAreEquallyNear) {
-    scene::Tile tile = cell(0);
-    scene::Polygon& stepped = tile.polygons[0];
+    model::Tile tile = cell(0);
+    model::Polygon& stepped = tile.polygons[0];
     stepped.corners.insert(stepped.corners.begin() + 2, {0, 0.25F, 8});
-    stepped.edges.insert(stepped.edges.begin() + 1, scene::Edge{});
+    stepped.edges.insert(stepped.edges.begin() + 1, model::Edge{});
     tile.connections = {{{-1, 0, 9}, {40, 0, 40}, 2}};
     const TileRef home = add(tile);
     expect_portal(polygon_of(home), polygon_of(home, 1), {0, 0, 8}, {0, 0, 8});
 }
 
 TEST_F(MeshTest, CountsDetailHeightsInWhatAnOffMeshEndCanReach) {
-    scene::Tile plain = cell(0);
+    model::Tile plain = cell(0);
     plain.connections = {{{4, 3, 4}, {4, -3, 4}, 1}};
     Tile tile = to_library(plain);
     const TileRef flat = must(mesh.add_tile(tile));
@@ -352,7 +352,7 @@ TEST_F(MeshTest, CountsDetailHeightsInWhatAnOffMeshEndCanReach) {
 TEST(MeshTolerance, IsFourStepsAmongDenormalsToo) {
     const auto answer_size = [](float steps) {
         const float side = steps * std::numeric_limits<float>::denorm_min();
-        scene::Tile twins{.polygons = {rectangle(0, 0, side, side), rectangle(0, 0, side, side, 1)}};
+        model::Tile twins{.polygons = {rectangle(0, 0, side, side), rectangle(0, 0, side, side, 1)}};
         twins.polygons[0].edges[0] = inner(1);
         Mesh mesh = must(Mesh::create({.tolerance = 0}));
         const PolyRef start = polygon_of(must(mesh.add_tile(to_library(twins))));
@@ -366,7 +366,7 @@ TEST(MeshTolerance, IsFourStepsAmongDenormalsToo) {
 
 /// Copies of one square, each with a border on every side.
 Tile stack_of(std::size_t copies, int x, int layer = 0) {
-    scene::Tile tile = cell(x, 1, 0, layer);
+    model::Tile tile = cell(x, 1, 0, layer);
     tile.polygons.resize(copies, tile.polygons[0]);
     return to_library(tile);
 }

@@ -6,21 +6,21 @@
 #include <vector>
 
 #include "tests/core/samples.hpp"
-#include "tests/core/shapes.hpp"
-#include "vicinity/check/convert.hpp"
 #include "vicinity/core/mesh/mesh_state.hpp"
+#include "vicinity/model/shapes.hpp"
+#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity {
 namespace {
 
 using samples::must;
-using namespace shapes;
+using namespace model::shapes;
 
 class Prepared : public testing::Test {
 protected:
-    TileRef add(const scene::Tile& tile) { return must(mesh.add_tile(check::to_library(tile))); }
+    TileRef add(const model::Tile& tile) { return must(mesh.add_tile(subjects::to_library(tile))); }
 
-    const detail::Cell& first_cell(TileRef tile) const {
+    const detail::StoredPolygon& first_polygon(TileRef tile) const {
         return *detail::MeshState::of(mesh).slots.find(mesh.polygon_ref(tile, 0));
     }
 
@@ -28,23 +28,23 @@ protected:
 };
 
 TEST_F(Prepared, OverlapListsForgetARemovedTile) {
-    const detail::Cell& ground = first_cell(add(grid(1, 1, {}, 8)));
+    const detail::StoredPolygon& ground = first_polygon(add(grid(1, 1, {}, 8)));
     // A layer, a neighbour, and a tile that is far from its cell.
     for (const int x : {0, 1, 5}) {
         SCOPED_TRACE(x);
         const TileRef above = add(placed(grid(1, 1, {7.96875F, 4, 0}, 8), x, 0, 1));
         ASSERT_EQ(ground.overlaps().size(), 1U);
-        EXPECT_EQ(ground.overlaps()[0], &first_cell(above));
+        EXPECT_EQ(ground.overlaps()[0], &first_polygon(above));
         ASSERT_TRUE(mesh.remove_tile(above));
         ASSERT_TRUE(ground.overlaps().empty());
     }
 }
 
 TEST_F(Prepared, OverlapListsHoldAStrayThatCameFirst) {
-    const detail::Cell& stray = first_cell(add(placed(grid(1, 1, {0, 4, 0}, 8), 5, 0)));
+    const detail::StoredPolygon& stray = first_polygon(add(placed(grid(1, 1, {0, 4, 0}, 8), 5, 0)));
     const TileRef at_home = add(grid(1, 1, {}, 8));
     ASSERT_EQ(stray.overlaps().size(), 1U);
-    EXPECT_EQ(stray.overlaps()[0], &first_cell(at_home));
+    EXPECT_EQ(stray.overlaps()[0], &first_polygon(at_home));
     ASSERT_TRUE(mesh.remove_tile(at_home));
     EXPECT_TRUE(stray.overlaps().empty());
 }
@@ -53,7 +53,7 @@ TEST_F(Prepared, ErrorBoundFollowsAPolygonsSizeAndNotItsPlace) {
     int layer = 0;
     for (const float low : {0.0F, -4.0F, 1000.0F}) {
         const TileRef tile = add(placed(grid(1, 1, {low, 0, low}, 8), 0, 0, layer++));
-        EXPECT_EQ(first_cell(tile).reach_error, detail::squared_error(8 + 8)) << low;
+        EXPECT_EQ(first_polygon(tile).reach_error, detail::squared_error(8 + 8)) << low;
     }
 }
 

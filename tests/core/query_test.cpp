@@ -9,17 +9,18 @@
 #include <limits>
 
 #include "tests/core/samples.hpp"
-#include "tests/core/shapes.hpp"
-#include "vicinity/check/convert.hpp"
-#include "vicinity/check/verdict.hpp"
+#include "vicinity/check/query.hpp"
+#include "vicinity/check/run.hpp"
 #include "vicinity/core/classic.hpp"
 #include "vicinity/io/build_mesh.hpp"
+#include "vicinity/model/shapes.hpp"
+#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity {
 namespace {
 
 using samples::must;
-using namespace shapes;
+using namespace model::shapes;
 using Limits = std::numeric_limits<float>;
 using Refs = std::vector<PolyRef>;
 
@@ -28,7 +29,7 @@ class RowQuery : public testing::Test {
 protected:
     static Mesh row_of(float side) {
         Mesh made = must(Mesh::create({.refs = {16, 6, 10}}));
-        must(made.add_tile(check::to_library(grid(3, 1, {}, side))));
+        must(made.add_tile(subjects::to_library(grid(3, 1, {}, side))));
         return made;
     }
 
@@ -148,34 +149,25 @@ TEST_F(RowQuery, ReachesAPortalExactlyAtTheRadiusAtAnyScale) {
     }
 }
 
-/// Adds the tiles, and asks once from a polygon of the first.
-scene::WorldCase world_of(const std::vector<scene::Tile>& tiles, float cell, std::uint32_t start,
-                          scene::Point centre, float radius) {
-    scene::WorldCase world{{.tile_width = cell, .tile_depth = cell, .salt_bits = 12, .polygon_bits = 14}};
-    for (const scene::Tile& tile : tiles)
-        world.steps.emplace_back(scene::AddTile{static_cast<std::uint32_t>(world.steps.size()), tile});
-    world.steps.emplace_back(scene::Ask{{0, start}, {.centre = centre, .radius = radius}});
-    return world;
-}
-
 /// The oracle judges every answer. `count` is the size of the last, and `cause` its known fault, if any.
-void expect_answer(const scene::WorldCase& world, const char* subject_name, std::size_t count,
+void expect_answer(const model::WorldCase& world, const char* subject_name, std::size_t count,
                    const std::string& cause = {}) {
-    const check::Subject* const subject = check::find_subject(subject_name);
+    const subjects::Subject* const subject = subjects::find_subject(subject_name);
     if (subject == nullptr) return;  // it needs Detour
     SCOPED_TRACE(subject_name);
     std::size_t returned = 0;
     const check::Verdict verdict =
-        check::run_case({scene::Target::neighbourhood, world}, *subject, [&](const check::Moment& moment) {
-            if (moment.actual != nullptr) returned = moment.actual->polygons.size();
+        check::run_case({"neighbourhood", world}, *subject, [&](const check::Moment& moment) {
+            if (moment.answers != nullptr)
+                returned = moment.answers->summary(check::Comparison::Side::actual).polygons;
         });
     EXPECT_EQ(returned, count);
     const check::Failure* const failure = verdict.first_not({});
-    EXPECT_EQ(failure != nullptr ? text_of(failure->cause).name : "", cause)
+    EXPECT_EQ(failure != nullptr ? failure->cause->name : "", cause)
         << (failure != nullptr ? failure->message.substr(0, 2000) : "");
 }
 
-void expect_cured(const scene::WorldCase& world, std::size_t right, std::size_t stock,
+void expect_cured(const model::WorldCase& world, std::size_t right, std::size_t stock,
                   const std::string& cause) {
     expect_answer(world, "vicinity", right);
     expect_answer(world, "drop-in", right);
@@ -183,8 +175,8 @@ void expect_cured(const scene::WorldCase& world, std::size_t right, std::size_t 
     expect_answer(world, "detour", stock, cause);
 }
 
-const scene::Tile square = grid(1, 1, {}, 8);
-const scene::Tile next_square = placed(grid(1, 1, {8, 0, 0}, 8), 1, 0);
+const model::Tile square = grid(1, 1, {}, 8);
+const model::Tile next_square = placed(grid(1, 1, {8, 0, 0}, 8), 1, 0);
 
 TEST(StockFault, NoneNearTheOrigin) {
     expect_cured(world_of({grid(2, 1)}, 2, 0, {0.5F, 0, 0.5F}, 1), 2, 2, "");
@@ -200,33 +192,33 @@ TEST(StockFault, SilentTruncation) {
 }
 
 TEST(StockFault, UncheckedSibling) {
-    scene::Tile ramp_and_floor = sloped(next_square, 8, 0.5F);
+    model::Tile ramp_and_floor = sloped(next_square, 8, 0.5F);
     ramp_and_floor.polygons.push_back(next_square.polygons[0]);
     expect_cured(world_of({square, ramp_and_floor}, 8, 0, {7, 0, 4}, 3), 2, 3, "unchecked-sibling");
 }
 
 TEST(StockFault, FirstLinkOnly) {
-    scene::Tile split = square;
-    scene::Polygon& polygon = split.polygons[0];
+    model::Tile split = square;
+    model::Polygon& polygon = split.polygons[0];
     polygon.corners.insert(polygon.corners.begin() + 3, {8, 0, 4});
     polygon.edges.insert(polygon.edges.begin() + 3, border(high_x));
     expect_cured(world_of({split, next_square}, 8, 0, {7.5F, 0, 7.5F}, 1), 2, 1, "first-link-only");
 }
 
 TEST(StockFault, MissingLink) {
-    scene::Tile comb = placed({}, 1, 0);
+    model::Tile comb = placed({}, 1, 0);
     for (const float z : {0.0F, 2.0F, 4.0F, 6.0F, 8.0F, 10.0F}) {
         comb.polygons.push_back(rectangle(12, z, 16, z + 1));
         comb.polygons.back().edges[low_x] = border(low_x);
     }
-    const scene::WorldCase world = world_of({grid(1, 1, {}, 12), comb}, 12, 0, {11, 0, 6}, 10);
+    const model::WorldCase world = world_of({grid(1, 1, {}, 12), comb}, 12, 0, {11, 0, 6}, 10);
     expect_answer(world, "vicinity", 7);
     expect_answer(world, "drop-in", 5, "missing-link");
     expect_answer(world, "detour", 5, "missing-link");
 }
 
 TEST(LargeAnswer, HasTenThousandPolygons) {
-    const scene::WorldCase world = world_of({grid(100, 100)}, 100, 5050, {50.5F, 0, 50.5F}, 100);
+    const model::WorldCase world = world_of({grid(100, 100)}, 100, 5050, {50.5F, 0, 50.5F}, 100);
     expect_answer(world, "vicinity", 10000);
     expect_answer(world, "drop-in", 10000);
 }
@@ -235,8 +227,8 @@ TEST(LargeAnswer, KeepsToOneOfManyStackedFloors) {
     // Ground in two cells, and over each 22 ramps that rise from the border between them.
     // Their strips are 4 wide, since Detour links an edge to no more polygons of one tile.
     const auto strips = [](float x) {
-        scene::Tile tile = grid(1, 17, {x, 0, 0}, 4);
-        for (scene::Polygon& strip : tile.polygons) strip.corners[2].x = strip.corners[3].x = x + 68;
+        model::Tile tile = grid(1, 17, {x, 0, 0}, 4);
+        for (model::Polygon& strip : tile.polygons) strip.corners[2].x = strip.corners[3].x = x + 68;
         return tile;
     };
     std::vector tiles{grid(68, 68), placed(strips(68), 1, 0)};
@@ -245,11 +237,11 @@ TEST(LargeAnswer, KeepsToOneOfManyStackedFloors) {
         tiles.push_back(placed(sloped(strips(0), 68, -slope), 0, 0, layer));
         tiles.push_back(placed(sloped(strips(68), 68, slope), 1, 0, layer));
     }
-    scene::WorldCase world = world_of(tiles, 68, 0, {0.5F, 0, 0.5F}, 200);
+    model::WorldCase world = world_of(tiles, 68, 0, {0.5F, 0, 0.5F}, 200);
     for (const char* subject : {"vicinity", "drop-in"}) expect_answer(world, subject, 68 * 68 + 17);
 
     // With the ramps gone, nothing may still be held against the ground.
-    for (std::uint32_t id = 2; id < tiles.size(); ++id) world.steps.emplace_back(scene::RemoveTile{id});
+    for (std::uint32_t id = 2; id < tiles.size(); ++id) world.steps.emplace_back(model::RemoveTile{id});
     world.steps.push_back(world.steps[tiles.size()]);
     expect_answer(world, "vicinity", 68 * 68 + 17);
 }
@@ -257,21 +249,21 @@ TEST(LargeAnswer, KeepsToOneOfManyStackedFloors) {
 TEST(TileFarFromItsCell, IsStillSeenToOverlap) {
     // The way leads out along z = 8 to 16, and back along z = 0 to 8 over an edge that claims to face +x.
     // The tile beyond it claims the cell two along, and lies over the start.
-    const scene::Tile home = grid(1, 2, {}, 8);
-    scene::Tile middle = placed(grid(1, 2, {8, 0, 0}, 8), 1, 0);
+    const model::Tile home = grid(1, 2, {}, 8);
+    model::Tile middle = placed(grid(1, 2, {8, 0, 0}, 8), 1, 0);
     middle.polygons[0].edges[low_x] = border(high_x);
-    scene::Tile stray = placed(grid(1, 1, {0, 0.25F, 0}, 8), 2, 0);
+    model::Tile stray = placed(grid(1, 1, {0, 0.25F, 0}, 8), 2, 0);
     stray.polygons[0].edges[high_x] = border(low_x);
 
     for (const bool stray_first : {false, true}) {
-        scene::WorldCase world = world_of({home, middle, stray}, 8, 0, {4, 0, 4}, 99);
+        model::WorldCase world = world_of({home, middle, stray}, 8, 0, {4, 0, 4}, 99);
         if (stray_first) std::swap(world.steps[0], world.steps[2]);
         expect_answer(world, "vicinity", 4);
 
-        world.steps.back() = scene::Ask{{2, 0}, {.radius = 99}};
+        world.steps.back() = model::Ask{{2, 0}, {.radius = 99}};
         expect_answer(world, "vicinity", 4);
-        world.steps.emplace_back(scene::RemoveTile{2});
-        world.steps.emplace_back(scene::Ask{{0, 0}, {.radius = 99}});
+        world.steps.emplace_back(model::RemoveTile{2});
+        world.steps.emplace_back(model::Ask{{0, 0}, {.radius = 99}});
         expect_answer(world, "vicinity", 4);
     }
 }

@@ -1,4 +1,5 @@
 vicinity_test(drop_in_test SOURCES drop_in_test.cpp LIBRARIES vicinity_check)
+vicinity_test(guard_test SOURCES guard_test.cpp LIBRARIES vicinity_check vicinity_io_writers)
 
 if(TARGET Detour::Crowd)
   vicinity_test(stock_crowd_test SOURCES crowd_test.cpp LIBRARIES vicinity_io Detour::Crowd)
@@ -14,12 +15,31 @@ if(TARGET Detour::Crowd)
   endif()
 endif()
 
+# The command and the properties once more, with Detour's method replaced. Its subject `detour` is then the cure.
+if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
+  add_library(replaced_method OBJECT)
+  vicinity_target(replaced_method)
+  target_link_libraries(replaced_method PRIVATE vicinity::replace_detour Detour::Detour)
+
+  add_executable(cured_vicinity $<TARGET_OBJECTS:vicinity>)
+  target_link_libraries(cured_vicinity PRIVATE replaced_method $<TARGET_PROPERTY:vicinity,LINK_LIBRARIES>)
+  add_dependencies(cured_vicinity vicinity)
+  add_executable(cured_properties)
+  target_link_libraries(cured_properties PRIVATE replaced_method vicinity_generated_properties)
+  foreach(target IN LISTS vicinity_queries)
+    add_test(NAME Generated.${target}_on_replaced COMMAND cured_properties --gtest_filter=Generated.${target}_on_detour)
+    set_tests_properties(Generated.${target}_on_replaced PROPERTIES LABELS property FAIL_REGULAR_EXPRESSION "Running 0 tests"
+      ENVIRONMENT "VICINITY_SUBJECT=detour;VICINITY_ACCEPT=missing-link")
+  endforeach()
+endif()
+
 if(VICINITY_SANITIZE)
   return()
 endif()
 
 # Users' forks have these defines. There is no such library here to link, so the adapters are only compiled.
-file(GLOB adapters CONFIGURE_DEPENDS ${vicinity_SOURCE_DIR}/src/vicinity/check/subjects/detour_*.cpp)
+file(GLOB adapters CONFIGURE_DEPENDS ${vicinity_SOURCE_DIR}/src/vicinity/subjects/detour_*.cpp
+  ${vicinity_SOURCE_DIR}/src/vicinity/*/*/subject*_detour.cpp)
 foreach(define DT_POLYREF64 DT_VIRTUAL_QUERYFILTER)
   string(TOLOWER adapters_with_${define} name)
   add_library(${name} OBJECT ${adapters} ${vicinity_SOURCE_DIR}/src/vicinity/detour/replace_detour.cpp)

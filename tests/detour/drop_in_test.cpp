@@ -1,7 +1,8 @@
 // The searches that take Detour's arguments, and our linker beside Detour's.
 
 #include "vicinity/detour/drop_in.hpp"
-#include "vicinity/check/verdict.hpp"
+#include "vicinity/check/query.hpp"
+#include "vicinity/check/run.hpp"
 
 #include <gtest/gtest.h>
 
@@ -9,19 +10,19 @@
 #include <functional>
 #include <limits>
 
-#include "tests/core/shapes.hpp"
 #include "tests/detour/live_mesh.hpp"
-#include "vicinity/check/convert.hpp"
-#include "vicinity/check/subject.hpp"
 #include "vicinity/detour/classic.hpp"
+#include "vicinity/model/shapes.hpp"
+#include "vicinity/subjects/convert.hpp"
+#include "vicinity/subjects/subject.hpp"
 
 namespace vicinity {
 namespace {
 
 using Refs = std::vector<dtPolyRef>;
 
-io::Level level_of(const scene::Tile& tile) {
-    return {.options = {.tile_width = 32, .tile_depth = 32}, .tiles = {{check::to_library(tile)}}};
+io::Level level_of(const model::Tile& tile) {
+    return {.options = {.tile_width = 32, .tile_depth = 32}, .tiles = {{subjects::to_library(tile)}}};
 }
 
 struct Call {
@@ -72,7 +73,7 @@ protected:
 
     Refs returned(const Refs& buffer) const { return {buffer.begin(), buffer.begin() + count}; }
 
-    samples::LiveMesh mesh{level_of(shapes::grid(3, 1))};
+    samples::LiveMesh mesh{level_of(model::shapes::grid(3, 1))};
     std::array<float, 3> centre{0.5F, 0, 0.5F};
     dtQueryFilter filter;
     Refs refs;
@@ -140,7 +141,7 @@ TEST_F(DropIn, FlagsAScratchWithTooFewNodes) {
     expect_count({form([&](auto&&... all) { return none.find_local_neighbourhood(all...); })}, 1);
     expect_count(corrected_forms<2>(), 2);
 
-    const samples::LiveMesh large(level_of(shapes::grid(30, 30)));
+    const samples::LiveMesh large(level_of(model::shapes::grid(30, 30)));
     Call call = good_call();
     EXPECT_EQ(detour::find_local_neighbourhood(*large, large.ground()[0], call.centre, 100, &filter,
                                                call.refs, nullptr, &count, 1024),
@@ -175,8 +176,8 @@ TEST_F(DropIn, PassesOverALinkWhoseRefHasBeenZeroed) {
 }
 
 TEST_F(DropIn, TakesATolerance) {
-    scene::Tile tile = shapes::grid(2, 1);
-    tile.polygons[1].corners = shapes::rectangle(0.75F, 0, 2, 1).corners;
+    model::Tile tile = model::shapes::grid(2, 1);
+    tile.polygons[1].corners = model::shapes::rectangle(0.75F, 0, 2, 1).corners;
     const samples::LiveMesh overlapping(level_of(tile));
     const auto ask = [&](auto... tolerance) {
         const Call call = good_call();
@@ -191,9 +192,9 @@ TEST_F(DropIn, TakesATolerance) {
         EXPECT_EQ(ask(bad), std::pair(DT_FAILURE | DT_INVALID_PARAM, 0));
 }
 
-scene::Graph linked_by(const char* subject, const io::Level& level) {
-    const MeshOptions options = check::subject_named("detour").fit(level.options);
-    const std::unique_ptr<check::World> world = check::subject_named(subject).make_world(options);
+model::Graph linked_by(const char* subject, const io::Level& level) {
+    const MeshOptions options = subjects::subject_named("detour").fit(level.options);
+    const std::unique_ptr<subjects::World> world = subjects::subject_named(subject).make_world(options);
     for (const io::StoredTile& stored : level.tiles) EXPECT_TRUE(world->add(stored.tile, 0));
     return world->graph();
 }
@@ -201,16 +202,16 @@ scene::Graph linked_by(const char* subject, const io::Level& level) {
 TEST(Linker, LinksTheSamplesAsDetourDoes) {
     for (const char* name : samples::names) {
         const io::Level level = samples::read(name);
-        const scene::Graph ours = linked_by("vicinity", level);
-        const scene::Graph theirs = linked_by("detour", level);
+        const model::Graph ours = linked_by("vicinity", level);
+        const model::Graph theirs = linked_by("detour", level);
         ASSERT_FALSE(ours.nodes.empty());
         ASSERT_EQ(ours.nodes.size(), theirs.nodes.size());
         for (std::size_t i = 0; i < ours.nodes.size(); ++i) {
             SCOPED_TRACE(std::string(name) + ", polygon " + std::to_string(ours.nodes[i].ref));
             ASSERT_EQ(ours.nodes[i].links.size(), theirs.nodes[i].links.size());
             for (std::size_t j = 0; j < ours.nodes[i].links.size(); ++j) {
-                const scene::Link& our = ours.nodes[i].links[j];
-                const scene::Link& their = theirs.nodes[i].links[j];
+                const model::Link& our = ours.nodes[i].links[j];
+                const model::Link& their = theirs.nodes[i].links[j];
                 EXPECT_EQ(std::tie(our.target, our.edge, our.side),
                           std::tie(their.target, their.edge, their.side));
                 // Some releases of Detour truncate where we round.
@@ -223,24 +224,25 @@ TEST(Linker, LinksTheSamplesAsDetourDoes) {
 
 // No generated world branches enough to fill the stock queue before the stock pool.
 TEST(Classic, LosesWhatDetourLosesWhenItsQueueIsFull) {
-    scene::WorldCase world{{.tile_width = 8, .tile_depth = 8},
-                           {scene::AddTile{0, shapes::grid(1, 1, {}, 8)}}};
+    model::WorldCase world{{.tile_width = 8, .tile_depth = 8},
+                           {model::AddTile{0, model::shapes::grid(1, 1, {}, 8)}}};
     // Thirteen layers of four squares face the start. The first layer's links come last, and it alone goes
     // on.
     for (std::uint32_t layer = 0; layer < 13; ++layer) {
-        const scene::Tile tile = shapes::grid(layer == 0 ? 2 : 1, 4, {8, 0, 0}, 2);
+        const model::Tile tile = model::shapes::grid(layer == 0 ? 2 : 1, 4, {8, 0, 0}, 2);
         world.steps.emplace_back(
-            scene::AddTile{layer + 1, shapes::placed(tile, 1, 0, static_cast<int>(layer))});
+            model::AddTile{layer + 1, model::shapes::placed(tile, 1, 0, static_cast<int>(layer))});
     }
-    world.steps.emplace_back(scene::Ask{{}, {.radius = 99}});
+    world.steps.emplace_back(model::Ask{{}, {.radius = 99}});
 
     std::size_t returned = 0;
-    const check::Subject& real = check::subject_named("detour");
-    check::run_case({scene::Target::neighbourhood, world}, real, [&returned](const check::Moment& moment) {
-        if (moment.actual != nullptr) returned = moment.actual->polygons.size();
+    const subjects::Subject& real = subjects::subject_named("detour");
+    check::run_case({"neighbourhood", world}, real, [&returned](const check::Moment& moment) {
+        if (moment.answers != nullptr)
+            returned = moment.answers->summary(check::Comparison::Side::actual).polygons;
     });
     EXPECT_EQ(returned, 53U);
-    EXPECT_TRUE(check::run_case({scene::Target::differential, world}, real).failures.empty());
+    EXPECT_TRUE(check::run_case({"differential", world}, real).failures.empty());
 }
 
 }  // namespace

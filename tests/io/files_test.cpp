@@ -256,56 +256,5 @@ TEST_F(Files, AMapDoesNotWaitOnAPipe) {
 }
 #endif
 
-class RealFiles : public testing::Test {
-protected:
-    void SetUp() override {
-        if (!fs::exists(meshes)) GTEST_SKIP() << "no sample meshes at " << meshes;
-    }
-
-    const fs::path meshes = VICINITY_SOURCE_DIR "/../shared/meshes";
-};
-
-TEST_F(RealFiles, OpenAndAreWrittenBackUnchanged) {
-    for (const char* kind : {"small", "baked", "peers"}) {
-        const auto paths = list_levels(meshes / kind);
-        ASSERT_TRUE(accepted(paths));
-        EXPECT_GE(paths->size(), 4U);
-        for (const fs::path& path : *paths) {
-            SCOPED_TRACE(path.string());
-            const auto level = read_level(path);
-            ASSERT_TRUE(accepted(level));
-            const auto bytes = write_level(*level);
-            ASSERT_TRUE(accepted(bytes));
-            EXPECT_EQ(bytes->size(), fs::file_size(path));
-            const auto again = parse_level(*bytes);
-            ASSERT_TRUE(accepted(again));
-            ASSERT_EQ(again->tiles.size(), level->tiles.size());
-            for (std::size_t i = 0; i < level->tiles.size(); ++i) {
-                EXPECT_EQ(again->tiles[i].ref, level->tiles[i].ref);
-                EXPECT_TRUE(again->tiles[i].tile == level->tiles[i].tile) << "tile " << i;
-            }
-        }
-    }
-}
-
-TEST_F(RealFiles, OfTwoWidthsHoldTheSamePolygons) {
-    const auto wide = read_level(meshes / "peers/dungeon_all_tiles_navmesh.bin");
-    const auto narrow = read_level(meshes / "peers/dungeon_all_tiles_navmesh_32bit.bin");
-    ASSERT_TRUE(accepted(wide));
-    ASSERT_TRUE(accepted(narrow));
-    EXPECT_EQ(wide->options.refs, (RefLayout{16, 28, 20}));
-    EXPECT_EQ(narrow->options.refs, (RefLayout{10, 7, 15}));
-    ASSERT_EQ(wide->tiles.size(), 41U);
-    ASSERT_EQ(narrow->tiles.size(), 41U);
-    for (std::size_t i = 0; i < wide->tiles.size(); ++i) {
-        EXPECT_TRUE(wide->tiles[i].tile.vertices == narrow->tiles[i].tile.vertices) << "tile " << i;
-        EXPECT_TRUE(wide->tiles[i].tile.polygons == narrow->tiles[i].tile.polygons) << "tile " << i;
-    }
-}
-
-TEST_F(RealFiles, ATileCacheIsExplained) {
-    EXPECT_TRUE(refused(read_level(meshes / "peers/dungeon_all_tiles_tilecache.bin"), "tile cache"));
-}
-
 }  // namespace
 }  // namespace vicinity::io

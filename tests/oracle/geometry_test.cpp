@@ -13,8 +13,8 @@
 namespace vicinity::oracle {
 namespace {
 
-using scene::Outline;
-using scene::Point;
+using model::Outline;
+using model::Point;
 
 constexpr float tiny = std::numeric_limits<float>::denorm_min();
 constexpr float huge = std::numeric_limits<float>::max();
@@ -142,9 +142,9 @@ TEST(OracleReach, ShortcutAgreesWithRationalsAtTheRim) {
 }
 
 struct OraclePortal : testing::Test {
-    scene::Node west{1, rectangle(0, 0, 5, 5)};
-    scene::Node east{2, rectangle(5, 1, 9, 5)};
-    scene::Link link{2, 2, 0, 0, 204};
+    model::Node west{1, rectangle(0, 0, 5, 5)};
+    model::Node east{2, rectangle(5, 1, 9, 5)};
+    model::Link link{2, 2, 0, 0, 204};
 };
 
 TEST_F(OraclePortal, AllowsRoundingOnlyPartWayAlong) {
@@ -158,7 +158,7 @@ TEST_F(OraclePortal, AllowsRoundingOnlyPartWayAlong) {
 }
 
 TEST_F(OraclePortal, OffMeshIsTheLanding) {
-    const scene::Node jump{3, {{1, 1, 1}, {7, 1, 3}}, 1, true};
+    const model::Node jump{3, {{1, 1, 1}, {7, 1, 3}}, 1, true};
     const Point landing{7, 0, 3};
     EXPECT_EQ(opening_of(jump, {2, 1, 0, 0, 255, landing}).b, landing);
     EXPECT_FALSE(judge_portal(east, {3, 0xff, 4, 0, 255, landing}, jump, landing, landing));

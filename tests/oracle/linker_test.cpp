@@ -7,15 +7,15 @@
 namespace vicinity::oracle {
 namespace {
 
-using scene::Edge;
-using scene::Graph;
-using scene::no_side;
-using scene::Point;
-using scene::Ref;
-using scene::Tile;
+using model::Edge;
+using model::Graph;
+using model::no_side;
+using model::Point;
+using model::Ref;
+using model::Tile;
 using Kind = LinkFault::Kind;
 using Kinds = std::vector<Kind>;
-using Links = std::vector<scene::Link>;
+using JudgedLinks = std::vector<model::Link>;
 
 /// The first refs that the default settings give.
 constexpr Ref first = 1 << 16;
@@ -23,7 +23,7 @@ constexpr Ref second = first + (1 << 10);
 constexpr Ref third = second + (1 << 10);
 
 /// 4 wide, with borders to -x (edge 0) and +x (edge 2), and rising along z.
-scene::Polygon strip(float x, float z0, float z1, float y = 0, float rise = 0) {
+model::Polygon strip(float x, float z0, float z1, float y = 0, float rise = 0) {
     return {{{x, y, z0}, {x, y + rise, z1}, {x + 4, y + rise, z1}, {x + 4, y, z0}},
             {{Edge::Kind::border, 4}, {}, {Edge::Kind::border, 0}, {}}};
 }
@@ -35,21 +35,21 @@ Linker linked(const std::vector<Tile>& tiles) {
 }
 
 Graph graph_of(const Linker& linker) {
-    return linker.settle({}, Precision::full).right;
+    return linker.judge({}, Precision::full).right;
 }
 
 Kinds kinds(const Linker& linker, const Graph& claimed, Precision precision = Precision::full) {
     Kinds all;
-    for (const LinkFault& fault : linker.settle(claimed, precision).faults) all.push_back(fault.kind);
+    for (const LinkFault& fault : linker.judge(claimed, precision).faults) all.push_back(fault.kind);
     return all;
 }
 
 /// The links from a 4 by 4 square, whose tile climbs 0.5, to a polygon whose tile climbs 0.25.
-Links links_east_to(const scene::Polygon& east) {
+JudgedLinks links_east_to(const model::Polygon& east) {
     const Linker linker = linked({{0, 0, 0, 0.5F, {strip(-4, 0, 4)}}, {1, 0, 0, 0.25F, {east}}});
-    const Settlement settlement = linker.settle({}, Precision::full);
-    EXPECT_EQ(settlement.abstentions, 0U);
-    return settlement.right.nodes[0].links;
+    const LinkVerdict verdict = linker.judge({}, Precision::full);
+    EXPECT_EQ(verdict.abstentions, 0U);
+    return verdict.right.nodes[0].links;
 }
 
 TEST(OracleRefs, ReuseTheLastFreedSlotWithANewSalt) {
@@ -57,7 +57,7 @@ TEST(OracleRefs, ReuseTheLastFreedSlotWithANewSalt) {
     EXPECT_EQ(linker.add({0}, 0xd0), 0xd0U);
     EXPECT_FALSE(linker.add({1}, 0x50)) << "the slot is taken";
     EXPECT_FALSE(linker.add({0})) << "the place is taken";
-    EXPECT_FALSE(linker.add({.x = 1, .connections = std::vector<scene::Connection>(17)}));
+    EXPECT_FALSE(linker.add({.x = 1, .connections = std::vector<model::Connection>(17)}));
     EXPECT_EQ(linker.add({1}), 0x40U);
     EXPECT_EQ(linker.add({2}), 0x60U);
     EXPECT_EQ(linker.add({3}), 0x70U);
@@ -71,7 +71,7 @@ TEST(OracleRefs, ReuseTheLastFreedSlotWithANewSalt) {
 }
 
 TEST(OracleBorder, RoundsHalvesUp) {
-    EXPECT_EQ(links_east_to(strip(0, 1, 2)), (Links{{second, 2, 0, 128, 191}}));
+    EXPECT_EQ(links_east_to(strip(0, 1, 2)), (JudgedLinks{{second, 2, 0, 128, 191}}));
 }
 
 TEST(OracleBorder, JudgesExactEqualities) {
@@ -94,10 +94,10 @@ TEST(OracleBorder, AbstainsOnSlopesExactlyAtTheLimit) {
         linked({{0, 0, 0, 0.5F, {strip(0, 0, 3, 0, 1)}}, {1, 0, 0, 0.5F, {strip(4, 0, 3, 1, 1)}}});
     Graph claimed = graph_of(linker);
     claimed.nodes[0].links = {{second, 2, 0}};
-    const Settlement settlement = linker.settle(claimed, Precision::full);
-    EXPECT_TRUE(settlement.faults.empty());
-    EXPECT_EQ(settlement.abstentions, 2U);
-    EXPECT_EQ(settlement.right.nodes, claimed.nodes);
+    const LinkVerdict verdict = linker.judge(claimed, Precision::full);
+    EXPECT_TRUE(verdict.faults.empty());
+    EXPECT_EQ(verdict.abstentions, 2U);
+    EXPECT_EQ(verdict.right.nodes, claimed.nodes);
 }
 
 /// A square that faces two strips in the next cell, and one in another layer of its own cell.
@@ -107,16 +107,16 @@ struct OracleFaults : testing::Test {
                             {0, 0, 1, 1, {strip(-4, 0, 4)}}});
     Graph right = graph_of(linker);
     Graph claimed = right;
-    Links& links = claimed.nodes[0].links;
+    JudgedLinks& links = claimed.nodes[0].links;
 
     void expect(const Kinds& expected, Precision precision = Precision::full) const {
         EXPECT_EQ(kinds(linker, claimed, precision), expected);
-        EXPECT_EQ(linker.settle(claimed, precision).right.nodes, right.nodes);
+        EXPECT_EQ(linker.judge(claimed, precision).right.nodes, right.nodes);
     }
 };
 
 TEST_F(OracleFaults, NoneWhenLaterLinksComeFirst) {
-    EXPECT_EQ(links, (Links{{third, 0, 4}, {second + 1, 2, 0, 0, 191}, {second, 2, 0, 191, 255}}));
+    EXPECT_EQ(links, (JudgedLinks{{third, 0, 4}, {second + 1, 2, 0, 0, 191}, {second, 2, 0, 191, 255}}));
     expect({});
 }
 
@@ -139,7 +139,7 @@ TEST_F(OracleFaults, WrongOrder) {
 TEST_F(OracleFaults, WrongPortalUnlessWithinDetoursStep) {
     links[1].to = 192;
     expect({Kind::wrong_portal});
-    EXPECT_EQ(linker.settle(claimed, Precision::single).right.nodes, claimed.nodes);
+    EXPECT_EQ(linker.judge(claimed, Precision::single).right.nodes, claimed.nodes);
     links[1].to = 190;
     expect({Kind::wrong_portal}, Precision::single);
 }
@@ -158,25 +158,25 @@ TEST_F(OracleFaults, LeftoversOfARemovedTile) {
 }
 
 /// Where a start lands on two strips side by side, the second of which rises by 4.
-Links landings(Point start, float radius) {
+JudgedLinks landings(Point start, float radius) {
     const Linker linker =
         linked({{0, 0, 0, 0.5F, {strip(0, 0, 4), strip(0, 4, 8, 0, 4)}, {{start, {99, 0, 99}, radius}}}});
-    const Settlement settlement = linker.settle({}, Precision::full);
-    EXPECT_EQ(settlement.abstentions, 0U);
-    return settlement.right.nodes[2].links;
+    const LinkVerdict verdict = linker.judge({}, Precision::full);
+    EXPECT_EQ(verdict.abstentions, 0U);
+    return verdict.right.nodes[2].links;
 }
 
-Links start_at(Ref target, Point landing) {
+JudgedLinks start_at(Ref target, Point landing) {
     return {{target, 0, no_side, 0, 255, landing}};
 }
 
 TEST(OracleLanding, TakesTheNearestWithinRadiusAndClimb) {
     EXPECT_EQ(landings({1, 0.5F, 1}, 0), start_at(first, {1, 0, 1}));
-    EXPECT_EQ(landings({1, 0.51F, 1}, 0), Links{});
+    EXPECT_EQ(landings({1, 0.51F, 1}, 0), JudgedLinks{});
     EXPECT_EQ(landings({1, 2, 6}, 9), start_at(first + 1, {1, 2, 6}));
     EXPECT_EQ(landings({1, 0, 7}, 9), start_at(first + 1, {1, 3, 7}));
     EXPECT_EQ(landings({5, 1, 5}, 1), start_at(first + 1, {4, 1, 5}));
-    EXPECT_EQ(landings({5, 1, 5}, std::nextafter(1.0F, 0.0F)), Links{});
+    EXPECT_EQ(landings({5, 1, 5}, std::nextafter(1.0F, 0.0F)), JudgedLinks{});
     EXPECT_EQ(landings({-3, 0, -4}, 5), start_at(first, {0, 0, 0}));
 }
 
@@ -193,7 +193,7 @@ TEST(OracleLanding, ATieIsAFreeChoiceButNothingElseIs) {
     };
     EXPECT_EQ(kinds(linker, claim(0, start)), Kinds{});
     EXPECT_EQ(kinds(linker, claim(1, start)), Kinds{});
-    EXPECT_EQ(linker.settle(claim(1, start), Precision::full).abstentions, 0U);
+    EXPECT_EQ(linker.judge(claim(1, start), Precision::full).abstentions, 0U);
     EXPECT_EQ(kinds(linker, claim(0, {1, 0.001F, 4})), Kinds(2, Kind::wrong_portal));
     EXPECT_EQ(kinds(linker, claim(2, {1, 0, 5})),
               (Kinds{Kind::missing, Kind::extra, Kind::missing, Kind::extra}));
@@ -201,18 +201,18 @@ TEST(OracleLanding, ATieIsAFreeChoiceButNothingElseIs) {
 }
 
 TEST(OracleLanding, AnEndLandsInEachLayerOnceItsStartHas) {
-    const scene::Connection jump{{1, 0, 1}, {5, 0, 5}, 1, true, 1};
-    const scene::Connection one_way{{2, 0, 2}, {5, 0, 5}, 1, false, 1};
-    const scene::Connection adrift{{1, 9, 1}, {5, 0, 5}, 1, true, 1};
+    const model::Connection jump{{1, 0, 1}, {5, 0, 5}, 1, true, 1};
+    const model::Connection one_way{{2, 0, 2}, {5, 0, 5}, 1, false, 1};
+    const model::Connection adrift{{1, 9, 1}, {5, 0, 5}, 1, true, 1};
     const Graph graph = graph_of(linked({{1, 1, 0, 0, {strip(4, 4, 8)}},
                                          {1, 1, 1, 0, {strip(4, 4, 8, 1)}},
                                          {0, 0, 0, 1, {strip(0, 0, 4)}, {jump, one_way, adrift}}}));
-    EXPECT_EQ(graph.find(third + 1)->links, (Links{{first, 1, 1, 0, 255, {5, 0, 5}},
-                                                   {second, 1, 1, 0, 255, {5, 1, 5}},
-                                                   {third, 0, no_side, 0, 255, {1, 0, 1}}}));
-    EXPECT_EQ(graph.find(second)->links, (Links{{third + 1, 0xff, 5, 0, 255, {5, 1, 5}}}));
+    EXPECT_EQ(graph.find(third + 1)->links, (JudgedLinks{{first, 1, 1, 0, 255, {5, 0, 5}},
+                                                         {second, 1, 1, 0, 255, {5, 1, 5}},
+                                                         {third, 0, no_side, 0, 255, {1, 0, 1}}}));
+    EXPECT_EQ(graph.find(second)->links, (JudgedLinks{{third + 1, 0xff, 5, 0, 255, {5, 1, 5}}}));
     EXPECT_EQ(graph.find(third)->links.size(), 2U);
-    EXPECT_EQ(graph.find(third + 3)->links, Links{});
+    EXPECT_EQ(graph.find(third + 3)->links, JudgedLinks{});
 }
 
 }  // namespace

@@ -3,42 +3,43 @@
 
 #include <gtest/gtest.h>
 
-#include "vicinity/oracle/hash_meter.hpp"
-#include "vicinity/oracle/pool_model.hpp"
-#include "vicinity/oracle/search.hpp"
+#include "vicinity/parts/hash/oracle.hpp"
+#include "vicinity/parts/node_pool/oracle.hpp"
+#include "vicinity/queries/neighbourhood/oracle.hpp"
 
 namespace vicinity::oracle {
 namespace {
 
-using scene::Outcome;
-using Polygons = std::vector<scene::Found>;
+using neighbourhood::Outcome;
+using neighbourhood::ReferenceSearch;
+using Polygons = std::vector<neighbourhood::Found>;
 using Outcomes = std::vector<Outcome>;
 
-scene::Outline square(float x) {
+model::Outline square(float x) {
     return {{x, 0, 0}, {x, 0, 1}, {x + 1, 0, 1}, {x + 1, 0, 0}};
 }
 
-Outcomes outcomes(const scene::Trace& trace) {
+Outcomes outcomes(const neighbourhood::Trace& trace) {
     Outcomes all;
-    for (const scene::Visit& visit : trace.visits) all.push_back(visit.outcome);
+    for (const neighbourhood::Visit& visit : trace.visits) all.push_back(visit.outcome);
     return all;
 }
 
 /// A row 1, 2, 4, with 3 lying over 2, and 5 an off-mesh connection from 1 to 4.
 struct OracleSearch : testing::Test {
-    scene::Graph graph{{{1, square(0), 1, false, {{5, 0xff}, {2, 2}, {3, 2}}},
+    model::Graph graph{{{1, square(0), 1, false, {{5, 0xff}, {2, 2}, {3, 2}}},
                         {2, square(1), 2, false, {{1, 0}, {3, 1}, {4, 2}}},
                         {3, square(1), 1, false, {{1, 0}}},
                         {4, square(2), 1, false, {{2, 0}}},
                         {5, {{0, 0, 0}, {3, 0, 0}}, 1, true, {{4, 1, 0xff, 0, 255, {3, 0, 0}}, {1, 0}}}}};
     ReferenceSearch search{graph, 0.01F};
-    scene::Query query{1, {0.5F, 0, 0.5F}, 1.5F};
+    model::Question query{1, {0.5F, 0, 0.5F}, 1.5F};
 };
 
 TEST_F(OracleSearch, GivesAReasonForEveryLink) {
     using enum Outcome;
-    const scene::Trace trace = search.run(query);
-    EXPECT_EQ(trace.answer, (scene::Answer{{{1, 0}, {2, 1}, {4, 2}}}));
+    const neighbourhood::Trace trace = search.run(query);
+    EXPECT_EQ(trace.answer, (neighbourhood::Answer{{{1, 0}, {2, 1}, {4, 2}}}));
     ASSERT_EQ(outcomes(trace), (Outcomes{off_mesh, accepted, overlaps, closed, closed, accepted, closed}));
     EXPECT_EQ(trace.visits[2].under, 2U);
     EXPECT_EQ(search.run(query).answer, trace.answer);
@@ -58,14 +59,14 @@ TEST_F(OracleSearch, HeedsRadiusAndFilter) {
 TEST_F(OracleSearch, OnlyAnAcceptedPolygonNeedsRoom) {
     query.max_results = 2;
     EXPECT_EQ(search.run(query).visits.back().target, 4U);
-    EXPECT_EQ(search.run(query).answer, (scene::Answer{{{1, 0}, {2, 1}}, false, true}));
+    EXPECT_EQ(search.run(query).answer, (neighbourhood::Answer{{{1, 0}, {2, 1}}, false, true}));
     query.max_results = 0;
-    EXPECT_EQ(search.run(query).answer, (scene::Answer{.buffer_too_small = true}));
+    EXPECT_EQ(search.run(query).answer, (neighbourhood::Answer{.buffer_too_small = true}));
 }
 
 TEST_F(OracleSearch, ADroppedPolygonKeepsItsNode) {
     query.max_nodes = 3;
-    EXPECT_EQ(search.run(query).answer, (scene::Answer{{{1, 0}, {2, 1}}, false, false, true}));
+    EXPECT_EQ(search.run(query).answer, (neighbourhood::Answer{{{1, 0}, {2, 1}}, false, false, true}));
     query.max_nodes = 4;
     EXPECT_FALSE(search.run(query).answer.out_of_nodes);
 }
@@ -75,19 +76,20 @@ TEST_F(OracleSearch, LeavesAnOffMeshStartByItsLandings) {
 }
 
 TEST_F(OracleSearch, RefusesInvalidQueries) {
-    for (const scene::Query& bad : {scene::Query{9}, {1, {0, NAN, 0}}, {1, {}, -1}, {1, {}, INFINITY}}) {
-        EXPECT_EQ(search.run(bad).answer, (scene::Answer{.invalid_param = true}));
+    for (const model::Question& bad :
+         {model::Question{9}, {1, {0, NAN, 0}}, {1, {}, -1}, {1, {}, INFINITY}}) {
+        EXPECT_EQ(search.run(bad).answer, (neighbourhood::Answer{.invalid_param = true}));
     }
 }
 
 TEST(OracleLongSearch, FindsAnOverlapWithAnyEarlierPolygon) {
-    constexpr scene::Ref length = 10000;
-    scene::Graph row;
-    for (scene::Ref ref = 1; ref <= length; ++ref) {
+    constexpr model::Ref length = 10000;
+    model::Graph row;
+    for (model::Ref ref = 1; ref <= length; ++ref) {
         row.nodes.push_back({ref, square(static_cast<float>(ref)), 1, false, {{ref + 1, 2}}});
     }
     row.nodes.push_back({length + 1, square(77.5F), 1});
-    const scene::Trace trace = ReferenceSearch(row, 0.01F).run({1, {}, 1e6F});
+    const neighbourhood::Trace trace = ReferenceSearch(row, 0.01F).run({1, {}, 1e6F});
     EXPECT_EQ(trace.answer.polygons.size(), length);
     EXPECT_EQ(trace.visits.back().under, 77U);
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# fuzzer_test.sh TARGET: with a fixed seed, its fuzzer runs cases, finds nothing, and saves inputs that replay.
+# fuzzer_test.sh TARGET SUBJECT: with a fixed seed, its fuzzer runs cases, finds nothing, and saves inputs that replay.
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "${BASH_SOURCE[0]}")/harness.sh"
 
@@ -10,7 +10,10 @@ expect_line "^$1 "
 mkdir inputs
 dictionary=$root/fuzz/$1.dict
 [[ -f $dictionary ]] || dictionary=''
-expect_exit 0 env "VICINITY_FINDINGS=${VICINITY_FINDINGS:-$VICINITY_FUZZ_BIN/../findings}" \
+accept=known
+[[ $2 != drop-in ]] || accept=missing-link
+expect_exit 0 env "VICINITY_SUBJECT=$2" "VICINITY_ACCEPT=$accept" \
+    "VICINITY_FINDINGS=${VICINITY_FINDINGS:-$VICINITY_FUZZ_BIN/../findings}" \
     "$VICINITY_FUZZ_BIN/fuzz_$1" -seed=1 -runs=300 -reload=0 -max_len=512 ${dictionary:+"-dict=$dictionary"} inputs
 expect_line '^vicinity: [1-9][0-9]{2} cases, '
 

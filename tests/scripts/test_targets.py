@@ -31,10 +31,9 @@ class Table(unittest.TestCase):
             with self.subTest(rows), self.assertRaises(Trouble):
                 table(*rows)
 
-    def test_detour_chooses_a_corpus_only_when_alone(self):
-        shared, alone = target(subjects=["vicinity", "detour", "classic"]), target(subjects=["detour"])
-        self.assertEqual((shared.corpus_subjects, shared.needs_detour), (("vicinity", "classic"), False))
-        self.assertEqual((alone.corpus_subjects, alone.needs_detour), (("detour",), True))
+    def test_detour_chooses_no_corpus(self):
+        self.assertEqual(target(subjects=["vicinity", "detour", "classic"]).corpus_subjects, ("vicinity", "classic"))
+        self.assertEqual((target().needs_detour, target(needs_detour=True).needs_detour), (False, True))
 
 
 class Header(unittest.TestCase):

@@ -134,12 +134,14 @@ def keep(words: Sequence[str]) -> int:
         raise Trouble(f"{kept} is already there; choose another name")
     prepare("vicinity")
 
-    content = text_of(file, options).encode(errors="surrogateescape")
-    # A text case keeps its comments, unless an option changes what it means.
-    if not (options.subject or options.target) and is_text_case(original := Path(file).read_bytes()):
-        content = original.rstrip(b"\n") + b"\n"
+    content = text_of(file, options, "--expect").encode(errors="surrogateescape")
+    is_known = b"\nexpect " in content
+    # A text case keeps its comments, unless its meaning changes.
+    if not (is_known or options.subject or options.target) and is_text_case(text := Path(file).read_bytes()):
+        content = text.rstrip(b"\n") + b"\n"
     write_new(Path(kept), content)
-    print("Every test run now replays it. Mend the fault, and see it pass:")
+    task = "It must go on showing that fault:" if is_known else "Mend the fault, and see it pass:"
+    print(f"Every test run now replays it. {task}")
     print(f"  kept:  {shell_words(kept)}")
     print(options.next_line("repro", kept))
     return 0

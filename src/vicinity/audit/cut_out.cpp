@@ -4,78 +4,76 @@
 #include <cstdlib>
 #include <set>
 
-#include "vicinity/check/convert.hpp"
+#include "vicinity/casefile/shrink_world.hpp"
 #include "vicinity/check/finding.hpp"
-#include "vicinity/scene/shrink.hpp"
+#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity::audit {
 namespace {
 
-scene::WorldCase empty_world(const Numbering& numbering) {
-    scene::WorldCase world{check::to_scene(numbering.options())};
+model::WorldCase empty_world(const subjects::Numbering& numbering) {
+    model::WorldCase world{subjects::to_model(numbering.options())};
     // A lone tile with no area has a cell of no size, which a case cannot have.
     for (float* size : {&world.settings.tile_width, &world.settings.tile_depth})
         *size = *size > 0 ? *size : 1;
     return world;
 }
 
-std::string shrunk_text(scene::WorldCase world, const check::Subject& subject, check::Cause cause) {
-    const auto failure_of = [&](const scene::Case& candidate) -> std::optional<check::Failure> {
-        const check::Verdict verdict = run_case(candidate, subject);
-        const auto found = std::ranges::find(verdict.failures, cause, &check::Failure::cause);
+std::string shrunk_text(model::WorldCase world, const CaseCutter& cutter, const check::Cause& cause) {
+    const subjects::Subject& subject = cutter.subject;
+    const auto failure_of = [&](const model::Case& candidate) -> std::optional<check::Failure> {
+        const check::Verdict verdict = check::run_case(candidate, subject);
+        const auto found = std::ranges::find(verdict.failures, &cause, &check::Failure::cause);
         if (found == verdict.failures.end()) return std::nullopt;
         return *found;
     };
-    const scene::Case whole{scene::Target::neighbourhood, std::move(world)};
+    const model::Case whole{std::string(cutter.target.name), std::move(world)};
     const std::optional<check::Failure> failure = failure_of(whole);
     if (!failure) return {};
-    const scene::Case small = check::shrink_failure(whole, subject, failure->name());
+    const model::Case small = check::shrink_failure(whole, subject, failure->name());
     return check::text_with_failure(small, subject, failure_of(small).value_or(*failure));
 }
 
 }  // namespace
 
-std::string cut_out_query(const io::Level& level, const Numbering& numbering, const check::Subject& subject,
-                          const scene::Example& example, check::Cause cause) {
-    std::set<scene::Ref> seen{example.query.start};
-    for (const scene::Visit& visit : example.expected.visits) seen.insert(visit.target);
-    for (const scene::Found& found : example.actual.polygons) seen.insert(found.ref);
-
-    scene::WorldCase world = empty_world(numbering);
-    scene::Ask ask{{}, example.query};
-    ask.query.start = 0;
+std::string CaseCutter::around_question(const model::Question& question,
+                                        const std::vector<model::Ref>& polygons,
+                                        const check::Cause& cause) const {
+    const std::set<model::Ref> seen(polygons.begin(), polygons.end());
+    model::WorldCase world = empty_world(numbering);
+    model::Ask ask{{}, question};
+    ask.question.start = 0;
     std::vector<std::vector<bool>> kept;
     for (std::size_t i = 0; i < level.tiles.size(); ++i) {
-        const scene::Ref first = numbering.tile_ref(i);
+        const model::Ref first = numbering.tile_ref(i);
         std::vector<bool> keep(level.tiles[i].tile.polygons.size());
         const auto begin = seen.lower_bound(first);
         const auto end = seen.lower_bound(first + keep.size());
         if (begin == end) continue;
 
         const auto id = static_cast<std::uint32_t>(kept.size());
-        std::for_each(begin, end, [&](scene::Ref ref) { keep[ref - first] = true; });
-        if (example.query.start - first < keep.size())
-            ask.place = {id, static_cast<std::uint32_t>(example.query.start - first)};
-        world.steps.emplace_back(scene::AddTile{id, check::to_scene(level.tiles[i].tile)});
+        std::for_each(begin, end, [&](model::Ref ref) { keep[ref - first] = true; });
+        if (question.start - first < keep.size())
+            ask.place = {id, static_cast<std::uint32_t>(question.start - first)};
+        world.steps.emplace_back(model::AddTile{id, subjects::to_model(level.tiles[i].tile)});
         kept.push_back(std::move(keep));
     }
     world.steps.emplace_back(ask);
-    for (std::uint32_t id = 0; id < kept.size(); ++id) keep_polygons(world, id, kept[id]);
-    return shrunk_text(std::move(world), subject, cause);
+    for (std::uint32_t id = 0; id < kept.size(); ++id) casefile::keep_polygons(world, id, kept[id]);
+    return shrunk_text(std::move(world), *this, cause);
 }
 
-std::string cut_out_tile(const io::Level& level, const Numbering& numbering, const check::Subject& subject,
-                         std::size_t index, check::Cause cause) {
-    scene::WorldCase world = empty_world(numbering);
+std::string CaseCutter::around_tile(std::size_t index, const check::Cause& cause) const {
+    model::WorldCase world = empty_world(numbering);
     const Tile& middle = level.tiles[index].tile;
     for (const io::StoredTile& stored : level.tiles) {
         if (std::abs(std::int64_t{stored.tile.x} - middle.x) > 1 ||
             std::abs(std::int64_t{stored.tile.y} - middle.y) > 1)
             continue;
         world.steps.emplace_back(
-            scene::AddTile{static_cast<std::uint32_t>(world.steps.size()), check::to_scene(stored.tile)});
+            model::AddTile{static_cast<std::uint32_t>(world.steps.size()), subjects::to_model(stored.tile)});
     }
-    return shrunk_text(std::move(world), subject, cause);
+    return shrunk_text(std::move(world), *this, cause);
 }
 
 }  // namespace vicinity::audit

@@ -2,18 +2,24 @@
 
 #include <string>
 
-#include "vicinity/audit/stage.hpp"
-#include "vicinity/check/cause.hpp"
-#include "vicinity/scene/audit_report.hpp"
+#include "vicinity/check/target.hpp"
+#include "vicinity/subjects/loaded_level.hpp"
 
-// Small text cases, cut out of a level. Each is empty if no part of the level fails in the same way.
 namespace vicinity::audit {
 
-std::string cut_out_query(const io::Level& level, const Numbering& numbering, const check::Subject& subject,
-                          const scene::Example& example, check::Cause cause);
+/// Cuts small text cases out of a level. Each is empty if no part of the level fails with that cause.
+struct CaseCutter {
+    /// `polygons` are those that the question's answers depend on.
+    std::string around_question(const model::Question& question, const std::vector<model::Ref>& polygons,
+                                const check::Cause& cause) const;
 
-/// For a fault in adding or linking `level.tiles[index]`.
-std::string cut_out_tile(const io::Level& level, const Numbering& numbering, const check::Subject& subject,
-                         std::size_t index, check::Cause cause);
+    /// For a fault in adding or linking `level.tiles[index]`.
+    std::string around_tile(std::size_t index, const check::Cause& cause) const;
+
+    const io::Level& level;
+    const subjects::Numbering& numbering;
+    const check::TargetRow& target;
+    const subjects::Subject& subject;
+};
 
 }  // namespace vicinity::audit

@@ -7,7 +7,7 @@
 
 namespace vicinity::audit {
 
-using scene::Node;
+using model::Node;
 
 namespace {
 
@@ -20,25 +20,25 @@ bool repeats_a_corner(const Node& node) {
     return false;
 }
 
-bool has_one_way_link(const scene::Graph& graph, const Node& node) {
-    return std::ranges::any_of(node.links, [&](const scene::Link& link) {
+bool has_one_way_link(const model::Graph& graph, const Node& node) {
+    return std::ranges::any_of(node.links, [&](const model::Link& link) {
         const Node& target = *graph.find(link.target);
-        return !target.off_mesh && std::ranges::count(target.links, node.ref, &scene::Link::target) == 0;
+        return !target.off_mesh && std::ranges::count(target.links, node.ref, &model::Link::target) == 0;
     });
 }
 
 }  // namespace
 
-std::vector<scene::Flaw> find_flaws(const check::Links& links, float tolerance) {
-    const scene::Graph& graph = links.settlement.right;
-    std::set<scene::Ref> lacking;
-    for (const oracle::LinkFault& fault : links.settlement.faults) {
+std::vector<model::Flaw> find_flaws(const check::JudgedLinks& links, float tolerance) {
+    const model::Graph& graph = links.verdict.right;
+    std::set<model::Ref> lacking;
+    for (const oracle::LinkFault& fault : links.verdict.faults) {
         if (fault.kind == oracle::LinkFault::Kind::missing) lacking.insert(fault.from);
     }
 
-    std::vector<scene::Flaw> flaws;
+    std::vector<model::Flaw> flaws;
     const auto look_for = [&](const char* kind, const char* meaning, bool off_mesh, auto has_it) {
-        scene::Flaw flaw{kind, meaning};
+        model::Flaw flaw{kind, meaning};
         for (const Node& node : graph.nodes) {
             if (node.off_mesh == off_mesh && has_it(node)) flaw.polygons.push_back(node.ref);
         }
@@ -53,13 +53,13 @@ std::vector<scene::Flaw> find_flaws(const check::Links& links, float tolerance) 
              false, [](const Node& node) { return !oracle::has_area(node.corners); });
     look_for("repeated-corner", "Has two corners in one place. Stock Detour then sees no overlap with it.",
              false, repeats_a_corner);
-    look_for("one-way-link", "Links to a neighbour that has no link back.", false,
+    look_for("one-way-link", "JudgedLinks to a neighbour that has no link back.", false,
              [&](const Node& node) { return has_one_way_link(graph, node); });
     look_for("missing-link",
              "Faces a polygon across a tile border, and the subject's linker made no link for it.", false,
              [&](const Node& node) { return lacking.contains(node.ref); });
     look_for("loose-connection", "An off-mesh connection with an end that finds no ground.", true,
-             [](const Node& node) { return std::ranges::count(node.links, 1, &scene::Link::edge) == 0; });
+             [](const Node& node) { return std::ranges::count(node.links, 1, &model::Link::edge) == 0; });
     return flaws;
 }
 

@@ -2,12 +2,12 @@
 
 #include <vector>
 
-#include "vicinity/check/judge.hpp"
-#include "vicinity/scene/audit_report.hpp"
+#include "vicinity/check/judged_links.hpp"
+#include "vicinity/model/audit_report.hpp"
 
 namespace vicinity::audit {
 
 /// What is odd or wrong about the mesh itself.
-std::vector<scene::Flaw> find_flaws(const check::Links& links, float tolerance);
+std::vector<model::Flaw> find_flaws(const check::JudgedLinks& links, float tolerance);
 
 }  // namespace vicinity::audit

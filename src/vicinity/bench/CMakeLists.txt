@@ -1,3 +1,3 @@
-add_library(vicinity_bench STATIC race.cpp)
+add_library(vicinity_bench STATIC bench.cpp)
 vicinity_target(vicinity_bench)
-target_link_libraries(vicinity_bench PUBLIC vicinity_audit)
+target_link_libraries(vicinity_bench PUBLIC vicinity_check)

@@ -1,24 +1,45 @@
-# The only files of the harness that see the code under test. Its headers are compiled here.
-add_library(vicinity_subjects STATIC subject.cpp subjects/own_parts.cpp subjects/own_world.cpp)
-vicinity_target(vicinity_subjects GUIDES_FUZZER)
-target_link_libraries(vicinity_subjects PUBLIC vicinity_convert vicinity_io)
-if(Detour_FOUND)
-  target_sources(vicinity_subjects PRIVATE
-    subjects/detour_mesh.cpp subjects/detour_parts.cpp subjects/detour_world.cpp subjects/guard.cpp)
-  target_link_libraries(vicinity_subjects PUBLIC Detour::Detour)
-  target_compile_definitions(vicinity_subjects PUBLIC VICINITY_WITH_DETOUR)
-  if(Detour_HAS_ASSERT_HOOK)
-    set_source_files_properties(subjects/guard.cpp PROPERTIES
-      COMPILE_DEFINITIONS VICINITY_DETOUR_HAS_ASSERT_HOOK COMPILE_OPTIONS -UNDEBUG)
-  endif()
-endif()
-
-add_library(vicinity_convert STATIC convert.cpp)
-vicinity_target(vicinity_convert UNINSTRUMENTED)
-
 add_library(vicinity_check STATIC
-  cause.cpp check_differential.cpp check_hash.cpp check_overlap.cpp check_parsers.cpp check_pool.cpp
-  check_portals.cpp check_queries.cpp finding.cpp judge.cpp stock_cause.cpp verdict.cpp world_run.cpp)
+  cases.cpp cause.cpp finding.cpp judged_links.cpp process.cpp run.cpp targets.cpp verdict.cpp world_run.cpp
+  world_target.cpp)
 vicinity_target(vicinity_check)
+target_include_directories(vicinity_check PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(vicinity_check PUBLIC
-  vicinity_subjects vicinity_oracle vicinity_scene vicinity_pictures fmt::fmt)
+  vicinity_subjects vicinity_oracle vicinity_generate vicinity_casefile vicinity_draw)
+
+set(rows "")
+set(folders "")
+foreach(name IN LISTS vicinity_targets)
+  foreach(column number folder summary max_bytes property_cases)
+    vicinity_target_column(${column} ${name} ${column})
+  endforeach()
+  vicinity_subjects_of(subjects ${name})
+  list(TRANSFORM subjects REPLACE ".+" "\"\\0\"")
+  list(JOIN subjects ", " subjects)
+  string(APPEND rows
+    "VICINITY_TARGET(${name}, ${number}, R\"(${summary})\", {${subjects}}, ${max_bytes}, ${property_cases})\n")
+  list(APPEND folders ${folder})
+endforeach()
+file(CONFIGURE OUTPUT generated/vicinity/check/targets.inc CONTENT "${rows}" @ONLY)
+
+# A file of a target's folder is built with the shared code of its own kind, which its name tells. So an
+# oracle cannot link to the library, and only the code under test guides a fuzzer.
+set(library_of_generate vicinity_generate)
+set(library_of_text vicinity_casefile)
+set(library_of_oracle vicinity_oracle)
+set(library_of_picture vicinity_draw)
+set(library_of_subject vicinity_subjects)
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS ${vicinity_SOURCE_DIR}/src/vicinity/${folder}/*.cpp)
+  foreach(source IN LISTS sources)
+    get_filename_component(file ${source} NAME_WE)
+    string(REGEX REPLACE "_.*" "" kind ${file})
+    if(file MATCHES "_detour$" AND NOT Detour_FOUND)
+      continue()
+    elseif(DEFINED library_of_${kind})
+      target_sources(${library_of_${kind}} PRIVATE ${source})
+    else()
+      target_sources(vicinity_check PRIVATE ${source})
+    endif()
+  endforeach()
+endforeach()

@@ -1,56 +1,44 @@
 #include "vicinity/check/cause.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cstdlib>
 #include <sstream>
 #include <stdexcept>
 
+#include "vicinity/check/target.hpp"
+
 namespace vicinity::check {
 namespace {
 
-constexpr std::string_view replace_search =
-    "Compile vicinity/detour/replace_detour.cpp into your program (docs/detour.md).";
-
-constexpr std::array<CauseText, 8> texts{{
-    {"false-overlap", "Polygons that only touch are taken to overlap, so ground within reach is dropped.",
-     replace_search},
-    {"silent-truncation", "The search runs out of its 64 nodes or its queue of 48, and reports success.",
-     replace_search},
-    {"unchecked-sibling", "A polygon is returned although it lies over another that its parent links to.",
-     replace_search},
-    {"first-link-only",
-     "Of two links to one neighbour only the first is measured, so a near opening is missed.",
-     replace_search},
-    {"missing-link",
-     "Detour's linker leaves out openings across a tile border, as past the fourth on one edge.",
-     "Query a vicinity::Mesh, which links every opening; or bake with a shorter maximum edge or smaller "
-     "tiles."},
-    {"missed-overlap",
-     "Polygons that are tiny or repeat a corner are taken to be apart although they overlap.",
-     replace_search},
-    {"crash", "The subject crashed, asserted or broke its own interface.",
-     "Replay the saved case under a debugger."},
-    {"unexplained",
-     "The answer is wrong in a way that stock Detour's is not: a regression in the code under test.",
-     "Replay the saved case, and look at what has changed in that code."},
-}};
-
 void accept_one(Accepted& accepted, const std::string& name) {
-    std::string names;
-    bool found = false;
-    for (std::uint8_t i = 0; is_known(Cause{i}); ++i) {
-        (names += ", ") += texts[i].name;
-        if (name != "known" && name != texts[i].name) continue;
-        accepted.insert(Cause{i});
-        found = true;
+    if (name == "known") return accepted.insert(known_causes().begin(), known_causes().end());
+    if (const Cause* cause = find_cause(name); cause != nullptr && cause->known) {
+        accepted.insert(cause);
+        return;
     }
-    if (!found) throw std::runtime_error("cannot accept '" + name + "': the choices are known" + names);
+    std::string message = "cannot accept '" + name + "': the choices are known";
+    for (const Cause* cause : known_causes()) (message += ", ") += cause->name;
+    throw std::runtime_error(message);
 }
 
 }  // namespace
 
-const CauseText& text_of(Cause cause) {
-    return texts.at(static_cast<std::size_t>(cause));
+const std::vector<const Cause*>& known_causes() {
+    static const std::vector<const Cause*> causes = [] {
+        std::vector<const Cause*> all;
+        for (const TargetRow& row : all_targets())
+            std::ranges::copy(row.code.causes(), std::back_inserter(all));
+        return all;
+    }();
+    return causes;
+}
+
+const Cause* find_cause(std::string_view name) {
+    for (const Cause* cause : {&crash, &hang, &unexplained}) {
+        if (cause->name == name) return cause;
+    }
+    const auto found = std::ranges::find(known_causes(), name, &Cause::name);
+    return found == known_causes().end() ? nullptr : *found;
 }
 
 Accepted parse_accepted(const std::vector<std::string>& names) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <set>
 #include <string>
 #include <string_view>
@@ -8,32 +7,34 @@
 
 namespace vicinity::check {
 
-/// Why an answer is wrong. All but the last two are known faults of stock Detour.
-enum class Cause : std::uint8_t {
-    false_overlap,
-    silent_truncation,
-    unchecked_sibling,
-    first_link_only,
-    missing_link,
-    missed_overlap,
-    crash,
-    unexplained,
-};
-
-struct CauseText {
+/// Why an answer is wrong. Each is one constant, in the folder of the target that finds it.
+struct Cause {
     std::string_view name;
     std::string_view meaning;
     std::string_view cure;
+    bool known = true;  ///< stock Detour has it
 };
 
-const CauseText& text_of(Cause cause);
+inline constexpr Cause crash{"crash", "The subject crashed, asserted or broke its own interface.",
+                             "Replay the saved case under a debugger.", false};
+inline constexpr Cause hang{"hang", "The subject never answered.", "Replay the saved case under a debugger.",
+                            false};
+inline constexpr Cause unexplained{
+    "unexplained",
+    "The answer is wrong in a way that stock Detour's is not: a regression in the code under test.",
+    "Replay the saved case, and look at what has changed in that code.", false};
 
-constexpr bool is_known(Cause cause) {
-    return cause < Cause::crash;
-}
+inline constexpr std::string_view cured_by_replacing =
+    "Compile vicinity/detour/replace_detour.cpp into your program (docs/detour.md).";
+
+/// Those of every target.
+const std::vector<const Cause*>& known_causes();
+
+/// Known or not. Null if there is none of that name.
+const Cause* find_cause(std::string_view name);
 
 /// The known causes that a user puts up with, so that a run fails only on new ones.
-using Accepted = std::set<Cause>;
+using Accepted = std::set<const Cause*>;
 
 /// From names, each of which may be a list with commas; `known` stands for them all.
 /// Throws a std::runtime_error for any other word.

@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cctype>
 #include <cstdlib>
+#include <utility>
 
+#include "vicinity/check/cases.hpp"
+#include "vicinity/draw/markup.hpp"
 #include "vicinity/io/detail/file.hpp"
-#include "vicinity/scene/shrink.hpp"
-#include "vicinity/scene/text.hpp"
 
 namespace vicinity::check {
 
@@ -17,12 +16,13 @@ std::filesystem::path findings_folder(const std::filesystem::path& otherwise) {
     return folder != nullptr && *folder != '\0' ? folder : otherwise;
 }
 
-std::string text_with_failure(scene::Case failing, const Subject& subject, const Failure& failure) {
-    failing.subject = subject.traits().name;
+std::string text_with_failure(model::Case failing, const subjects::Subject& subject, const Failure& failure) {
+    if (std::exchange(failing.subject, subject.traits().name) != subject.traits().name)
+        failing.expected_failure.clear();
     return indented(failure.name() + ": " + failure.message, "# ") + "\n" + to_text(failing);
 }
 
-std::string save_finding(const scene::Case& failing, const Subject& subject, const Failure& failure,
+std::string save_finding(const model::Case& failing, const subjects::Subject& subject, const Failure& failure,
                          const std::filesystem::path& folder) {
     const std::string text = text_with_failure(failing, subject, failure);
     const std::filesystem::path file =
@@ -36,23 +36,13 @@ std::string save_finding(const scene::Case& failing, const Subject& subject, con
         return fmt::format("{}  not saved: {}\n{}", words, error->message, text);
     }
     return fmt::format("{}  saved: {}\n  next:  scripts/fuzz minimise {}", words, file.string(),
-                       shell_word(file.string()));
+                       draw::shell_word(file.string()));
 }
 
-scene::Case shrink_failure(scene::Case failing, const Subject& subject, const std::string& name) {
-    return scene::shrink(std::move(failing),
-                         [&](const scene::Case& smaller) { return run_case(smaller, subject).has(name); });
-}
-
-std::string shell_word(std::string_view text) {
-    const auto is_plain = [](unsigned char c) {
-        return std::isalnum(c) != 0 ||
-               std::string_view("_-./,=+:@").find(static_cast<char>(c)) != std::string_view::npos;
-    };
-    if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
-    std::string quoted = "'";
-    for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    return quoted + "'";
+model::Case shrink_failure(model::Case failing, const subjects::Subject& subject, const std::string& name) {
+    return shrink(std::move(failing), [&](const model::Case& smaller) {
+        return run_case(smaller, subject).find(name) != nullptr;
+    });
 }
 
 std::string indented(std::string_view text, std::string_view prefix) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "vicinity/check/verdict.hpp"
+#include "vicinity/check/run.hpp"
 
 // What every engine does with a failure.
 namespace vicinity::check {
@@ -13,18 +13,15 @@ namespace vicinity::check {
 std::filesystem::path findings_folder(const std::filesystem::path& otherwise);
 
 /// The case as text, under a comment that says how it fails.
-std::string text_with_failure(scene::Case failing, const Subject& subject, const Failure& failure);
+std::string text_with_failure(model::Case failing, const subjects::Subject& subject, const Failure& failure);
 
 /// Saves the case as text. Gives the words for the user: the check, what was expected and what came, the
 /// file, and the next command.
-std::string save_finding(const scene::Case& failing, const Subject& subject, const Failure& failure,
+std::string save_finding(const model::Case& failing, const subjects::Subject& subject, const Failure& failure,
                          const std::filesystem::path& folder);
 
 /// Cuts a case down while it fails under the same name.
-scene::Case shrink_failure(scene::Case failing, const Subject& subject, const std::string& name);
-
-/// One word for a POSIX shell, quoted if need be.
-std::string shell_word(std::string_view text);
+model::Case shrink_failure(model::Case failing, const subjects::Subject& subject, const std::string& name);
 
 /// Each line behind `prefix`.
 std::string indented(std::string_view text, std::string_view prefix);

@@ -1,54 +1,50 @@
 #pragma once
 
-#include <cstddef>
-#include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "vicinity/check/cause.hpp"
-#include "vicinity/check/subject.hpp"
-#include "vicinity/scene/case.hpp"
+#include "vicinity/subjects/subject.hpp"
 
 namespace vicinity::check {
 
 struct Failure {
     std::string check;  ///< a stable name, such as "query-answer"
-    Cause cause = Cause::unexplained;
+    const Cause* cause = &unexplained;
     std::string message;  ///< what was expected and what came
 
     /// What findings are grouped by: the check, and the cause if it is a known one.
-    std::string name() const {
-        return is_known(cause) ? check + "." + std::string(text_of(cause).name) : check;
-    }
+    std::string name() const { return cause->known ? check + "." + std::string(cause->name) : check; }
 };
+
+Failure failure_of(const subjects::SubjectCrash& crashed);
+
+/// Thrown by a check at a failure that the case cannot go on from.
+struct Stop {
+    Failure failure;
+};
+
+[[noreturn]] inline void stop(std::string check, std::string message) {
+    throw Stop{{std::move(check), &unexplained, std::move(message)}};
+}
+
+/// Stops unless it holds.
+void require(bool holds, const char* check, std::string_view expected, std::string_view came);
 
 struct Verdict {
     /// The first of each name. A case goes on past a known cause, and stops at any other.
     std::vector<Failure> failures;
     /// Something was too close for the oracle to call. It took the subject's word there, and judged the rest.
     bool abstained = false;
+    /// Ways in which the subject differs from stock Detour and breaks no promise.
+    std::set<std::string> notes;
 
     void add(Failure failure);
 
-    /// Null if all are accepted.
+    /// These two give null if there is none.
     const Failure* first_not(const Accepted& accepted) const;
-    bool has(std::string_view name) const;
+    const Failure* find(std::string_view name) const;
 };
-
-/// A moment in a world's case, for pictures and for counting what the generator reaches.
-struct Moment {
-    const scene::Graph& graph;  ///< linked as the contract says
-    const Failure* failure = nullptr;
-    std::vector<scene::Ref> marked;
-    // These three at a query.
-    const scene::Query* query = nullptr;
-    const scene::Trace* expected = nullptr;
-    const scene::Answer* actual = nullptr;
-};
-using Watcher = std::function<void(const Moment&)>;
-
-/// Runs all the checks of the case's target. Every engine comes through here: RapidCheck, the fuzzers,
-/// replay. Throws a std::runtime_error if this build or this subject cannot run the case at all.
-Verdict run_case(const scene::Case& to_run, const Subject& subject, const Watcher& watcher = {});
 
 }  // namespace vicinity::check

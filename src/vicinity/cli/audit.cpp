@@ -8,16 +8,17 @@
 #include "vicinity/check/finding.hpp"
 #include "vicinity/cli/levels.hpp"
 #include "vicinity/cli/output.hpp"
-#include "vicinity/scene/report_page.hpp"
+#include "vicinity/draw/markup.hpp"
+#include "vicinity/draw/report_page.hpp"
 
 namespace vicinity::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::uint64_t failed_in(const scene::AuditReport& report) {
+std::uint64_t failed_in(const model::AuditReport& report) {
     std::uint64_t failed = 0;
-    for (const scene::Finding& finding : report.findings) failed += finding.accepted ? 0 : finding.count;
+    for (const model::Finding& finding : report.findings) failed += finding.accepted ? 0 : finding.count;
     return failed;
 }
 
@@ -27,15 +28,15 @@ std::string share(std::uint64_t part, std::uint64_t all) {
     return part != 0 && percent < 0.05 ? "under 0.1%" : fmt::format("{:.1f}%", percent);
 }
 
-Json to_json(const scene::Finding& finding, const fs::path& folder) {
+Json to_json(const model::Finding& finding, const fs::path& folder) {
     Json places = Json::array();
-    for (const scene::Example& example : finding.examples) {
-        const auto& [x, y, z] = example.query.centre;
+    for (const model::Example& example : finding.examples) {
+        const auto& [x, y, z] = example.centre;
         places.push_back(
-            {{"start", std::to_string(example.query.start)},
+            {{"start", std::to_string(example.start)},
              {"centre", {for_json(x), for_json(y), for_json(z)}},
-             {"expected", example.expected.answer.polygons.size()},
-             {"returned", example.actual.polygons.size()},
+             {"expected", example.expected.polygons},
+             {"returned", example.actual.polygons},
              {"case", example.case_file.empty() ? Json() : Json((folder / example.case_file).string())}});
     }
     return {{"cause", finding.cause},
@@ -44,41 +45,43 @@ Json to_json(const scene::Finding& finding, const fs::path& folder) {
             {"places", places}};
 }
 
-Json to_json(const scene::AuditReport& report, const fs::path& folder) {
+Json to_json(const model::AuditReport& report, const fs::path& folder) {
     Json json{
         {"file", report.mesh_name},      {"subject", report.subject}, {"radius", for_json(report.radius)},
         {"queries", report.queries},     {"wrong", report.wrong},     {"failed", failed_in(report)},
         {"abstained", report.abstained}, {"findings", Json::array()}, {"flaws", Json::array()}};
-    for (const scene::Finding& finding : report.findings)
+    for (const model::Finding& finding : report.findings)
         json["findings"].push_back(to_json(finding, folder));
-    for (const scene::Flaw& flaw : report.flaws) {
+    for (const model::Flaw& flaw : report.flaws) {
         Json refs = Json::array();
-        for (const scene::Ref ref : flaw.polygons) refs.push_back(std::to_string(ref));
+        for (const model::Ref ref : flaw.polygons) refs.push_back(std::to_string(ref));
         json["flaws"].push_back({{"kind", flaw.kind}, {"count", refs.size()}, {"polygons", refs}});
     }
     return json;
 }
 
-void print(const scene::Finding& finding, std::uint64_t queries, const fs::path& folder) {
+void print(const model::Finding& finding, std::uint64_t queries, const fs::path& folder) {
     fmt::print("\n  {}: {} ({}){}\n    {}\n", finding.cause, finding.count, share(finding.count, queries),
                finding.accepted ? ", accepted" : "", finding.meaning);
-    for (const scene::Example& example : finding.examples) {
-        const auto& [x, y, z] = example.query.centre;
-        const std::size_t expected = example.expected.answer.polygons.size();
-        const std::size_t returned = example.actual.polygons.size();
-        fmt::print("    at {},{},{} in polygon {}", x, y, z, example.query.start);
+    for (const model::Example& example : finding.examples) {
+        const auto& [x, y, z] = example.centre;
+        const std::size_t expected = example.expected.polygons;
+        const std::size_t returned = example.actual.polygons;
+        fmt::print("    at {},{},{} in polygon {}", x, y, z, example.start);
         if (expected != returned)
             fmt::print(": {}, where the right answer has {}", counted(returned, "polygon"), expected);
         fmt::print("\n");
         if (example.case_file.empty()) continue;
         fmt::print("      vicinity replay {}\n",
-                   printable(check::shell_word((folder / example.case_file).string())));
+                   printable(draw::shell_word((folder / example.case_file).string())));
     }
 }
 
-void print(const scene::AuditReport& report, const fs::path& folder) {
+void print(const model::AuditReport& report, const fs::path& folder) {
     fmt::print("{}: subject {}, radius {}\n", printable(report.mesh_name), report.subject, report.radius);
-    if (report.wrong == 0) {
+    if (report.queries == 0) {
+        fmt::print("  No answer was checked.\n");
+    } else if (report.wrong == 0) {
         fmt::print("  None of {} is wrong.\n", counted(report.queries, "answer"));
     } else {
         fmt::print("  {} of {} {} wrong ({}).\n", report.wrong, counted(report.queries, "answer"),
@@ -86,15 +89,15 @@ void print(const scene::AuditReport& report, const fs::path& folder) {
     }
     if (report.abstained != 0)
         fmt::print("  {} had a portal within rounding of the radius, and went unjudged.\n", report.abstained);
-    for (const scene::Finding& finding : report.findings) print(finding, report.queries, folder);
+    for (const model::Finding& finding : report.findings) print(finding, report.queries, folder);
 
     std::map<std::string, std::string> cures;
-    for (const scene::Finding& finding : report.findings) cures[finding.cure] += ", " + finding.cause;
+    for (const model::Finding& finding : report.findings) cures[finding.cure] += ", " + finding.cause;
     for (const auto& [cure, causes] : cures)
         fmt::print("\n  The cure for {}:\n    {}\n", causes.substr(2), cure);
 
     if (!report.flaws.empty()) fmt::print("\n  In the mesh itself, which does not fail the audit:\n");
-    for (const scene::Flaw& flaw : report.flaws) {
+    for (const model::Flaw& flaw : report.flaws) {
         fmt::print("    {}: {}, such as {}. {}\n", flaw.kind, counted(flaw.polygons.size(), "polygon"),
                    flaw.polygons[0], flaw.meaning);
     }
@@ -124,47 +127,47 @@ void print_summary(const Json& all, std::size_t errors) {
         fmt::print("  {}: {}\n", finding["cause"].get<std::string>(), finding["count"].get<std::uint64_t>());
 }
 
-const check::Subject& subject_for(const Arguments& arguments) {
-    if (!arguments.subject.empty()) return check::subject_named(arguments.subject);
-    return check::subject_named(check::find_subject("detour") != nullptr ? "detour" : "classic");
+const subjects::Subject& subject_for(const Arguments& arguments) {
+    if (!arguments.subject.empty()) return subjects::subject_named(arguments.subject);
+    return subjects::subject_named(subjects::find_subject("detour") != nullptr ? "detour" : "classic");
 }
 
 }  // namespace
 
 int audit(const Arguments& arguments) {
-    const check::Subject& subject = subject_for(arguments);
+    const subjects::Subject& subject = subject_for(arguments);
     const bool wants_report = !arguments.report.empty();
-    audit::Options options{arguments.radius,
-                           arguments.max_results.value_or(scene::unlimited),
-                           arguments.count.value_or(0),
-                           arguments.seed,
-                           arguments.jobs,
-                           check::parse_accepted(arguments.accept),
-                           wants_report};
+    audit::Options options{
+        {.radius = arguments.radius, .max_results = arguments.max_results.value_or(model::unlimited)},
+        arguments.count.value_or(0),
+        arguments.seed,
+        arguments.jobs,
+        check::parse_accepted(arguments.accept),
+        wants_report};
 
     Json maps = Json::array();
     const bool is_folder = fs::is_directory(arguments.mesh);
     const Visited visited = for_each_level(arguments, [&](const io::Level& level) {
         mesh_of(level);  // refuses a level that is past the limits, whatever the subject
         const fs::path name = fs::path(level.name).filename();
-        const scene::AuditReport report = [&] {
+        const model::AuditReport report = [&] {
             const Progress progress(printable(name.string()));
             options.progress = [&progress](std::uint64_t done, std::uint64_t all) {
                 progress.show(done, all);
             };
-            return run_audit(level, subject, options);
+            return run_audit(level, check::default_query(), subject, options);
         }();
 
         fs::path folder = wants_report ? arguments.report : check::findings_folder("vicinity-findings");
         if (is_folder) folder /= name;
         maps.push_back(to_json(report, folder));
         if (!arguments.json) print(report, folder);
-        for (const scene::Finding& finding : report.findings) {
-            for (const scene::Example& example : finding.examples) {
+        for (const model::Finding& finding : report.findings) {
+            for (const model::Example& example : finding.examples) {
                 if (!example.case_file.empty()) save(folder / example.case_file, example.case_text);
             }
         }
-        if (wants_report) save(folder / "index.html", report_page(report));
+        if (wants_report) save(folder / "index.html", draw::report_page(report));
         if (wants_report && !arguments.json)
             fmt::print("\n  The report is {}\n", printable((folder / "index.html").string()));
         if (is_folder && !arguments.json) fmt::print("\n");

@@ -2,7 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "vicinity/bench/race.hpp"
+#include "vicinity/bench/bench.hpp"
+#include "vicinity/check/target.hpp"
 #include "vicinity/cli/levels.hpp"
 #include "vicinity/cli/output.hpp"
 
@@ -11,9 +12,11 @@ namespace vicinity::cli {
 int bench(const Arguments& arguments) {
     constexpr unsigned rounds = 9;
     const io::Level level = open_level(arguments);
+    mesh_of(level);  // refuses a level that is past the limits, in the library's words
     const bench::Work work{arguments.radius, arguments.max_results.value_or(polygon_count(level)),
                            arguments.count.value_or(20000), arguments.seed};
-    const std::vector<bench::Timing> timings = race(make_runners(level, work), work.queries, rounds);
+    const std::vector<bench::Timing> timings = time_in_turns(
+        make_runners(level, *check::default_query().code.query(), work, subjects::all_subjects()), rounds);
 
     if (arguments.json) {
         Json subjects = Json::object();

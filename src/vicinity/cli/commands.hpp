@@ -38,6 +38,7 @@ struct Arguments {
     std::vector<std::filesystem::path> cases;
     std::string target;
     bool in_process = false;
+    bool expect = false;
     unsigned timeout = 20;
     std::filesystem::path output;
 

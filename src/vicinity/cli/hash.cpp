@@ -6,11 +6,11 @@
 #include <future>
 #include <nlohmann/json.hpp>
 
-#include "vicinity/check/ref_patterns.hpp"
 #include "vicinity/cli/commands.hpp"
 #include "vicinity/cli/output.hpp"
-#include "vicinity/oracle/hash_meter.hpp"
-#include "vicinity/scene/picture.hpp"
+#include "vicinity/parts/hash/oracle.hpp"
+#include "vicinity/parts/hash/picture.hpp"
+#include "vicinity/parts/hash/ref_patterns.hpp"
 
 namespace vicinity::cli {
 namespace {
@@ -24,7 +24,7 @@ struct Measured {
 Measured measure(std::string name, const oracle::Hash& hash, unsigned bits, const Arguments& arguments) {
     Measured measured{std::move(name), oracle::measure_avalanche(
                                            hash, bits, arguments.count.value_or(1U << 19), arguments.seed)};
-    for (const check::RefPattern& pattern : check::ref_patterns(bits)) {
+    for (const parts::RefPattern& pattern : parts::ref_patterns(bits)) {
         measured.loads.emplace_back(pattern.name, oracle::measure_load(hash, pattern.refs, pattern.buckets));
     }
     return measured;
@@ -105,7 +105,7 @@ int hash(const Arguments& arguments) {
             "lowbias32", [](std::uint64_t ref) { return oracle::lowbias32(static_cast<std::uint32_t>(ref)); },
             32, arguments)};
     if (!arguments.svg.empty())
-        save(arguments.svg, scene::draw_avalanche(all[0].avalanche.flips, "The 32-bit ref hash"));
+        save(arguments.svg, parts::draw_avalanche(all[0].avalanche.flips, "The 32-bit ref hash"));
     if (!arguments.json) print(all);
 
     Json json{{"hashes", Json::object()}};

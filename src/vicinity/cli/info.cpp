@@ -1,14 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
 #include <nlohmann/json.hpp>
 
-#include "vicinity/check/finding.hpp"
 #include "vicinity/cli/levels.hpp"
 #include "vicinity/cli/output.hpp"
 #include "vicinity/core/classic.hpp"
 #include "vicinity/core/overlap.hpp"
+#include "vicinity/draw/markup.hpp"
 
 namespace vicinity::cli {
 namespace {
@@ -88,7 +87,7 @@ void print(const io::Level& level, const Survey& found) {
         fmt::print("  Detour    goes wrong here: it drops a neighbour of {}\n",
                    counted(found.at_risk, "polygon"));
     }
-    fmt::print("  next      vicinity audit {}\n", printable(check::shell_word(level.name)));
+    fmt::print("  next      vicinity audit {}\n", printable(draw::shell_word(level.name)));
 }
 
 /// A folder answers with the sums, and with what its maps have in common.

@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <thread>
 
+#include "vicinity/check/process.hpp"
+#include "vicinity/check/target.hpp"
 #include "vicinity/cli/commands.hpp"
 #include "vicinity/cli/output.hpp"
 
@@ -100,8 +102,8 @@ public:
         length("--tolerance", arguments_.tolerance,
                "How deep polygons may lie in each other without overlapping [0.01]");
     }
-    void max_results(const char* help) const {
-        whole("--max-results", arguments_.max_results, 0U, 1U << 20, help);
+    void max_results(const char* help, unsigned least = 0) const {
+        whole("--max-results", arguments_.max_results, least, 1U << 20, help);
     }
     void seed() const {
         whole("--seed", arguments_.seed, std::uint64_t{0}, ~std::uint64_t{0}, "For the random choices [1]");
@@ -128,7 +130,11 @@ public:
             ->required()
             ->expected(1, most);
         subject("the case's own, or vicinity");
-        app_->add_option("--target", arguments_.target, "The fuzzer that bytes with no header are for")
+        std::string targets;
+        for (const check::TargetRow& row : check::all_targets())
+            (targets += targets.empty() ? "" : ", ") += row.name;
+        app_->add_option("--target", arguments_.target,
+                         "The fuzzer that bytes with no header are for: " + targets)
             ->type_name("NAME");
         whole("--timeout", arguments_.timeout, 1U, 86400U, "Seconds before a case counts as a hang [20]");
     }
@@ -164,7 +170,7 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments, int& code) {
     judge.mesh();
     judge.subject("detour, if it is linked");
     judge.length("--radius", arguments.radius, "Your crowd's collisionQueryRange [7.2]");
-    judge.max_results("The result buffer's size; the crowd's is 16 [room for the whole answer]");
+    judge.max_results("The result buffer's size; the crowd's is 16 [room for the whole answer]", 1);
     judge.whole("--sample", arguments.count, 1U, 100'000'000U,
                 "Ask at this many random points, and not from every polygon");
     judge.seed();
@@ -197,6 +203,8 @@ void add_case_commands(CLI::App& app, Arguments& arguments, int& code) {
     const Command print(app, "show", "Print a case as text, and draw it", arguments, show, code);
     print.cases(1);
     print.svg("Draw the moment at which it fails, or else its last");
+    print->add_flag("--expect", arguments.expect,
+                    "If it fails by a known cause, state that as its expected failure");
 
     const Command cut(app, "minimise", "Cut a case down while the same check fails", arguments, minimise,
                       code);
@@ -244,6 +252,7 @@ int run(int count, char** words) {
 }  // namespace vicinity::cli
 
 int main(int count, char** words) {
+    vicinity::check::prepare_process();
     try {
         return vicinity::cli::run(count, words);
     } catch (const std::exception& error) {

@@ -1,18 +1,19 @@
 #include <fmt/core.h>
 
+#include "vicinity/casefile/byte_header.hpp"
+#include "vicinity/check/cases.hpp"
 #include "vicinity/check/finding.hpp"
 #include "vicinity/cli/cases.hpp"
+#include "vicinity/cli/isolate.hpp"
 #include "vicinity/cli/output.hpp"
-#include "vicinity/scene/case_file.hpp"
-#include "vicinity/scene/shrink.hpp"
 
 namespace vicinity::cli {
 
 int minimise(const Arguments& arguments) {
     const std::filesystem::path& file = arguments.cases.at(0);
     const SavedCase saved = open_case(file, arguments);
-    const auto run = [&](const scene::Case& candidate, unsigned timeout) {
-        return run_isolated([&] { return run_case(candidate, saved.subject); }, timeout);
+    const auto run = [&](const model::Case& candidate, unsigned timeout) {
+        return run_isolated([&] { return check::run_case(candidate, saved.subject); }, timeout);
     };
     const check::Verdict verdict = run(saved.read, arguments.timeout);
     const check::Failure* const first = verdict.first_not(check::parse_accepted(arguments.accept));
@@ -23,7 +24,7 @@ int minimise(const Arguments& arguments) {
     }
 
     check::Failure last = *first;
-    const auto still_fails = [&](const scene::Case& candidate) {
+    const auto still_fails = [&](const model::Case& candidate) {
         constexpr unsigned quick_timeout = 1;  // hundreds of attempts could not each wait for the whole one
         for (const check::Failure& failure :
              run(candidate, first->check == "hang" ? quick_timeout : arguments.timeout).failures) {
@@ -35,17 +36,19 @@ int minimise(const Arguments& arguments) {
     };
 
     // Fewer choices make a plainer world, which dropping its parts could not.
-    scene::Case smallest = saved.read;
-    if (scene::has_header(saved.bytes) && first->check != "hang") {
-        const auto decode = [&](const scene::Case& choices) {
-            return generate(saved.read.target, std::get<scene::BytesCase>(choices.body).bytes);
+    model::Case smallest = saved.read;
+    const auto header = casefile::ByteHeader::of(saved.bytes);
+    if (header && first->check != "hang") {
+        const auto decode = [&](const model::Case& choices) {
+            return check::generate_case(check::target_named(saved.read.target),
+                                        std::get<model::BytesCase>(choices.body).bytes, header->version);
         };
-        const scene::Case choices{saved.read.target,
-                                  scene::BytesCase{saved.bytes.substr(scene::header_size)}};
-        smallest =
-            decode(shrink(choices, [&](const scene::Case& fewer) { return still_fails(decode(fewer)); }));
+        smallest = decode(casefile::Shrinker::run(
+            {saved.read.target, model::BytesCase{saved.bytes.substr(casefile::ByteHeader::size)}},
+            [&](const model::Case& fewer) { return still_fails(decode(fewer)); },
+            [](casefile::Shrinker& shrinker) { shrinker.thin(&model::BytesCase::bytes); }));
     }
-    smallest = shrink(smallest, still_fails);
+    smallest = check::shrink(smallest, still_fails);
 
     const std::string text = check::text_with_failure(smallest, saved.subject, last);
     if (arguments.output.empty()) {

@@ -6,7 +6,9 @@
 
 #include "vicinity/check/finding.hpp"
 #include "vicinity/cli/cases.hpp"
+#include "vicinity/cli/isolate.hpp"
 #include "vicinity/cli/output.hpp"
+#include "vicinity/draw/markup.hpp"
 
 namespace vicinity::cli {
 namespace {
@@ -47,23 +49,44 @@ struct Tally {
     std::size_t cases = 0;
     std::size_t failed = 0;
     std::size_t accepted = 0;
+    std::size_t expected = 0;
     std::size_t abstained = 0;
+    std::set<std::string> notes;
     std::map<std::pair<std::string, std::string_view>, Group> groups;  ///< by name and subject
     std::vector<std::string> errors;
 };
+
+/// Takes the failure that the case is kept to show out of its verdict. Not to have it is a failure itself.
+bool take_expected(check::Verdict& verdict, const std::string& name) {
+    if (std::erase_if(verdict.failures,
+                      [&name](const check::Failure& failure) { return failure.name() == name; }) != 0)
+        return true;
+    if (verdict.failures.empty() || verdict.failures.back().cause->known) {
+        verdict.add(
+            {"expected-failure", &check::unexplained,
+             fmt::format(
+                 "expected: {}\ncame:     no such failure. If it is mended, delete the case's 'expect' line",
+                 name)});
+    }
+    return false;
+}
 
 void replay_file(const fs::path& file, const Arguments& arguments, const check::Accepted& accepted,
                  Tally& tally) {
     const SavedCase saved = open_case(file, arguments);
     check::Verdict verdict;
     try {
-        const auto run = [&saved] { return run_case(saved.read, saved.subject); };
+        const auto run = [&saved] { return check::run_case(saved.read, saved.subject); };
         verdict = arguments.in_process ? run() : run_isolated(run, arguments.timeout);
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(file.string() + ": " + error.what());
     }
     ++tally.cases;
     tally.abstained += verdict.abstained ? 1 : 0;
+    tally.notes.merge(verdict.notes);
+    if (arguments.subject.empty() && !saved.read.expected_failure.empty() &&
+        take_expected(verdict, saved.read.expected_failure))
+        ++tally.expected;
     const check::Failure* const failure = verdict.first_not(accepted);
     if (failure == nullptr) {
         tally.accepted += verdict.failures.empty() ? 0 : 1;
@@ -81,13 +104,15 @@ void print(const Tally& tally, const Arguments& arguments) {
         std::string options = arguments.subject.empty() ? "" : " --subject " + arguments.subject;
         if (!arguments.target.empty()) options += " --target " + arguments.target;
         for (const std::string& causes : arguments.accept) options += " --accept " + causes;
-        const std::string file = printable(check::shell_word(group.shortest.string()));
+        const std::string file = printable(draw::shell_word(group.shortest.string()));
         fmt::print("FINDING {} (subject {}, {})\n{}\n  file:  {}\n  next:  scripts/fuzz minimise {}{}\n\n",
                    key.first, key.second, counted(group.files.size(), "case"),
                    printable(check::indented(group.failure.message, "  ")), file, file, options);
     }
+    for (const std::string& note : tally.notes) fmt::print("Of the Detour: {}\n", note);
     fmt::print("{}: {} failed", counted(tally.cases, "case"), tally.failed);
     if (tally.accepted != 0) fmt::print(", {} with accepted causes", tally.accepted);
+    if (tally.expected != 0) fmt::print(", {} with the failure that it expects", tally.expected);
     if (!tally.errors.empty()) fmt::print(", {} more could not be run", tally.errors.size());
     fmt::print("; the oracles abstained in {}\n", tally.abstained);
 }
@@ -95,22 +120,25 @@ void print(const Tally& tally, const Arguments& arguments) {
 Json to_json(const Tally& tally) {
     Json findings = Json::array();
     for (const auto& [key, group] : tally.groups) {
+        // Scripts know a hang by its check, and its cause as `crash`.
+        const check::Cause& cause = group.failure.cause == &check::hang ? check::crash : *group.failure.cause;
         findings.push_back({{"check", group.failure.check},
-                            {"cause", text_of(group.failure.cause).name},
+                            {"cause", cause.name},
                             {"subject", key.second},
                             {"count", group.files.size()},
                             {"message", group.failure.message},
                             {"files", std::vector<std::string>(group.files.begin(), group.files.end())}});
     }
     return {{"cases", tally.cases},         {"failed", tally.failed}, {"accepted", tally.accepted},
-            {"abstained", tally.abstained}, {"findings", findings},   {"errors", tally.errors}};
+            {"abstained", tally.abstained}, {"findings", findings},   {"errors", tally.errors},
+            {"expected", tally.expected},   {"notes", tally.notes}};
 }
 
 }  // namespace
 
 int replay(const Arguments& arguments) {
     const check::Accepted accepted = check::parse_accepted(arguments.accept);
-    if (!arguments.subject.empty()) check::subject_named(arguments.subject);
+    if (!arguments.subject.empty()) subjects::subject_named(arguments.subject);
     std::vector<fs::path> files;
     for (const fs::path& path : arguments.cases) std::ranges::move(cases_in(path), std::back_inserter(files));
 

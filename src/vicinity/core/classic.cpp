@@ -2,7 +2,7 @@
 
 #include "vicinity/core/detail/classic_search.hpp"
 #include "vicinity/core/detail/search.hpp"
-#include "vicinity/core/mesh/mesh_state.hpp"
+#include "vicinity/core/mesh/own_mesh_view.hpp"
 
 // Every operation here is in floats and in a fixed order: the rounding is the behaviour.
 namespace vicinity {
@@ -32,37 +32,6 @@ bool classic_in_reach(const Portal& portal, const Vec3& centre, float radius) no
 }
 
 namespace {
-
-struct MeshView {
-    const Slots& slots;
-    Filter filter;
-
-    const Cell& cell(std::uint64_t ref) const noexcept { return *slots.find(PolyRef{ref}); }
-
-    template <class Visit>
-    void for_each_target(std::uint64_t ref, Visit visit) const noexcept {
-        const Cell& from = cell(ref);
-        for (std::uint32_t i = from.first_link; i != Cell::no_link; i = from.tile->links[i].next) {
-            visit(static_cast<std::uint64_t>(from.tile->links[i].target->ref));
-        }
-    }
-
-    bool is_open(std::uint64_t ref) const noexcept {
-        return !cell(ref).off_mesh && filter.passes(cell(ref).flags);
-    }
-
-    Opening first_opening(std::uint64_t from_ref, std::uint64_t to) const noexcept {
-        const Cell& from = cell(from_ref);
-        std::uint32_t link = from.first_link;
-        while (from.tile->links[link].target->ref != PolyRef{to}) link = from.tile->links[link].next;
-        return from.tile->opening_of(from, link);
-    }
-
-    std::span<const Vec3> corners(std::uint64_t ref, std::span<Vec3> /*room*/) const noexcept {
-        return cell(ref).corners();
-    }
-    static void lost(std::uint64_t /*from*/, std::uint64_t /*to*/, ClassicLoss /*why*/) noexcept {}
-};
 
 struct Interval {
     float low;
@@ -104,8 +73,8 @@ bool classic::polygons_overlap(std::span<const Vec3> a, std::span<const Vec3> b)
 Neighbourhood classic::find_local_neighbourhood(const Mesh& mesh, PolyRef start, const Vec3& centre,
                                                 float radius, Filter filter, std::span<PolyRef> refs,
                                                 std::span<PolyRef> parents) noexcept {
-    detail::MeshView view{detail::MeshState::of(mesh).slots, filter};
-    if (view.slots.find(start) == nullptr ||
+    const detail::OwnMeshView view(mesh, filter);
+    if (!view.contains(static_cast<std::uint64_t>(start)) ||
         !detail::is_valid_request(centre, radius, refs.size(), parents.size())) {
         return {0, Status::invalid_param};
     }

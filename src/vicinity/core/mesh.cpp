@@ -8,16 +8,16 @@
 #include "vicinity/core/mesh/mesh_state.hpp"
 #include "vicinity/core/mesh/nearest.hpp"
 #include "vicinity/core/mesh/overlap_lists.hpp"
+#include "vicinity/core/mesh/own_mesh_view.hpp"
 
 namespace vicinity {
 
-using detail::Cell;
+using detail::StoredPolygon;
 using detail::TileState;
 
 namespace {
 
-Portal portal_of(const Cell& cell, std::uint32_t link) noexcept {
-    const detail::Opening opening = cell.tile->opening_of(cell, link);
+Portal portal_of(const detail::Opening& opening) noexcept {
     return {opening.point_at(opening.from), opening.point_at(opening.to)};
 }
 
@@ -71,7 +71,7 @@ Result<TileRef> Mesh::add_tile(const Tile& tile, TileRef restore) {
     state_->grid.for_each_stray_meeting(
         added, [&](TileState& other) { list_overlaps_between(added, other, tolerance); });
     state_->link_count += added.links.size();
-    state_->polygon_count += added.cells.size();
+    state_->polygon_count += added.polygons.size();
     return *ref;
 }
 
@@ -85,16 +85,16 @@ bool Mesh::remove_tile(TileRef tile) noexcept {
     });
     state_->grid.for_each_stray_meeting(*gone, [gone](TileState& other) { forget_overlaps(other, *gone); });
     state_->link_count -= gone->links.size();
-    state_->polygon_count -= gone->cells.size();
+    state_->polygon_count -= gone->polygons.size();
     state_->grid.erase(*gone);
     state_->slots.erase(*gone);
     return true;
 }
 
 bool Mesh::set_flags(PolyRef polygon, std::uint16_t flags) noexcept {
-    Cell* const cell = state_->slots.find(polygon);
-    if (cell != nullptr) cell->flags = flags;
-    return cell != nullptr;
+    StoredPolygon* const found = state_->slots.find(polygon);
+    if (found != nullptr) found->flags = flags;
+    return found != nullptr;
 }
 
 const MeshOptions& Mesh::options() const noexcept {
@@ -118,7 +118,7 @@ TileRef Mesh::tile_at(std::int32_t x, std::int32_t y, std::int32_t layer) const 
 
 std::size_t Mesh::polygon_count(TileRef tile) const noexcept {
     const TileState* const found = state_->slots.find(tile);
-    return found == nullptr ? 0 : found->cells.size();
+    return found == nullptr ? 0 : found->polygons.size();
 }
 
 PolyRef Mesh::polygon_ref(TileRef tile, std::size_t index) const noexcept {
@@ -126,30 +126,28 @@ PolyRef Mesh::polygon_ref(TileRef tile, std::size_t index) const noexcept {
 }
 
 std::optional<Polygon> Mesh::polygon(PolyRef ref) const noexcept {
-    const Cell* const cell = state_->slots.find(ref);
-    if (cell == nullptr) return std::nullopt;
-    return cell->polygon();
+    const StoredPolygon* const polygon = state_->slots.find(ref);
+    if (polygon == nullptr) return std::nullopt;
+    return polygon->polygon();
 }
 
 std::vector<Link> Mesh::links(PolyRef ref) const {
     std::vector<Link> found;
-    const Cell* const cell = state_->slots.find(ref);
-    if (cell == nullptr) return found;
-    found.reserve(cell->exit_count);
-    for (std::uint32_t i = cell->first_link; i != Cell::no_link; i = cell->tile->links[i].next) {
-        const detail::StoredLink& link = cell->tile->links[i];
-        found.push_back({link.target->ref, link.edge, link.side, link.from, link.to, portal_of(*cell, i)});
+    const StoredPolygon* const polygon = state_->slots.find(ref);
+    if (polygon == nullptr) return found;
+    found.reserve(polygon->ground_link_count);
+    for (const detail::StoredLink& link : polygon->tile->links_of(*polygon)) {
+        found.push_back({link.target->ref, link.edge, link.side, link.from, link.to,
+                         portal_of(polygon->tile->opening_of(*polygon, link))});
     }
     return found;
 }
 
 std::optional<Portal> Mesh::portal_points(PolyRef from, PolyRef to) const noexcept {
-    const Cell* const cell = state_->slots.find(from);
-    if (cell == nullptr) return std::nullopt;
-    for (std::uint32_t i = cell->first_link; i != Cell::no_link; i = cell->tile->links[i].next) {
-        if (cell->tile->links[i].target->ref == to) return portal_of(*cell, i);
-    }
-    return std::nullopt;
+    const std::optional<detail::Opening> opening = opening_between(
+        detail::OwnMeshView(*this), static_cast<std::uint64_t>(from), static_cast<std::uint64_t>(to));
+    if (!opening) return std::nullopt;
+    return portal_of(*opening);
 }
 
 PolyRef Mesh::nearest_polygon(const Vec3& point) const noexcept {
@@ -159,9 +157,10 @@ PolyRef Mesh::nearest_polygon(const Vec3& point) const noexcept {
         if (!slot.tile || distance_squared(slot.tile->bounds, point) > nearest.first) continue;
         for (const auto& [box, heights, index] : slot.tile->boxes) {
             if (distance_squared(box, point) > nearest.first) continue;
-            const Cell& cell = slot.tile->cells[index];
-            nearest =
-                std::min(nearest, {detail::footing_on(cell.corners(), point).distance_squared(), cell.ref});
+            const StoredPolygon& polygon = slot.tile->polygons[index];
+            nearest = std::min(
+                nearest,
+                {detail::nearest_point_on(polygon.corners(), point).distance_squared(), polygon.ref});
         }
     }
     return nearest.second;

@@ -5,34 +5,28 @@
 #include <utility>
 
 #include "vicinity/core/detail/exact_overlap.hpp"
-#include "vicinity/core/mesh/mesh_state.hpp"
+#include "vicinity/core/mesh/own_mesh_view.hpp"
 #include "vicinity/core/mesh/scratch_state.hpp"
 
 namespace vicinity {
 namespace detail {
 namespace {
 
-bool passes(const Filter& filter, const Cell& cell) noexcept {
-    return filter.passes(cell.flags);
-}
-
-bool passes(const Predicate& filter, const Cell& cell) noexcept {
-    return filter(cell.ref, cell.polygon());
-}
-
 /// The start's parent.
-constinit const Cell nowhere;
+constinit const StoredPolygon nowhere;
 
-bool exit_in_reach(const Cell& cell, std::size_t exit, const Vec3& centre, float radius) noexcept {
-    return in_reach(cell.tile->opening_of(cell, cell.tile->link_of_exit(cell, exit)), centre, radius);
+bool link_in_reach(const StoredPolygon& polygon, std::size_t position, const Vec3& centre,
+                   float radius) noexcept {
+    return in_reach(polygon.tile->opening_of(polygon, polygon.tile->ground_link_at(polygon, position)),
+                    centre, radius);
 }
 
-/// Which of these lanes, in the group that starts at exit `first`, are out of reach.
-VICINITY_RARE unsigned lanes_too_far(const Cell& cell, std::size_t first, unsigned lanes, Vec3 centre,
-                                     float radius) noexcept {
+/// Which of these lanes, in the group that starts at position `first`, are out of reach.
+VICINITY_RARE unsigned lanes_too_far(const StoredPolygon& polygon, std::size_t first, unsigned lanes,
+                                     Vec3 centre, float radius) noexcept {
     unsigned too_far = 0;
-    for (unsigned lane = 0; lane < Exits::lanes; ++lane) {
-        if ((lanes >> lane & 1) != 0 && !exit_in_reach(cell, first + lane, centre, radius))
+    for (unsigned lane = 0; lane < LinkGroup::lanes; ++lane) {
+        if ((lanes >> lane & 1) != 0 && !link_in_reach(polygon, first + lane, centre, radius))
             too_far |= 1U << lane;
     }
     return too_far;
@@ -44,9 +38,9 @@ VICINITY_APART bool newest_overlaps_any(ScratchState& scratch, std::size_t caugh
     return with_kernels(scratch.path, [&]<class Kernels>(Kernels) {
         const auto nodes = scratch.pool.nodes();
         Footprints<>& footprints = scratch.footprints;
-        const auto introduce = [&footprints](const Cell& cell) {
-            footprints.introduce<Kernels>([&cell](std::size_t i) { return cell.first_corner[i]; },
-                                          cell.corner_count);
+        const auto introduce = [&footprints](const StoredPolygon& polygon) {
+            footprints.introduce<Kernels>([&polygon](std::size_t i) { return polygon.first_corner[i]; },
+                                          polygon.corner_count);
         };
         if (caught_up == 0) footprints.clear(*nodes[0].ref->first_corner);
         for (std::size_t i = caught_up; i + 1 < nodes.size(); ++i) {
@@ -65,8 +59,8 @@ VICINITY_APART bool newest_overlaps_any(ScratchState& scratch, std::size_t caugh
 
 /// A whole group is written at the tail, however few of its lanes are kept.
 struct Queue {
-    std::array<const Cell*, queue_length + Exits::lanes> targets;
-    std::array<const Cell*, queue_length + Exits::lanes> parents;
+    std::array<const StoredPolygon*, queue_length + LinkGroup::lanes> targets;
+    std::array<const StoredPolygon*, queue_length + LinkGroup::lanes> parents;
 };
 
 /// Takes the search over a `Mesh`, whose portals and overlaps were prepared when its tiles were added.
@@ -75,8 +69,8 @@ class MeshWalker {
 public:
     using Node = ScratchState::Pool::Node;
 
-    MeshWalker(ScratchState& scratch, Queue& queue, const Cell& start, const Vec3& centre, float radius,
-               AnyFilter filter, float tolerance) noexcept
+    MeshWalker(ScratchState& scratch, Queue& queue, const StoredPolygon& start, const Vec3& centre,
+               float radius, AnyFilter filter, float tolerance) noexcept
         : scratch_(scratch),
           queue_(queue),
           target_(&start),
@@ -86,7 +80,7 @@ public:
           filter_(filter),
           tolerance_(tolerance) {}
 
-    const Cell* key() const noexcept { return target_; }
+    const StoredPolygon* key() const noexcept { return target_; }
     PolyRef ref() const noexcept { return target_->ref; }
     PolyRef parent() const noexcept { return parent_->ref; }
     bool is_open() const noexcept { return passes(filter_, *target_); }
@@ -108,20 +102,21 @@ public:
 
     bool expand(const Node& node) noexcept {
         if (node.payload == nullptr) return true;
-        const Cell& cell = *node.ref;
+        const StoredPolygon& polygon = *node.ref;
         if (tail_ >= queue_length) [[unlikely]]
             return false;
-        if (first_exit_ == 0) [[likely]] {
-            queue_exits(cell, cell.exits, 0, node.payload);
-            if (cell.exit_count <= Exits::lanes) [[likely]]
+        if (resume_at_ == 0) [[likely]] {
+            queue_links(polygon, polygon.first_group, 0, node.payload);
+            if (polygon.ground_link_count <= LinkGroup::lanes) [[likely]]
                 return true;
-            first_exit_ = Exits::lanes;
+            resume_at_ = LinkGroup::lanes;
         }
-        for (; first_exit_ < cell.exit_count; first_exit_ += Exits::lanes) {
+        for (; resume_at_ < polygon.ground_link_count; resume_at_ += LinkGroup::lanes) {
             if (tail_ >= queue_length) return false;
-            queue_exits(cell, cell.later_exits[first_exit_ / Exits::lanes - 1], first_exit_, node.payload);
+            queue_links(polygon, polygon.later_groups[resume_at_ / LinkGroup::lanes - 1], resume_at_,
+                        node.payload);
         }
-        first_exit_ = 0;
+        resume_at_ = 0;
         return true;
     }
 
@@ -131,33 +126,34 @@ private:
             return newest_overlaps_any(scratch_, std::exchange(caught_up_, scratch_.pool.size() - 1),
                                        tolerance_);
         }
-        return std::ranges::any_of(target_->overlaps(), [this](const Cell* other) {
+        return std::ranges::any_of(target_->overlaps(), [this](const StoredPolygon* other) {
             const Node* const closed = scratch_.pool.find(other);
             return closed != nullptr && closed->payload != nullptr;
         });
     }
 
-    void queue_exits(const Cell& cell, const Exits& exits, std::size_t first, const Cell* parent) noexcept {
-        const Band band = band_.widened(cell.reach_error);
-        const Reach reach = Kernels::portals_in_reach(exits.portals, centre_.x - cell.anchor_x,
-                                                      centre_.z - cell.anchor_z, band);
-        // The way back is closed, and so are the spare lanes, which lead to the cell itself.
-        unsigned open = reach.perhaps & ~(Kernels::lanes_holding(exits.targets, parent) |
-                                          Kernels::lanes_holding(exits.targets, &cell));
+    void queue_links(const StoredPolygon& polygon, const LinkGroup& group, std::size_t first,
+                     const StoredPolygon* parent) noexcept {
+        const Band band = band_.widened(polygon.reach_error);
+        const Reach reach = Kernels::portals_in_reach(group.portals, centre_.x - polygon.anchor_x,
+                                                      centre_.z - polygon.anchor_z, band);
+        // The way back is closed, and so are the spare lanes, which lead to the polygon itself.
+        unsigned open = reach.perhaps & ~(Kernels::lanes_holding(group.targets, parent) |
+                                          Kernels::lanes_holding(group.targets, &polygon));
         if (const unsigned unsure = open & ~reach.surely; unsure != 0) [[unlikely]] {
-            open &= ~lanes_too_far(cell, first, unsure, centre_, radius_);
+            open &= ~lanes_too_far(polygon, first, unsure, centre_, radius_);
         }
-        tail_ +=
-            Kernels::keep_lanes(exits.targets, open, &queue_.targets[tail_], &cell, &queue_.parents[tail_]);
+        tail_ += Kernels::keep_lanes(group.targets, open, &queue_.targets[tail_], &polygon,
+                                     &queue_.parents[tail_]);
     }
 
     ScratchState& scratch_;
     Queue& queue_;
-    const Cell* target_;
-    const Cell* parent_ = &nowhere;
+    const StoredPolygon* target_;
+    const StoredPolygon* parent_ = &nowhere;
     std::size_t head_ = 0;
     std::size_t tail_ = 0;
-    std::size_t first_exit_ = 0;  ///< where to go on with a polygon whose exits did not all fit
+    std::size_t resume_at_ = 0;  ///< where to go on with a polygon whose links did not all fit
     std::size_t caught_up_ = 0;
     std::uint64_t admitted_bits_ = 0;
     Vec3 centre_;
@@ -172,11 +168,11 @@ Neighbourhood find(const MeshState& mesh, PolyRef start, const Vec3& centre, flo
                    ScratchState& scratch, const std::span<PolyRef>& refs,
                    const std::span<PolyRef>& parents) noexcept {
     return with_kernels(scratch.path, [&]<class Kernels>(Kernels) -> Neighbourhood {
-        const Cell* const cell = mesh.slots.find(start);
-        if (cell == nullptr || !is_valid_request(centre, radius, refs.size(), parents.size()))
+        const StoredPolygon* const polygon = mesh.slots.find(start);
+        if (polygon == nullptr || !is_valid_request(centre, radius, refs.size(), parents.size()))
             return {0, Status::invalid_param};
         Queue queue;
-        MeshWalker<Kernels, AnyFilter> walker(scratch, queue, *cell, centre, radius, filter,
+        MeshWalker<Kernels, AnyFilter> walker(scratch, queue, *polygon, centre, radius, filter,
                                               mesh.options.tolerance);
         return search(walker, scratch.pool, refs, parents.empty() ? nullptr : parents.data());
     });

@@ -5,7 +5,7 @@
 
 #include "vicinity/oracle/certainty.hpp"
 #include "vicinity/oracle/geometry.hpp"
-#include "vicinity/oracle/terms.hpp"
+#include "vicinity/oracle/link_constants.hpp"
 
 namespace vicinity::oracle {
 namespace {
@@ -96,18 +96,18 @@ PortalEnd portal_end(const BorderEdge& edge, double position, Precision precisio
 
 }  // namespace
 
-std::vector<BorderEdge> border_edges(const scene::Tile& tile) {
+std::vector<BorderEdge> border_edges(const model::Tile& tile) {
     std::vector<BorderEdge> edges;
     edges.reserve(std::min<std::size_t>(4 * tile.polygons.size(), 32));
     for (std::uint32_t index = 0; index < tile.polygons.size(); ++index) {
-        const scene::Polygon& polygon = tile.polygons[index];
+        const model::Polygon& polygon = tile.polygons[index];
         for (std::size_t edge = 0; edge < polygon.edges.size(); ++edge) {
             const auto [kind, side] = polygon.edges[edge];
-            if (kind != scene::Edge::Kind::border || side > 6 || side % 2 != 0) continue;
-            const scene::Point a = polygon.corners[edge];
-            const scene::Point b = polygon.corners[(edge + 1) % polygon.corners.size()];
-            const auto across = side % 4 == 0 ? &scene::Point::x : &scene::Point::z;
-            const auto along = side % 4 == 0 ? &scene::Point::z : &scene::Point::x;
+            if (kind != model::Edge::Kind::border || side > 6 || side % 2 != 0) continue;
+            const model::Point a = polygon.corners[edge];
+            const model::Point b = polygon.corners[(edge + 1) % polygon.corners.size()];
+            const auto across = side % 4 == 0 ? &model::Point::x : &model::Point::z;
+            const auto along = side % 4 == 0 ? &model::Point::z : &model::Point::x;
             edges.push_back({index, static_cast<std::uint8_t>(edge), static_cast<std::uint8_t>(side),
                              a.*across, a.*along, b.*along, a.y, b.y});
         }
@@ -125,15 +125,15 @@ Crossing weigh_crossing(const BorderEdge& source, const BorderEdge& target, floa
     if (linked != Certainty::no) linked = std::min(linked, outlasts_shrinking(shared, precision));
     if (linked == Certainty::no) return {};
     linked = std::min(linked, meet_in_height(source, target, shared, climb, precision));
-    if (linked == Certainty::no) return {.weighed = true};
+    if (linked == Certainty::no) return {};
 
     const bool rising = source.first < source.second;
     const PortalEnd from = portal_end(source, rising ? shared.low : shared.high, precision);
     const PortalEnd to = portal_end(source, rising ? shared.high : shared.low, precision);
     const bool ends_in_doubt = precision == Precision::full && (from.allowed.least != from.allowed.most ||
                                                                 to.allowed.least != to.allowed.most);
-    const scene::Link link{0, source.edge, source.side, from.nearest, to.nearest};
-    return {Proposal{link, from.allowed, to.allowed, linked == Certainty::yes}, true,
+    const model::Link link{0, source.edge, source.side, from.nearest, to.nearest};
+    return {ExpectedLink{link, from.allowed, to.allowed, linked == Certainty::yes},
             linked == Certainty::unsure || ends_in_doubt};
 }
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "vicinity/oracle/expected_link.hpp"
 #include "vicinity/oracle/linker.hpp"
-#include "vicinity/oracle/proposal.hpp"
 
 // Whether two border edges are linked, and over what part.
 namespace vicinity::oracle {
@@ -23,11 +23,10 @@ struct BorderEdge {
 };
 
 /// By polygon, then by edge.
-std::vector<BorderEdge> border_edges(const scene::Tile& tile);
+std::vector<BorderEdge> border_edges(const model::Tile& tile);
 
 struct Crossing {
-    std::optional<Proposal> proposal;  ///< its target is left for the caller
-    bool weighed = false;              ///< the edges share a stretch, so heights were compared
+    std::optional<ExpectedLink> due;  ///< its target is left for the caller
     bool too_close_to_call = false;
 };
 

@@ -10,15 +10,15 @@ namespace vicinity::oracle {
 /// Bounds along the axes; empty at first.
 struct Box {
     static constexpr float infinity = std::numeric_limits<float>::infinity();
-    scene::Point low{infinity, infinity, infinity};
-    scene::Point high{-infinity, -infinity, -infinity};
+    model::Point low{infinity, infinity, infinity};
+    model::Point high{-infinity, -infinity, -infinity};
 
     Box() = default;
     explicit Box(Corners corners) {
-        for (const scene::Point& corner : corners) include(corner);
+        for (const model::Point& corner : corners) include(corner);
     }
 
-    void include(scene::Point p) {
+    void include(model::Point p) {
         low = {std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z)};
         high = {std::max(high.x, p.x), std::max(high.y, p.y), std::max(high.z, p.z)};
     }

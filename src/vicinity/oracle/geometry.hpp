@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <span>
 
-#include "vicinity/scene/point.hpp"
+#include "vicinity/model/point.hpp"
 
 // Plane geometry by Boost.Geometry. Every bool is exact for all finite floats, and y plays no part.
 namespace vicinity::oracle {
 
-using Corners = std::span<const scene::Point>;
+using Corners = std::span<const model::Point>;
 
 /// Whether the shortest move that parts the two convex hulls is longer than `tolerance`.
 /// A hull with no area overlaps nothing.
@@ -30,16 +30,16 @@ double concavity(Corners polygon);
 
 /// The part of the edge from `a` to `b` that runs from `from`/255 to `to`/255, with no rounding.
 struct Opening {
-    scene::Point a;
-    scene::Point b;
+    model::Point a;
+    model::Point b;
     std::uint8_t from = 0;
     std::uint8_t to = 255;
 };
 
 /// Whether some point of the opening is no farther than `radius` from `centre`.
-bool within_reach(const Opening& opening, scene::Point centre, float radius);
+bool within_reach(const Opening& opening, model::Point centre, float radius);
 
 /// Roughly, the distance from `centre` to the opening: good to 1e-12 of the lengths involved.
-double distance(const Opening& opening, scene::Point centre);
+double distance(const Opening& opening, model::Point centre);
 
 }  // namespace vicinity::oracle

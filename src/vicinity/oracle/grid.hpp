@@ -23,7 +23,7 @@ public:
     }
 
     void include(Corners corners) {
-        for (const scene::Point& corner : corners) {
+        for (const model::Point& corner : corners) {
             include(corner.x);
             include(corner.z);
         }

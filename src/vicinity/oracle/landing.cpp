@@ -12,7 +12,7 @@
 namespace vicinity::oracle {
 namespace {
 
-using scene::Point;
+using model::Point;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
@@ -227,7 +227,7 @@ private:
 
 }  // namespace
 
-LandingRuling rule_on_landing(const scene::Tile& ground, Point end, float radius, float climb,
+LandingRuling rule_on_landing(const model::Tile& ground, Point end, float radius, float climb,
                               const std::optional<Landing>& claimed) {
     Survey survey(end, radius, climb);
     for (std::uint32_t i = 0; i < ground.polygons.size(); ++i) survey.consider(i, ground.polygons[i].corners);

@@ -3,14 +3,14 @@
 #include <cstdint>
 #include <optional>
 
-#include "vicinity/scene/level.hpp"
+#include "vicinity/model/tile.hpp"
 
 // Where an end of an off-mesh connection meets the ground.
 namespace vicinity::oracle {
 
 struct Landing {
     std::uint32_t polygon = 0;
-    scene::Point point;
+    model::Point point;
 };
 
 struct LandingRuling {
@@ -19,7 +19,7 @@ struct LandingRuling {
 };
 
 /// Gives `claimed` back if the contract allows it, ties and rounding included, and else the best landing.
-LandingRuling rule_on_landing(const scene::Tile& ground, scene::Point end, float radius, float climb,
+LandingRuling rule_on_landing(const model::Tile& ground, model::Point end, float radius, float climb,
                               const std::optional<Landing>& claimed);
 
 }  // namespace vicinity::oracle

@@ -6,16 +6,16 @@
 
 #include <fmt/core.h>
 
-#include "vicinity/oracle/link_audit.hpp"
-#include "vicinity/oracle/link_plan.hpp"
-#include "vicinity/oracle/terms.hpp"
+#include "vicinity/oracle/compare_links.hpp"
+#include "vicinity/oracle/expected_links.hpp"
+#include "vicinity/oracle/link_constants.hpp"
 #include "vicinity/oracle/world.hpp"
 
 namespace vicinity::oracle {
 namespace {
 
-using scene::Node;
-using scene::Ref;
+using model::Node;
+using model::Ref;
 
 constexpr std::uint64_t count_of(unsigned bits) {
     return std::uint64_t{1} << bits;
@@ -24,7 +24,7 @@ constexpr std::uint64_t count_of(unsigned bits) {
 /// Hands out tiles' refs. Only slots that have been used are stored.
 class Slots {
 public:
-    explicit Slots(const scene::Settings& settings) : settings_(settings) {}
+    explicit Slots(const model::Settings& settings) : settings_(settings) {}
 
     std::optional<Ref> take() {
         if (!freed_.empty()) return restore(ref_of(freed_.back(), salts_[freed_.back()]));
@@ -55,18 +55,18 @@ private:
         return ((salt << settings_.tile_bits) | slot) << settings_.polygon_bits;
     }
 
-    scene::Settings settings_;
+    model::Settings settings_;
     std::map<std::uint64_t, std::uint64_t> salts_;
     std::vector<std::uint64_t> freed_;
     std::uint64_t fresh_ = 0;
 };
 
 Node unlinked_node(const PlacedTile& placed, std::size_t polygon) {
-    const scene::Tile& tile = placed.tile;
+    const model::Tile& tile = placed.tile;
     if (polygon < tile.polygons.size()) {
         return {placed.ref + polygon, tile.polygons[polygon].corners, tile.polygons[polygon].flags, false};
     }
-    const scene::Connection& connection = tile.connections[polygon - tile.polygons.size()];
+    const model::Connection& connection = tile.connections[polygon - tile.polygons.size()];
     return {placed.ref + polygon, {connection.start, connection.end}, connection.flags, true};
 }
 
@@ -74,7 +74,7 @@ std::string describe_node(const Node* node) {
     if (node == nullptr) return "none";
     std::string text =
         fmt::format("{} with flags {:#x} at", node->off_mesh ? "off-mesh" : "ground", node->flags);
-    for (const scene::Point& corner : node->corners) text += " " + describe(corner);
+    for (const model::Point& corner : node->corners) text += " " + describe(corner);
     return text;
 }
 
@@ -86,13 +86,13 @@ LinkFault polygon_fault(Ref ref, const Node* right, const Node* claimed) {
         fmt::format("polygon {}: expected {}, got {}", ref, describe_node(right), describe_node(claimed))};
 }
 
-void report_stray_nodes(const scene::Graph& claimed, Settlement& settlement) {
+void report_stray_nodes(const model::Graph& claimed, LinkVerdict& verdict) {
     Ref previous = 0;
     for (const Node& node : claimed.nodes) {
-        if (settlement.right.find(node.ref) == nullptr) {
-            settlement.faults.push_back(polygon_fault(node.ref, nullptr, &node));
+        if (verdict.right.find(node.ref) == nullptr) {
+            verdict.faults.push_back(polygon_fault(node.ref, nullptr, &node));
         } else if (node.ref <= previous) {
-            settlement.faults.push_back(
+            verdict.faults.push_back(
                 {LinkFault::Kind::wrong_polygon,
                  node.ref,
                  {},
@@ -118,13 +118,13 @@ struct Linker::State {
     }
 };
 
-Linker::Linker(const scene::Settings& settings)
+Linker::Linker(const model::Settings& settings)
     : state_(std::make_unique<State>(State{count_of(settings.polygon_bits), Slots(settings)})) {}
 Linker::Linker(Linker&&) noexcept = default;
 Linker& Linker::operator=(Linker&&) noexcept = default;
 Linker::~Linker() = default;
 
-std::optional<Ref> Linker::add(const scene::Tile& tile, Ref restore) {
+std::optional<Ref> Linker::add(const model::Tile& tile, Ref restore) {
     World& world = state_->world;
     const World::Cell cell{tile.x, tile.y};
     const auto [first, last] = world.cells.equal_range(cell);
@@ -156,7 +156,7 @@ bool Linker::remove(Ref tile) {
 bool Linker::set_flags(Ref polygon, std::uint16_t flags) {
     PlacedTile* placed = state_->tile_of(polygon);
     if (placed == nullptr || polygon - placed->ref >= placed->size()) return false;
-    scene::Tile& tile = placed->tile;
+    model::Tile& tile = placed->tile;
     const std::size_t index = polygon - placed->ref;
     if (index < tile.polygons.size()) {
         tile.polygons[index].flags = flags;
@@ -166,22 +166,22 @@ bool Linker::set_flags(Ref polygon, std::uint16_t flags) {
     return true;
 }
 
-Settlement Linker::settle(const scene::Graph& claimed, Precision precision) const {
-    const LinkPlan plan(state_->world, claimed, precision);
-    Settlement settlement{.decisions = plan.decisions(), .abstentions = plan.abstentions()};
-    settlement.right.nodes.reserve(state_->polygons);
-    std::vector<Proposal> proposals;
-    proposals.reserve(16);
+LinkVerdict Linker::judge(const model::Graph& claimed, Precision precision) const {
+    const ExpectedLinks links(state_->world, claimed, precision);
+    LinkVerdict verdict{.abstentions = links.abstentions()};
+    verdict.right.nodes.reserve(state_->polygons);
+    std::vector<ExpectedLink> expected;
+    expected.reserve(16);
 
     for (const auto& [ref, placed] : state_->world.tiles) {
         for (std::size_t polygon = 0; polygon < placed.size(); ++polygon) {
-            Node& node = settlement.right.nodes.emplace_back(unlinked_node(placed, polygon));
+            Node& node = verdict.right.nodes.emplace_back(unlinked_node(placed, polygon));
             const Node* theirs = claimed.find(node.ref);
-            plan.links_of(placed, polygon, proposals);
+            links.links_of(placed, polygon, expected);
             if (theirs == nullptr) {
-                settlement.faults.push_back(polygon_fault(node.ref, &node, nullptr));
-                for (const Proposal& proposal : proposals) {
-                    if (proposal.required) node.links.push_back(proposal.link);
+                verdict.faults.push_back(polygon_fault(node.ref, &node, nullptr));
+                for (const ExpectedLink& due : expected) {
+                    if (due.required) node.links.push_back(due.link);
                 }
                 continue;
             }
@@ -189,13 +189,13 @@ Settlement Linker::settle(const scene::Graph& claimed, Precision precision) cons
             if (precision == Precision::single && node.off_mesh) node.corners = theirs->corners;
             if (theirs->corners != node.corners || theirs->flags != node.flags ||
                 theirs->off_mesh != node.off_mesh) {
-                settlement.faults.push_back(polygon_fault(node.ref, &node, theirs));
+                verdict.faults.push_back(polygon_fault(node.ref, &node, theirs));
             }
-            audit_links(proposals, theirs->links, precision, node, settlement.faults);
+            compare_links(expected, theirs->links, precision, node, verdict.faults);
         }
     }
-    report_stray_nodes(claimed, settlement);
-    return settlement;
+    report_stray_nodes(claimed, verdict);
+    return verdict;
 }
 
 }  // namespace vicinity::oracle

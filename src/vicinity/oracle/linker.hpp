@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "vicinity/scene/graph.hpp"
-#include "vicinity/scene/level.hpp"
+#include "vicinity/model/graph.hpp"
+#include "vicinity/model/tile.hpp"
 
 namespace vicinity::oracle {
 
@@ -23,37 +23,36 @@ enum class Precision {
 struct LinkFault {
     enum class Kind { missing, extra, wrong_order, wrong_portal, wrong_polygon };
     Kind kind = Kind::missing;
-    scene::Ref from = 0;
-    scene::Link link;     ///< as it should be; for `extra`, as it came
+    model::Ref from = 0;
+    model::Link link;     ///< as it should be; for `extra`, as it came
     std::string message;  ///< what was expected and what came
 };
 
-struct Settlement {
+struct LinkVerdict {
     /// The contract's graph. Where a decision was left to the subject, it has the subject's.
-    scene::Graph right;
+    model::Graph right;
     std::vector<LinkFault> faults;  ///< empty just when the subject's graph is right
-    std::size_t decisions = 0;      ///< pairs of facing edges, and landings, that were weighed
-    std::size_t abstentions = 0;    ///< of those, the ones too close to call
+    std::size_t abstentions = 0;    ///< pairs of facing edges, and landings, that were too close to call
 };
 
 /// A model of a tiled mesh: it hands out refs and links tiles by brute force.
 class Linker {
 public:
-    explicit Linker(const scene::Settings& settings);
+    explicit Linker(const model::Settings& settings);
     Linker(Linker&&) noexcept;
     Linker& operator=(Linker&&) noexcept;
     ~Linker();
 
     /// The tile's ref, or none if its place is taken, no slot is free or it has more polygons than a ref
     /// can count. A `restore` other than 0 is a ref from a file, which fixes the slot and the salt.
-    std::optional<scene::Ref> add(const scene::Tile& tile, scene::Ref restore = 0);
+    std::optional<model::Ref> add(const model::Tile& tile, model::Ref restore = 0);
 
     /// These two give false for a ref that names nothing, and change nothing then.
-    bool remove(scene::Ref tile);
-    bool set_flags(scene::Ref polygon, std::uint16_t flags);
+    bool remove(model::Ref tile);
+    bool set_flags(model::Ref polygon, std::uint16_t flags);
 
     /// Judges a subject's graph of the tiles now present.
-    Settlement settle(const scene::Graph& claimed, Precision precision) const;
+    LinkVerdict judge(const model::Graph& claimed, Precision precision) const;
 
 private:
     struct State;

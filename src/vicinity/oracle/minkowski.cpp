@@ -98,7 +98,7 @@ struct ExactSide : bg::strategies::convex_hull::cartesian<> {
 template <class Integer>
 Cloud<Integer> on_grid(Corners corners, const Grid& grid) {
     Cloud<Integer> cloud;
-    for (const scene::Point& p : corners) {
+    for (const model::Point& p : corners) {
         cloud.push_back({grid.to_units<Integer>(p.x), grid.to_units<Integer>(p.z)});
     }
     return cloud;

@@ -6,14 +6,14 @@
 #include <fmt/core.h>
 
 #include "vicinity/oracle/box.hpp"
-#include "vicinity/oracle/terms.hpp"
+#include "vicinity/oracle/link_constants.hpp"
 
 namespace vicinity::oracle {
 namespace {
 
-using scene::Point;
+using model::Point;
 
-Opening whole_edge(const scene::Node& node, std::size_t edge) {
+Opening whole_edge(const model::Node& node, std::size_t edge) {
     return {node.corners[edge], node.corners[(edge + 1) % node.corners.size()]};
 }
 
@@ -45,18 +45,18 @@ std::string describe(Point point) {
     return fmt::format("({}, {}, {})", point.x, point.y, point.z);
 }
 
-Opening opening_of(const scene::Node& from, const scene::Link& link) {
+Opening opening_of(const model::Node& from, const model::Link& link) {
     if (from.off_mesh || link.edge >= from.corners.size()) return {link.landing, link.landing};
     Opening opening = whole_edge(from, link.edge);
-    if (link.side != scene::no_side) {
+    if (link.side != model::no_side) {
         opening.from = link.from;
         opening.to = link.to;
     }
     return opening;
 }
 
-std::optional<std::string> judge_portal(const scene::Node& from, const scene::Link& link,
-                                        const scene::Node& to, Point left, Point right) {
+std::optional<std::string> judge_portal(const model::Node& from, const model::Link& link,
+                                        const model::Node& to, Point left, Point right) {
     const Opening opening = to.off_mesh ? Opening{link.landing, link.landing} : opening_of(from, link);
     if (is_point_at(opening, opening.from, left) && is_point_at(opening, opening.to, right))
         return std::nullopt;
@@ -65,7 +65,7 @@ std::optional<std::string> judge_portal(const scene::Node& from, const scene::Li
                        describe(left), describe(right));
 }
 
-bool on_both_borders(const scene::Node& from, const scene::Node& to, Point left, Point right) {
+bool on_both_borders(const model::Node& from, const model::Node& to, Point left, Point right) {
     const auto holds = [&](const Opening& edge, double allowance) {
         return distance(edge, left) <= allowance && distance(edge, right) <= allowance;
     };

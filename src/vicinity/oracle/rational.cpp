@@ -21,7 +21,7 @@ using Ring = bg::model::ring<Place>;
 
 Ring hull_of(Corners corners, const Grid& grid) {
     bg::model::multi_point<Place> cloud;
-    for (const scene::Point& p : corners) {
+    for (const model::Point& p : corners) {
         cloud.emplace_back(Rational(grid.to_units<mp::cpp_int>(p.x)),
                            Rational(grid.to_units<mp::cpp_int>(p.z)));
     }
@@ -43,19 +43,19 @@ bool interiors_meet(Corners a, Corners b) {
            bg::relate(first, second, bg::de9im::static_mask<'T'>());
 }
 
-bool within_reach_on_rationals(const Opening& opening, scene::Point centre, float radius) {
+bool within_reach_on_rationals(const Opening& opening, model::Point centre, float radius) {
     Grid grid;
     grid.include(std::array{opening.a, opening.b, centre});
     grid.include(radius);
 
     // In 255ths of the grid's unit every input is whole, which spares most of the gcds.
     const auto units = [&](float value) { return grid.to_units<mp::cpp_int>(value); };
-    const auto offset = [&](float scene::Point::* axis, int step) {
+    const auto offset = [&](float model::Point::* axis, int step) {
         return Rational(mp::cpp_int(units(opening.a.*axis) * (255 - step) + units(opening.b.*axis) * step -
                                     units(centre.*axis) * 255));
     };
     const auto end = [&](int step) {
-        return Place(offset(&scene::Point::x, step), offset(&scene::Point::z, step));
+        return Place(offset(&model::Point::x, step), offset(&model::Point::z, step));
     };
     const bg::model::segment<Place> segment(end(opening.from), end(opening.to));
     const mp::cpp_int reach = units(radius) * 255;

@@ -5,6 +5,6 @@
 namespace vicinity::oracle {
 
 /// `within_reach` with no shortcut: `comparable_distance` on rationals.
-bool within_reach_on_rationals(const Opening& opening, scene::Point centre, float radius);
+bool within_reach_on_rationals(const Opening& opening, model::Point centre, float radius);
 
 }  // namespace vicinity::oracle

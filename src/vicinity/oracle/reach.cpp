@@ -6,16 +6,16 @@
 
 namespace vicinity::oracle {
 
-double distance(const Opening& opening, scene::Point centre) {
-    const auto offset = [&](float scene::Point::* axis, int step) {
+double distance(const Opening& opening, model::Point centre) {
+    const auto offset = [&](float model::Point::* axis, int step) {
         const double a = double{opening.a.*axis} - centre.*axis;
         const double b = double{opening.b.*axis} - centre.*axis;
         return (a * (255 - step) + b * step) / 255;
     };
-    const double px = offset(&scene::Point::x, opening.from);
-    const double pz = offset(&scene::Point::z, opening.from);
-    const double qx = offset(&scene::Point::x, opening.to);
-    const double qz = offset(&scene::Point::z, opening.to);
+    const double px = offset(&model::Point::x, opening.from);
+    const double pz = offset(&model::Point::z, opening.from);
+    const double qx = offset(&model::Point::x, opening.to);
+    const double qz = offset(&model::Point::z, opening.to);
     const double ex = qx - px;
     const double ez = qz - pz;
     if (px * ex + pz * ez >= 0) return std::sqrt(px * px + pz * pz);
@@ -23,7 +23,7 @@ double distance(const Opening& opening, scene::Point centre) {
     return std::abs(px * ez - pz * ex) / std::sqrt(ex * ex + ez * ez);
 }
 
-bool within_reach(const Opening& opening, scene::Point centre, float radius) {
+bool within_reach(const Opening& opening, model::Point centre, float radius) {
     // Moving a segment's ends moves its distance no farther, and `distance` rounds a dozen times, each by
     // 1e-16 of these lengths at most. Squares of floats neither overflow nor vanish in a double.
     const double lengths =

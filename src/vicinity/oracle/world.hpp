@@ -5,15 +5,15 @@
 #include <utility>
 #include <vector>
 
+#include "vicinity/model/tile.hpp"
 #include "vicinity/oracle/border.hpp"
-#include "vicinity/scene/level.hpp"
 
 namespace vicinity::oracle {
 
 struct PlacedTile {
-    scene::Ref ref = 0;  ///< polygon i has the ref `ref + i`
+    model::Ref ref = 0;  ///< polygon i has the ref `ref + i`
     std::uint64_t arrival = 0;
-    scene::Tile tile;
+    model::Tile tile;
     std::vector<BorderEdge> borders;
 
     std::size_t size() const { return tile.polygons.size() + tile.connections.size(); }
@@ -24,7 +24,7 @@ struct World {
     /// Wider than a tile's x and y, so that every tile has eight cells around it.
     using Cell = std::pair<std::int64_t, std::int64_t>;
 
-    std::map<scene::Ref, PlacedTile> tiles;
+    std::map<model::Ref, PlacedTile> tiles;
     std::multimap<Cell, const PlacedTile*> cells;  ///< within a cell, in order of arrival
 };
 

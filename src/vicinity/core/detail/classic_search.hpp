@@ -7,7 +7,7 @@
 #include <span>
 
 #include "vicinity/core/classic.hpp"
-#include "vicinity/core/detail/opening.hpp"
+#include "vicinity/core/detail/mesh_view.hpp"
 #include "vicinity/core/node_pool.hpp"
 
 namespace vicinity::detail {
@@ -16,20 +16,12 @@ namespace vicinity::detail {
 Portal classic_portal(const Opening& opening) noexcept;
 bool classic_in_reach(const Portal& portal, const Vec3& centre, float radius) noexcept;
 
-/// Why the classic search did not return or expand a polygon that it came to.
-enum class ClassicLoss : std::uint8_t { no_node, too_far, overlaps, queue_full };
-
-/// Stock Detour's search, on any kind of mesh. `Ref` is the mesh's ref as an integer of its own width.
-///
-/// The view knows the mesh:
-///   for_each_target(ref, visit)  in link order
-///   is_open(ref)                 on the ground, and let through by the filter
-///   first_opening(from, to)
-///   corners(ref, room)           gives a span, which may be of `room`
-///   lost(from, to, why)          is told, for those who explain answers
-template <class Ref, class View, class Out>
-Neighbourhood classic_search(View& view, Ref start, const Vec3& centre, float radius, std::span<Out> refs,
-                             Out* parents) noexcept {
+/// Stock Detour's search.
+template <MeshView View, class Out>
+Neighbourhood classic_search(const View& view, typename View::Ref start, const Vec3& centre, float radius,
+                             std::span<Out> refs, Out* parents) noexcept {
+    using Ref = typename View::Ref;
+    using Polygon = typename View::Polygon;
     constexpr std::size_t node_count = 64;
     constexpr std::size_t bucket_count = 32;
     constexpr std::size_t most_queued = 48;
@@ -48,37 +40,37 @@ Neighbourhood classic_search(View& view, Ref start, const Vec3& centre, float ra
         } else {
             result.status = Status::buffer_too_small;
         }
-        if (queue_tail - queue_head == most_queued) return view.lost(parent, ref, ClassicLoss::queue_full);
-        queue[queue_tail++] = ref;
+        if (queue_tail - queue_head < most_queued) queue[queue_tail++] = ref;
     };
 
-    const auto overlaps_stored = [&](Ref from, Ref target) {
+    const auto overlaps_stored = [&](Polygon from, Polygon target) {
         std::array<Vec3, max_corners> room_a;
         std::array<Vec3, max_corners> room_b;
         const std::span<const Vec3> corners = view.corners(target, room_a);
         return std::ranges::any_of(refs.first(result.count), [&](Out stored) {
             const auto other = static_cast<Ref>(stored);
-            bool is_sibling = false;
-            view.for_each_target(from, [&](Ref linked) { is_sibling |= linked == other; });
-            return !is_sibling && classic::polygons_overlap(corners, view.corners(other, room_b));
+            const bool is_sibling = first_link(view, from, other) != nullptr;
+            return !is_sibling &&
+                   classic::polygons_overlap(corners, view.corners(view.polygon(other), room_b));
         });
     };
 
     closed.get(start)->payload = true;
     accept(start, 0);
     while (queue_head != queue_tail) {
-        const Ref from = queue[queue_head++];
-        view.for_each_target(from, [&](Ref target) {
-            auto* const node = closed.get(target);
-            if (node == nullptr) return view.lost(from, target, ClassicLoss::no_node);
-            if (node->payload || !view.is_open(target)) return;
-            if (!classic_in_reach(classic_portal(view.first_opening(from, target)), centre, radius)) {
-                return view.lost(from, target, ClassicLoss::too_far);
-            }
+        const Ref parent = queue[queue_head++];
+        const Polygon from = view.polygon(parent);
+        for (const auto& link : view.links(from)) {
+            const Ref ref = view.target(link);
+            auto* const node = ref == 0 ? nullptr : closed.get(ref);
+            if (node == nullptr || node->payload) continue;
+            const Polygon target = view.polygon(ref);
+            if (!view.is_open(target)) continue;
+            const Opening opening = view.opening(from, *first_link(view, from, ref));
+            if (!classic_in_reach(classic_portal(opening), centre, radius)) continue;
             node->payload = true;
-            if (overlaps_stored(from, target)) return view.lost(from, target, ClassicLoss::overlaps);
-            accept(target, from);
-        });
+            if (!overlaps_stored(from, target)) accept(ref, parent);
+        }
     }
     return result;
 }

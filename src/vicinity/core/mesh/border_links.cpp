@@ -12,9 +12,9 @@ constexpr double slack = 0.01F;
 /// A border edge as seen from across the border, from its first corner to its second.
 struct Profile {
     Profile(const TileState& tile, const BorderEdge& edge) noexcept {
-        const Cell& cell = tile.cells[edge.polygon];
-        const Vec3& a = cell.corners()[edge.edge];
-        const Vec3& b = cell.corner_after(edge.edge);
+        const StoredPolygon& polygon = tile.polygons[edge.polygon];
+        const Vec3& a = polygon.corners()[edge.edge];
+        const Vec3& b = polygon.corner_after(edge.edge);
         const bool runs_along_z = edge.side % 4 == 0;
         across = runs_along_z ? a.x : a.z;
         along = {runs_along_z ? a.z : a.x, runs_along_z ? b.z : b.x};
@@ -69,16 +69,16 @@ void for_each_facing(const TileState& from, const BorderEdge& source, const Tile
 
         const std::uint8_t at_low = step_at(edge, low);
         const std::uint8_t at_high = step_at(edge, high);
-        visit(StoredLink{&to.cells[target.polygon], source.edge, source.side, std::min(at_low, at_high),
+        visit(StoredLink{&to.polygons[target.polygon], source.edge, source.side, std::min(at_low, at_high),
                          std::max(at_low, at_high)});
     }
 }
 
 void link_edge(TileState& from, const BorderEdge& source, const TileState& to) {
-    Cell& cell = from.cells[source.polygon];
-    const std::uint32_t first_link = cell.first_link;
-    for_each_facing(from, source, to, [&](const StoredLink& link) { from.add_link(cell, link); });
-    if (cell.first_link != first_link) from.prepare_exits(cell);
+    StoredPolygon& polygon = from.polygons[source.polygon];
+    const std::uint32_t first_link = polygon.first_link;
+    for_each_facing(from, source, to, [&](const StoredLink& link) { from.add_link(polygon, link); });
+    if (polygon.first_link != first_link) from.prepare_link_groups(polygon);
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ std::optional<Error> MeshState::find_excess(const TileState& tile) const {
                      to_string(side) + ", and the limit is " + to_string(max_edges_on_side)};
     }
 
-    const std::size_t allowed = spare_links + links_per_polygon * (polygon_count + tile.cells.size());
+    const std::size_t allowed = spare_links + links_per_polygon * (polygon_count + tile.polygons.size());
     const std::size_t room = allowed - std::min(allowed, link_count);
     std::size_t facing = 0;
     grid.for_each_neighbour(

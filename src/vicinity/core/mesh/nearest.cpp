@@ -29,7 +29,7 @@ std::optional<double> height_in(const Vec3& a, const Vec3& b, const Vec3& c, con
     return a.y + rise / (weight_a + weight_b + weight_c);
 }
 
-Footing footing_on_edge(const Vec3& a, const Vec3& b, const Vec3& point) noexcept {
+NearestPoint nearest_point_on_edge(const Vec3& a, const Vec3& b, const Vec3& point) noexcept {
     const double edge_x = double{b.x} - a.x;
     const double edge_z = double{b.z} - a.z;
     const double to_x = double{point.x} - a.x;
@@ -48,16 +48,17 @@ Footing footing_on_edge(const Vec3& a, const Vec3& b, const Vec3& point) noexcep
 
 }  // namespace
 
-Footing footing_on(std::span<const Vec3> corners, const Vec3& point) noexcept {
+NearestPoint nearest_point_on(std::span<const Vec3> corners, const Vec3& point) noexcept {
     for (std::size_t i = 2; i < corners.size(); ++i) {
         if (const std::optional<double> y = height_in(corners[0], corners[i - 1], corners[i], point)) {
             return {{point.x, static_cast<float>(*y), point.z}, 0, *y - point.y, true};
         }
     }
-    Footing nearest = footing_on_edge(corners[0], corners[1], point);
+    NearestPoint nearest = nearest_point_on_edge(corners[0], corners[1], point);
     for (std::size_t i = 1; i < corners.size(); ++i) {
-        const Footing footing = footing_on_edge(corners[i], corners[(i + 1) % corners.size()], point);
-        if (footing.level_distance_squared < nearest.level_distance_squared) nearest = footing;
+        const NearestPoint on_edge =
+            nearest_point_on_edge(corners[i], corners[(i + 1) % corners.size()], point);
+        if (on_edge.level_distance_squared < nearest.level_distance_squared) nearest = on_edge;
     }
     return nearest;
 }

@@ -7,7 +7,7 @@
 namespace vicinity::detail {
 
 /// The point of a polygon that is nearest to another in the xz plane.
-struct Footing {
+struct NearestPoint {
     Vec3 point;
     double level_distance_squared;
     double rise;
@@ -16,6 +16,6 @@ struct Footing {
     double distance_squared() const noexcept { return level_distance_squared + rise * rise; }
 };
 
-Footing footing_on(std::span<const Vec3> corners, const Vec3& point) noexcept;
+NearestPoint nearest_point_on(std::span<const Vec3> corners, const Vec3& point) noexcept;
 
 }  // namespace vicinity::detail

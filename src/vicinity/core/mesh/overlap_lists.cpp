@@ -16,53 +16,53 @@ bool meet_deeply(const Box& a, const Box& b, float tolerance) noexcept {
     return std::min(along_x, along_z) >= tolerance;
 }
 
-void note_overlap(Cell& cell, const Cell& other) {
-    cell.overlap_bits |= other.bit();
-    if (cell.crowded) return;
-    const std::size_t count = cell.overlap_count;
-    if (count == Cell::max_overlaps) {
-        cell.crowded = true;
-        cell.overlap_bits = ~std::uint64_t{0};
-        cell.overlap_count = 0;
-        cell.overlap_list.reset();
-        --cell.tile->uncrowded;
+void note_overlap(StoredPolygon& polygon, const StoredPolygon& other) {
+    polygon.overlap_bits |= other.bit();
+    if (polygon.crowded) return;
+    const std::size_t count = polygon.overlap_count;
+    if (count == StoredPolygon::max_overlaps) {
+        polygon.crowded = true;
+        polygon.overlap_bits = ~std::uint64_t{0};
+        polygon.overlap_count = 0;
+        polygon.overlap_list.reset();
+        --polygon.tile->uncrowded;
         return;
     }
     // A list's room is the next power of two.
     if (std::popcount(count) <= 1) {
-        auto longer = std::make_unique<const Cell*[]>(std::bit_ceil(count + 1));
-        std::copy_n(cell.overlap_list.get(), count, longer.get());
-        cell.overlap_list = std::move(longer);
+        auto longer = std::make_unique<const StoredPolygon*[]>(std::bit_ceil(count + 1));
+        std::copy_n(polygon.overlap_list.get(), count, longer.get());
+        polygon.overlap_list = std::move(longer);
     }
-    cell.overlap_list[cell.overlap_count++] = &other;
+    polygon.overlap_list[polygon.overlap_count++] = &other;
 }
 
 /// Tests one polygon against those of `later`, which start no farther towards -x than it does.
 template <class Kernels>
-void sweep(Cell& cell, const Box& box, TileState& tile, std::span<const PlacedBox> later, float tolerance) {
-    const Vec3& origin = *cell.first_corner;
-    const auto shape_of = [&origin](Shape& shape, const Cell& polygon) {
+void sweep(StoredPolygon& polygon, const Box& box, TileState& tile, std::span<const PlacedBox> later,
+           float tolerance) {
+    const Vec3& origin = *polygon.first_corner;
+    const auto shape_of = [&origin](Shape& shape, const StoredPolygon& of) {
         Kernels::make_shape(
-            shape, [&polygon](std::size_t i) { return polygon.first_corner[i]; }, polygon.corner_count,
-            origin);
+            shape, [&of](std::size_t i) { return of.first_corner[i]; }, of.corner_count, origin);
     };
     Shape shape;
     bool has_shape = false;
     for (const PlacedBox& placed : later) {
         if (box.max_x - placed.box.min_x < tolerance) break;
         if (!meet_deeply(box, placed.box, tolerance)) continue;
-        Cell& other = tile.cells[placed.polygon];
-        if (cell.crowded && other.crowded) continue;
+        StoredPolygon& other = tile.polygons[placed.polygon];
+        if (polygon.crowded && other.crowded) continue;
 
-        if (!has_shape) shape_of(shape, cell);
+        if (!has_shape) shape_of(shape, polygon);
         has_shape = true;
         Shape other_shape;
         shape_of(other_shape, other);
         if (surely_apart<Kernels>(shape, other_shape, tolerance)) continue;
-        if (exactly_overlap(cell.corners(), other.corners(),
-                            pair_tolerance(cell.corners(), other.corners(), tolerance))) {
-            note_overlap(cell, other);
-            note_overlap(other, cell);
+        if (exactly_overlap(polygon.corners(), other.corners(),
+                            pair_tolerance(polygon.corners(), other.corners(), tolerance))) {
+            note_overlap(polygon, other);
+            note_overlap(other, polygon);
         }
     }
 }
@@ -72,7 +72,7 @@ void sweep(Cell& cell, const Box& box, TileState& tile, std::span<const PlacedBo
 void list_overlaps_within(TileState& tile, float tolerance) {
     with_kernels(best_path(), [&]<class Kernels>(Kernels) {
         for (std::span<const PlacedBox> rest = tile.boxes; !rest.empty(); rest = rest.subspan(1)) {
-            sweep<Kernels>(tile.cells[rest[0].polygon], rest[0].box, tile, rest.subspan(1), tolerance);
+            sweep<Kernels>(tile.polygons[rest[0].polygon], rest[0].box, tile, rest.subspan(1), tolerance);
         }
     });
 }
@@ -89,7 +89,7 @@ void list_overlaps_between(TileState& a, TileState& b, float tolerance) {
         // Neither starts empty, since their bounds meet, and only the first is ever shortened.
         while (!first.rest.empty()) {
             if (second.rest[0].box.min_x < first.rest[0].box.min_x) std::swap(first, second);
-            sweep<Kernels>(first.tile->cells[first.rest[0].polygon], first.rest[0].box, *second.tile,
+            sweep<Kernels>(first.tile->polygons[first.rest[0].polygon], first.rest[0].box, *second.tile,
                            second.rest, tolerance);
             first.rest = first.rest.subspan(1);
         }
@@ -98,11 +98,11 @@ void list_overlaps_between(TileState& a, TileState& b, float tolerance) {
 
 void forget_overlaps(TileState& tile, const TileState& gone) noexcept {
     if (tile.uncrowded == 0 || !meet_deeply(tile.bounds, gone.bounds, 0)) return;
-    for (Cell& cell : tile.ground()) {
-        const Cell** const list = cell.overlap_list.get();
-        const auto is_gone = [&gone](const Cell* other) { return other->tile == &gone; };
-        cell.overlap_count =
-            static_cast<std::uint8_t>(std::remove_if(list, list + cell.overlap_count, is_gone) - list);
+    for (StoredPolygon& polygon : tile.ground()) {
+        const StoredPolygon** const list = polygon.overlap_list.get();
+        const auto is_gone = [&gone](const StoredPolygon* other) { return other->tile == &gone; };
+        polygon.overlap_count =
+            static_cast<std::uint8_t>(std::remove_if(list, list + polygon.overlap_count, is_gone) - list);
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "vicinity/core/detail/footprints.hpp"
 #include "vicinity/core/detail/search.hpp"
-#include "vicinity/core/mesh/cell.hpp"
+#include "vicinity/core/mesh/stored_polygon.hpp"
 #include "vicinity/core/node_pool.hpp"
 #include "vicinity/core/query.hpp"
 
@@ -12,7 +12,7 @@ namespace vicinity::detail {
 
 struct ScratchState {
     /// A node's payload is its parent, or null unless it was admitted.
-    using Pool = NodePool<const Cell*, const Cell*, std::uint32_t>;
+    using Pool = NodePool<const StoredPolygon*, const StoredPolygon*, std::uint32_t>;
 
     explicit ScratchState(std::size_t nodes)
         : pool(*Pool::create(nodes, buckets_for(nodes))), footprints(nodes) {}

@@ -42,8 +42,8 @@ TileState& Slots::insert(std::unique_ptr<TileState> tile) {
 
     Slot& slot = slots_[index];
     if (slot.salt != 0) freed_.erase(std::find(freed_.rbegin(), freed_.rend(), index).base() - 1);
-    const std::span<Cell> cells = tile->cells;
-    slot = {std::move(tile), salt_of(bits), bits, cells};
+    const std::span<StoredPolygon> polygons = tile->polygons;
+    slot = {std::move(tile), salt_of(bits), bits, polygons};
     while (next_fresh_ < slots_.size() && slots_[next_fresh_].salt != 0) ++next_fresh_;
     return *slot.tile;
 }

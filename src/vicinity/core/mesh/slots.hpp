@@ -18,7 +18,7 @@ public:
         std::uint64_t salt = 0;  ///< 0 until it is first used
         // The tile's own, kept here to save a query one load.
         std::uint64_t first_ref = 0;
-        std::span<Cell> cells;
+        std::span<StoredPolygon> polygons;
     };
 
     explicit Slots(const MeshOptions& options) noexcept;
@@ -36,13 +36,13 @@ public:
         return tile != nullptr && tile->ref == ref ? tile : nullptr;
     }
 
-    Cell* find(PolyRef ref) const noexcept {
+    StoredPolygon* find(PolyRef ref) const noexcept {
         const std::size_t number = slot_of(static_cast<std::uint64_t>(ref));
         if (number >= slots_.size()) return nullptr;
         const Slot& slot = slots_[number];
         // With any other salt, this wraps or is far too large.
         const std::uint64_t index = static_cast<std::uint64_t>(ref) - slot.first_ref;
-        return index < slot.cells.size() ? &slot.cells[index] : nullptr;
+        return index < slot.polygons.size() ? &slot.polygons[index] : nullptr;
     }
 
     std::span<const Slot> all() const noexcept { return slots_; }

@@ -19,21 +19,21 @@ Box box_around(std::span<const Vec3> corners) noexcept {
     return {x.low, z.low, x.high, z.high};
 }
 
-std::size_t later_groups(std::size_t exit_count) noexcept {
-    return (std::max<std::size_t>(exit_count, 1) - 1) / Exits::lanes;
+std::size_t later_group_count(std::size_t ground_link_count) noexcept {
+    return (std::max<std::size_t>(ground_link_count, 1) - 1) / LinkGroup::lanes;
 }
 
 void prepare_portal(PortalGroup& portals, std::size_t lane, const Opening& opening,
-                    const Cell& cell) noexcept {
+                    const StoredPolygon& polygon) noexcept {
     // The error bound sends every portal of so large a polygon to the exact test.
-    if (std::isinf(cell.reach_error)) return;
+    if (std::isinf(polygon.reach_error)) return;
 
     constexpr double half_step = 0.5 / edge_steps;
     const double edge_x = double{opening.b.x} - opening.a.x;
     const double edge_z = double{opening.b.z} - opening.a.z;
     const double middle = (opening.from + opening.to) * half_step;
-    portals.x[lane] = static_cast<float>(double{opening.a.x} - cell.anchor_x + edge_x * middle);
-    portals.z[lane] = static_cast<float>(double{opening.a.z} - cell.anchor_z + edge_z * middle);
+    portals.x[lane] = static_cast<float>(double{opening.a.x} - polygon.anchor_x + edge_x * middle);
+    portals.z[lane] = static_cast<float>(double{opening.a.z} - polygon.anchor_z + edge_z * middle);
 
     // An edge of no length gets the direction of +x: this is far below any difference of floats.
     const double leaning_x = edge_x + 0x1p-400;
@@ -52,25 +52,25 @@ TileState::TileState(const Tile& tile, TileRef tile_ref, unsigned ref_width)
       y(tile.y),
       layer(tile.layer),
       climb(tile.walkable_climb),
-      cells(tile.polygons.size()),
+      polygons(tile.polygons.size()),
       connections(tile.connections),
       bounds{},
       uncrowded(tile.ground_count()) {
     std::size_t corner_count = 0;
     std::size_t open_edges = 0;
-    for (const Tile::Polygon& polygon : tile.polygons) {
-        corner_count += polygon.corner_count;
-        for (std::size_t edge = 0; edge < polygon.corner_count; ++edge)
-            open_edges += polygon.neighbours[edge] != 0;
+    for (const Tile::Polygon& given : tile.polygons) {
+        corner_count += given.corner_count;
+        for (std::size_t edge = 0; edge < given.corner_count; ++edge)
+            open_edges += given.neighbours[edge] != 0;
     }
     corners.reserve(corner_count);
     links.reserve(open_edges);
     boxes.reserve(tile.ground_count());
 
-    for (std::size_t index = 0; index < cells.size(); ++index) add_cell(tile, index, ref_width);
+    for (std::size_t index = 0; index < polygons.size(); ++index) add_polygon(tile, index, ref_width);
     for (std::uint32_t index = 0; index < tile.ground_count(); ++index) {
         link_inner_edges(tile.polygons[index], index);
-        prepare_exits(cells[index]);
+        prepare_link_groups(polygons[index]);
     }
 
     list_border_edges(tile);
@@ -79,32 +79,32 @@ TileState::TileState(const Tile& tile, TileRef tile_ref, unsigned ref_width)
               [](const PlacedBox& a, const PlacedBox& b) { return a.box.min_x < b.box.min_x; });
 }
 
-void TileState::add_cell(const Tile& tile, std::size_t index, unsigned ref_width) {
-    const Tile::Polygon& polygon = tile.polygons[index];
-    Cell& cell = cells[index];
+void TileState::add_polygon(const Tile& tile, std::size_t index, unsigned ref_width) {
+    const Tile::Polygon& given = tile.polygons[index];
+    StoredPolygon& polygon = polygons[index];
     const std::uint64_t bits = static_cast<std::uint64_t>(ref) + index;
-    cell.ref = PolyRef{bits};
-    cell.hash =
+    polygon.ref = PolyRef{bits};
+    polygon.hash =
         ref_width == 32 ? vicinity::hash_ref(static_cast<std::uint32_t>(bits)) : vicinity::hash_ref(bits);
-    cell.flags = polygon.flags;
-    cell.area = polygon.area;
-    cell.off_mesh = polygon.off_mesh;
-    cell.corner_count = polygon.corner_count;
-    cell.first_corner = corners.data() + corners.size();
-    cell.tile = this;
-    cell.exits.targets.fill(&cell);
+    polygon.flags = given.flags;
+    polygon.area = given.area;
+    polygon.off_mesh = given.off_mesh;
+    polygon.corner_count = given.corner_count;
+    polygon.first_corner = corners.data() + corners.size();
+    polygon.tile = this;
+    polygon.first_group.targets.fill(&polygon);
 
-    if (polygon.off_mesh) {
+    if (given.off_mesh) {
         const Tile::Connection& connection = connections[index - tile.ground_count()];
         corners.insert(corners.end(), {connection.start, connection.end});
-        // Its exits start from landings, which its corners do not bound.
-        cell.reach_error = squared_error(longest_filtered);
+        // Its links start from landings, which its corners do not bound.
+        polygon.reach_error = squared_error(longest_filtered);
         return;
     }
 
     Range heights;
-    for (std::size_t i = 0; i < polygon.corner_count; ++i) {
-        heights.include(corners.emplace_back(tile.vertices[polygon.vertices[i]]).y);
+    for (std::size_t i = 0; i < given.corner_count; ++i) {
+        heights.include(corners.emplace_back(tile.vertices[given.vertices[i]]).y);
     }
     if (!tile.detail_meshes.empty()) {
         const Tile::DetailMesh& detail = tile.detail_meshes[index];
@@ -113,27 +113,27 @@ void TileState::add_cell(const Tile& tile, std::size_t index, unsigned ref_width
         }
     }
 
-    const Box box = box_around(cell.corners());
+    const Box box = box_around(polygon.corners());
     boxes.push_back({box, heights, static_cast<std::uint32_t>(index)});
-    cell.anchor_x = cell.first_corner->x;
-    cell.anchor_z = cell.first_corner->z;
-    cell.reach_error = squared_error((box.max_x - box.min_x) + (box.max_z - box.min_z));
+    polygon.anchor_x = polygon.first_corner->x;
+    polygon.anchor_z = polygon.first_corner->z;
+    polygon.reach_error = squared_error((box.max_x - box.min_x) + (box.max_z - box.min_z));
 }
 
-void TileState::link_inner_edges(const Tile::Polygon& polygon, std::uint32_t index) {
-    Cell& cell = cells[index];
-    for (std::uint8_t edge = polygon.corner_count; edge-- > 0;) {
-        const std::uint16_t neighbour = polygon.neighbours[edge];
-        if (neighbour != 0 && neighbour < Tile::border) add_link(cell, {&cells[neighbour - 1], edge});
+void TileState::link_inner_edges(const Tile::Polygon& given, std::uint32_t index) {
+    StoredPolygon& polygon = polygons[index];
+    for (std::uint8_t edge = given.corner_count; edge-- > 0;) {
+        const std::uint16_t neighbour = given.neighbours[edge];
+        if (neighbour != 0 && neighbour < Tile::border) add_link(polygon, {&polygons[neighbour - 1], edge});
     }
 }
 
 void TileState::list_border_edges(const Tile& tile) {
     const auto for_each_border_edge = [&tile](auto visit) {
         for (std::uint32_t index = 0; index < tile.ground_count(); ++index) {
-            const Tile::Polygon& polygon = tile.polygons[index];
-            for (std::uint8_t edge = 0; edge < polygon.corner_count; ++edge) {
-                const std::uint16_t neighbour = polygon.neighbours[edge];
+            const Tile::Polygon& given = tile.polygons[index];
+            for (std::uint8_t edge = 0; edge < given.corner_count; ++edge) {
+                const std::uint16_t neighbour = given.neighbours[edge];
                 if (neighbour >= Tile::border)
                     visit(BorderEdge{index, edge, static_cast<std::uint8_t>(neighbour)});
             }
@@ -146,58 +146,58 @@ void TileState::list_border_edges(const Tile& tile) {
     auto next = border_starts;
     for_each_border_edge([&](const BorderEdge& edge) {
         border_edges[next[edge.side / 2]++] = edge;
-        const Cell& cell = cells[edge.polygon];
-        border_heights[edge.side / 2].include(cell.corners()[edge.edge].y);
-        border_heights[edge.side / 2].include(cell.corner_after(edge.edge).y);
+        const StoredPolygon& polygon = polygons[edge.polygon];
+        border_heights[edge.side / 2].include(polygon.corners()[edge.edge].y);
+        border_heights[edge.side / 2].include(polygon.corner_after(edge.edge).y);
     });
 }
 
-void TileState::add_link(Cell& cell, StoredLink link) {
-    link.next = cell.first_link;
-    if (first_free_link == Cell::no_link) {
-        cell.first_link = static_cast<std::uint32_t>(links.size());
+void TileState::add_link(StoredPolygon& polygon, StoredLink link) {
+    link.next = polygon.first_link;
+    if (first_free_link == StoredPolygon::no_link) {
+        polygon.first_link = static_cast<std::uint32_t>(links.size());
         // Doubling would leave a tile that outgrows its estimate by one link half empty.
         if (links.size() == links.capacity()) links.reserve(links.size() + links.size() / 4 + 4);
         links.push_back(link);
     } else {
-        cell.first_link = first_free_link;
+        polygon.first_link = first_free_link;
         first_free_link = links[first_free_link].next;
-        links[cell.first_link] = link;
+        links[polygon.first_link] = link;
     }
 }
 
-void TileState::add_link(Cell& cell, StoredLink link, const Vec3& landing) {
-    add_link(cell, link);
+void TileState::add_link(StoredPolygon& polygon, StoredLink link, const Vec3& landing) {
+    add_link(polygon, link);
     landings.resize(links.size());
-    landings[cell.first_link] = landing;
+    landings[polygon.first_link] = landing;
 }
 
-void TileState::prepare_exits(Cell& cell) const {
+void TileState::prepare_link_groups(StoredPolygon& polygon) const {
     std::uint32_t count = 0;
-    for (std::uint32_t i = cell.first_link; i != Cell::no_link; i = links[i].next) {
-        count += links[i].edge != StoredLink::no_edge;
+    for (const StoredLink& link : links_of(polygon)) count += link.edge != StoredLink::no_edge;
+    if (later_group_count(count) > later_group_count(polygon.ground_link_count)) {
+        polygon.later_groups = std::make_unique<LinkGroup[]>(later_group_count(count));
     }
-    if (later_groups(count) > later_groups(cell.exit_count)) {
-        cell.later_exits = std::make_unique<Exits[]>(later_groups(count));
-    }
-    cell.exit_count = count;
+    polygon.ground_link_count = count;
 
-    cell.exits.targets.fill(&cell);
-    std::size_t exit = 0;
-    for (std::uint32_t i = cell.first_link; i != Cell::no_link; i = links[i].next) {
-        if (links[i].edge == StoredLink::no_edge) continue;
-        Exits& group = exit < Exits::lanes ? cell.exits : cell.later_exits[exit / Exits::lanes - 1];
-        if (exit % Exits::lanes == 0) group.targets.fill(&cell);
-        group.targets[exit % Exits::lanes] = links[i].target;
-        prepare_portal(group.portals, exit % Exits::lanes, opening_of(cell, i), cell);
-        ++exit;
+    polygon.first_group.targets.fill(&polygon);
+    std::size_t position = 0;
+    for (const StoredLink& link : links_of(polygon)) {
+        if (link.edge == StoredLink::no_edge) continue;
+        LinkGroup& group = position < LinkGroup::lanes
+                               ? polygon.first_group
+                               : polygon.later_groups[position / LinkGroup::lanes - 1];
+        if (position % LinkGroup::lanes == 0) group.targets.fill(&polygon);
+        group.targets[position % LinkGroup::lanes] = link.target;
+        prepare_portal(group.portals, position % LinkGroup::lanes, opening_of(polygon, link), polygon);
+        ++position;
     }
 }
 
 void TileState::remove_links_to(const TileState& other) noexcept {
-    for (Cell& cell : cells) {
+    for (StoredPolygon& polygon : polygons) {
         bool changed = false;
-        for (std::uint32_t* slot = &cell.first_link; *slot != Cell::no_link;) {
+        for (std::uint32_t* slot = &polygon.first_link; *slot != StoredPolygon::no_link;) {
             const std::uint32_t index = *slot;
             StoredLink& link = links[index];
             if (link.target->tile != &other) {
@@ -209,24 +209,23 @@ void TileState::remove_links_to(const TileState& other) noexcept {
             first_free_link = index;
             changed = true;
         }
-        if (changed) prepare_exits(cell);
+        if (changed) prepare_link_groups(polygon);
     }
 }
 
-Opening TileState::opening_of(const Cell& cell, std::uint32_t link) const noexcept {
-    const StoredLink& stored = links[link];
-    if (cell.off_mesh || stored.edge == StoredLink::no_edge) {
-        const Vec3& landing = landings[link];
+Opening TileState::opening_of(const StoredPolygon& polygon, const StoredLink& link) const noexcept {
+    if (polygon.off_mesh || link.edge == StoredLink::no_edge) {
+        const Vec3& landing = landings[&link - links.data()];
         return {landing, landing, 0, edge_steps};
     }
-    return {cell.corners()[stored.edge], cell.corner_after(stored.edge), stored.from, stored.to};
+    return {polygon.corners()[link.edge], polygon.corner_after(link.edge), link.from, link.to};
 }
 
-std::uint32_t TileState::link_of_exit(const Cell& cell, std::size_t exit) const noexcept {
-    std::uint32_t link = cell.first_link;
-    for (; links[link].edge == StoredLink::no_edge || exit-- != 0; link = links[link].next) {
-    }
-    return link;
+const StoredLink& TileState::ground_link_at(const StoredPolygon& polygon,
+                                            std::size_t position) const noexcept {
+    LinkChain<StoredLink> link = links_of(polygon);
+    while ((*link).edge == StoredLink::no_edge || position-- != 0) ++link;
+    return *link;
 }
 
 }  // namespace vicinity::detail

@@ -3,11 +3,10 @@
 #include <array>
 #include <cstdint>
 #include <limits>
-
 #include <vector>
 
-#include "vicinity/core/detail/opening.hpp"
-#include "vicinity/core/mesh/cell.hpp"
+#include "vicinity/core/detail/mesh_view.hpp"
+#include "vicinity/core/mesh/stored_polygon.hpp"
 
 namespace vicinity::detail {
 
@@ -16,12 +15,12 @@ struct StoredLink {
     /// The edge of a link from the ground to an off-mesh connection.
     static constexpr std::uint8_t no_edge = 0xff;
 
-    const Cell* target = nullptr;
+    const StoredPolygon* target = nullptr;
     std::uint8_t edge = 0;
     std::uint8_t side = Tile::no_side;
     std::uint8_t from = 0;
     std::uint8_t to = edge_steps;
-    std::uint32_t next = Cell::no_link;
+    std::uint32_t next = StoredPolygon::no_link;
 };
 
 struct Range {
@@ -50,44 +49,51 @@ constexpr std::uint8_t opposite(std::uint8_t side) noexcept {
     return side == Tile::no_side ? side : static_cast<std::uint8_t>((side + 4) % 8);
 }
 
-/// A tile of a mesh. Cells point at each other and at it, so it never moves.
+/// A tile of a mesh. Polygons point at each other and at it, so it never moves.
 struct TileState {
     /// Takes a valid tile, and makes its inner links.
     TileState(const Tile& tile, TileRef tile_ref, unsigned ref_width);
     TileState(const TileState&) = delete;
     TileState& operator=(const TileState&) = delete;
 
-    /// These two put a link in front of the cell's others. Call `prepare_exits` once the cell has them all.
-    void add_link(Cell& cell, StoredLink link);
-    void add_link(Cell& cell, StoredLink link, const Vec3& landing);
+    /// These two put a link in front of the polygon's others. Call `prepare_link_groups` once the polygon has
+    /// them all.
+    void add_link(StoredPolygon& polygon, StoredLink link);
+    void add_link(StoredPolygon& polygon, StoredLink link, const Vec3& landing);
 
-    /// Lays the cell's links out for the query. It allocates only if there are more of them than before.
-    void prepare_exits(Cell& cell) const;
+    /// Lays the polygon's links out for the query. It allocates only if there are more of them than before.
+    void prepare_link_groups(StoredPolygon& polygon) const;
 
     void remove_links_to(const TileState& other) noexcept;
 
-    Opening opening_of(const Cell& cell, std::uint32_t link) const noexcept;
+    LinkChain<StoredLink> links_of(const StoredPolygon& polygon) const noexcept {
+        return {links.data(), polygon.first_link};
+    }
 
-    /// The link behind one of the cell's exits.
-    std::uint32_t link_of_exit(const Cell& cell, std::size_t exit) const noexcept;
+    Opening opening_of(const StoredPolygon& polygon, const StoredLink& link) const noexcept;
+
+    /// The link at this position among the polygon's links to the ground.
+    const StoredLink& ground_link_at(const StoredPolygon& polygon, std::size_t position) const noexcept;
 
     std::span<const BorderEdge> border(std::uint8_t side) const noexcept {
         return std::span(border_edges).first(border_starts[side / 2 + 1]).subspan(border_starts[side / 2]);
     }
 
-    std::span<Cell> ground() noexcept { return std::span(cells).first(cells.size() - connections.size()); }
+    std::span<StoredPolygon> ground() noexcept {
+        return std::span(polygons).first(polygons.size() - connections.size());
+    }
 
     TileRef ref;
     std::int32_t x;
     std::int32_t y;
     std::int32_t layer;
     float climb;
-    std::vector<Cell> cells;
+    std::vector<StoredPolygon> polygons;
     std::vector<Vec3> corners;
     std::vector<Tile::Connection> connections;
 
     std::vector<StoredLink> links;
-    std::uint32_t first_free_link = Cell::no_link;
+    std::uint32_t first_free_link = StoredPolygon::no_link;
     /// By link, as far as the last one from or to an off-mesh connection.
     std::vector<Vec3> landings;
 
@@ -100,8 +106,8 @@ struct TileState {
     std::size_t uncrowded;         ///< ground polygons that keep a list of overlaps
 
 private:
-    void add_cell(const Tile& tile, std::size_t index, unsigned ref_width);
-    void link_inner_edges(const Tile::Polygon& polygon, std::uint32_t index);
+    void add_polygon(const Tile& tile, std::size_t index, unsigned ref_width);
+    void link_inner_edges(const Tile::Polygon& given, std::uint32_t index);
     void list_border_edges(const Tile& tile);
 };
 

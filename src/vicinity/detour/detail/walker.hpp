@@ -14,12 +14,12 @@ namespace vicinity::detail {
 template <std::size_t Nodes>
 struct DetourScratch {
     /// A node's polygon is null unless it was admitted.
-    struct Trail {
+    struct Visited {
         DetourPolygon polygon;
         dtPolyRef parent;
         Reach edges;
     };
-    using Pool = NodePool<DetourRef, Trail, std::uint32_t, Nodes, derived_extent(Nodes, buckets_for)>;
+    using Pool = NodePool<DetourRef, Visited, std::uint32_t, Nodes, derived_extent(Nodes, buckets_for)>;
 
     constexpr DetourScratch() = default;
     explicit DetourScratch(std::size_t nodes)

@@ -1,0 +1,62 @@
+#include "fuzz/run_input.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "vicinity/check/cases.hpp"
+#include "vicinity/check/finding.hpp"
+#include "vicinity/check/process.hpp"
+
+namespace vicinity::fuzz {
+namespace {
+
+struct Fuzzing {
+    const subjects::Subject& subject = subjects::subject_from_environment();
+    check::Accepted accepted = check::accepted_from_environment();
+    std::uint64_t cases = 0;
+    std::uint64_t abstained = 0;
+
+    void print_tally() const { fmt::print(stderr, "vicinity: {} cases, {} abstained\n", cases, abstained); }
+    ~Fuzzing() { print_tally(); }
+};
+
+Fuzzing& fuzzing() {
+    try {
+        [[maybe_unused]] static const bool prepared = (check::prepare_process(), true);
+        static Fuzzing one;
+        return one;
+    } catch (const std::runtime_error& error) {
+        fmt::print(stderr, "vicinity: {}\n", error.what());
+        std::_Exit(2);
+    }
+}
+
+}  // namespace
+
+bool run_input(const check::TargetRow& target, std::string_view bytes) {
+    Fuzzing& run = fuzzing();
+    model::Case input;
+    try {
+        input = check::read_case(bytes, &target);
+    } catch (const std::runtime_error&) {
+        return false;
+    }
+    if (input.target != target.name) return false;
+
+    const check::Verdict verdict = check::run_case(input, run.subject);
+    ++run.cases;
+    run.abstained += verdict.abstained ? 1 : 0;
+    if (const check::Failure* failure = verdict.first_not(run.accepted)) {
+        fmt::print(stderr, "\n{}\n",
+                   check::save_finding(input, run.subject, *failure, check::findings_folder(".")));
+        run.print_tally();
+        std::abort();
+    }
+    // Kept, such an input would breed more that the oracle cannot wholly judge. Detour's floats make them
+    // common far from the origin, which must still be searched.
+    return !verdict.abstained || run.subject.traits().stock_links;
+}
+
+}  // namespace vicinity::fuzz

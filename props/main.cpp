@@ -1,0 +1,60 @@
+// The property that every target has: its generated cases pass its checks, on each of its subjects.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "props/engine.hpp"
+#include "vicinity/check/process.hpp"
+#include "vicinity/check/target.hpp"
+
+namespace vicinity::props {
+namespace {
+
+class Generated : public testing::Test {
+public:
+    Generated(std::string_view target, int count, Trial trial)
+        : target_(target), count_(count), trial_(std::move(trial)) {}
+
+private:
+    void TestBody() override {
+        const Tally tally = expect_passes(target_, count_, trial_);
+        if (HasFailure()) return;
+        std::cout << "the oracles abstained on " << tally.abstained << " of " << tally.cases << " cases\n";
+        // Detour works in floats, so more of what it does is too close to call. A small run proves no share.
+        const double most = trial_.subject.traits().stock_links ? 0.1 : 0.01;
+        EXPECT_LT(tally.abstained, most * std::max(tally.cases, 1000)) << "FINDING oracle-abstains";
+    }
+
+    std::string_view target_;
+    int count_;
+    Trial trial_;
+};
+
+void register_generated(const check::TargetRow& target) {
+    int count = target.property_cases;
+    for (const Trial& trial : trials_of(target.name)) {
+        std::string name = std::string(target.name) + "_on_" + std::string(trial.subject.traits().name);
+        std::ranges::replace(name, '-', '_');
+        testing::RegisterTest("Generated", name.c_str(), nullptr, nullptr, __FILE__, __LINE__,
+                              [=] { return new Generated(target.name, count, trial); });
+        count = target.property_cases / 8;  // the first subject gets the most
+    }
+}
+
+}  // namespace
+}  // namespace vicinity::props
+
+int main(int count, char** words) try {
+    vicinity::check::prepare_process();
+    testing::InitGoogleTest(&count, words);
+    for (const vicinity::check::TargetRow& target : vicinity::check::all_targets()) {
+        if (target.property_cases > 0 && !target.subjects.empty())
+            vicinity::props::register_generated(target);
+    }
+    return RUN_ALL_TESTS();
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 2;
+}

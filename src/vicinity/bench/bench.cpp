@@ -1,0 +1,77 @@
+#include "vicinity/bench/bench.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace vicinity::bench {
+namespace {
+
+/// In the file's refs.
+std::vector<model::Question> choose_questions(const subjects::LoadedLevel& loaded, const Work& work) {
+    // Room for as many dropped polygons as returned ones, and no less than the library's default.
+    const auto results = static_cast<std::uint32_t>(work.max_results);
+    model::Question question{
+        .radius = work.radius, .max_results = results, .max_nodes = std::max(1024U, 2 * results)};
+    const model::Graph graph = loaded.world->graph();
+    std::vector<model::Question> questions;
+    for (const auto& [node, centre] : generate::probe_at_random(graph, work.queries, work.seed)) {
+        question.start = loaded.numbering.to_file(graph.nodes[node].ref);
+        question.centre = centre;
+        questions.push_back(question);
+    }
+    return questions;
+}
+
+}  // namespace
+
+Runner::Runner(const check::Query& query, std::shared_ptr<const subjects::World> world,
+               std::vector<model::Question> questions)
+    : query_(&query),
+      world_(std::move(world)),
+      questions_(std::move(questions)),
+      asker_(query.asker(*world_)) {}
+
+std::vector<Runner> make_runners(const io::Level& level, const check::Query& query, const Work& work,
+                                 std::span<const subjects::Subject* const> timed) {
+    std::vector<Runner> runners;
+    std::vector<model::Question> questions;
+    for (const subjects::Subject* subject : timed) {
+        subjects::LoadedLevel loaded(level, *subject);
+        if (!loaded.crashes.empty())
+            throw std::runtime_error(level.name + ": " + loaded.crashes.begin()->second.what());
+        if (runners.empty()) questions = choose_questions(loaded, work);
+        if (questions.empty()) throw std::runtime_error(level.name + ": it has no ground to query");
+
+        std::vector<model::Question> renumbered = questions;
+        for (model::Question& question : renumbered)
+            question.start = loaded.numbering.to_subject(question.start);
+        runners.emplace_back(query, std::move(loaded.world), std::move(renumbered));
+    }
+    return runners;
+}
+
+std::vector<Timing> time_in_turns(const std::vector<Runner>& runners, unsigned rounds) {
+    std::vector<Timing> timings;
+    const auto per_query = [queries = runners.at(0).queries()](auto total) {
+        return static_cast<double>(total) / static_cast<double>(queries);
+    };
+    timings.reserve(runners.size());
+    for (const Runner& each : runners) timings.push_back({each.name(), 0, per_query(each.run())});
+
+    std::vector<std::vector<double>> times(runners.size());
+    for (unsigned round = 0; round < rounds; ++round) {
+        for (std::size_t i = 0; i < runners.size(); ++i) {
+            const auto start = std::chrono::steady_clock::now();
+            runners[i].run();
+            times[i].push_back(
+                per_query(std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count()));
+        }
+    }
+    for (std::size_t i = 0; i < runners.size(); ++i) {
+        std::ranges::sort(times[i]);
+        timings[i].ns_per_query = times[i].at(rounds / 2);
+    }
+    return timings;
+}
+
+}  // namespace vicinity::bench

@@ -1,0 +1,56 @@
+#include "vicinity/casefile/world_text.hpp"
+
+namespace vicinity::casefile {
+
+using namespace model;
+
+namespace {
+
+std::string spelt_edge(const Edge& edge) {
+    if (edge.kind == Edge::Kind::wall) return "wall";
+    return fmt::format("{} {}", edge.kind == Edge::Kind::inner ? "inner" : "border", edge.to);
+}
+
+void write_polygon(TextWriter& out, std::size_t index, const Polygon& polygon) {
+    out.put("  polygon {}", index);
+    out.put_flags("flags", polygon.flags, default_flags);
+    out.put("\n");
+    for (std::size_t i = 0; i < polygon.corners.size(); ++i)
+        out.put("    corner {} {}\n", spelt(polygon.corners[i]), spelt_edge(polygon.edges.at(i)));
+    if (!polygon.detail_points.empty()) out.require_version(2);
+    for (const Point& point : polygon.detail_points) out.put("    detail {}\n", spelt(point));
+    for (const auto& [a, b, c] : polygon.detail_triangles) out.put("    triangle {} {} {}\n", a, b, c);
+}
+
+void write_add_tile(TextWriter& out, const AddTile& add) {
+    const Tile& tile = add.tile;
+    out.put("add-tile {} cell {} {} layer {} climb {}\n", add.id, tile.x, tile.y, tile.layer, tile.climb);
+    std::size_t index = 0;
+    for (const Polygon& polygon : tile.polygons) write_polygon(out, index++, polygon);
+    for (const Connection& connection : tile.connections) {
+        out.put("  connection {} from {} to {} radius {} ways {}", index++, spelt(connection.start),
+                spelt(connection.end), connection.radius, connection.two_way ? 2 : 1);
+        if (connection.side != no_side) out.put(" side {}", connection.side);
+        out.put_flags("flags", connection.flags, default_flags);
+        out.put("\n");
+    }
+}
+
+}  // namespace
+
+void write_world(TextWriter& out, const WorldCase& world, AskWriter write_ask) {
+    const Settings& settings = world.settings;
+    out.put("world origin {} tile-size {} {} salt-bits {} tile-bits {} polygon-bits {} tolerance {}\n",
+            spelt(settings.origin), settings.tile_width, settings.tile_depth, settings.salt_bits,
+            settings.tile_bits, settings.polygon_bits, settings.tolerance);
+    for (const Step& step : world.steps) {
+        if (const auto* add = std::get_if<AddTile>(&step)) write_add_tile(out, *add);
+        if (const auto* remove = std::get_if<RemoveTile>(&step)) out.put("remove-tile {}\n", remove->id);
+        if (const auto* set = std::get_if<SetFlags>(&step))
+            out.put("set-flags tile {} polygon {} flags {:#x}\n", set->place.tile, set->place.polygon,
+                    set->flags);
+        if (const auto* ask = std::get_if<Ask>(&step)) write_ask(out, *ask);
+    }
+}
+
+}  // namespace vicinity::casefile

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "vicinity/check/target.hpp"
+
+// Cases of any target: from choices, to and from text, and cut down.
+namespace vicinity::check {
+
+/// The case that these choices make. Version 0 stands for the target's newest.
+model::Case generate_case(const TargetRow& target, std::string_view choices, unsigned version = 0);
+
+/// `from_text` gives back a valid case bit for bit, but for a NaN's payload.
+std::string to_text(const model::Case& written);
+
+/// Throws `TextError` unless the text is a whole case that keeps the invariants of its types.
+model::Case from_text(std::string_view text);
+
+/// Reads a text case, or a fuzzer's input. Bytes with no header are taken as choices for `fallback`, in
+/// version 1. Throws a std::runtime_error that says what is wrong.
+model::Case read_case(std::string_view bytes, const TargetRow* fallback = nullptr);
+
+/// Drops what it can for as long as `still_fails` holds.
+model::Case shrink(model::Case failing, const casefile::Shrinker::StillFails& still_fails);
+
+}  // namespace vicinity::check

@@ -1,0 +1,40 @@
+#include "vicinity/check/judged_links.hpp"
+
+#include "vicinity/subjects/convert.hpp"
+
+namespace vicinity::check {
+namespace {
+
+oracle::Linker model_of(const io::Level& level, const subjects::LoadedLevel& loaded) {
+    oracle::Linker model(subjects::to_model(loaded.numbering.options()));
+    for (std::size_t i = 0; i < level.tiles.size(); ++i) {
+        if (!loaded.crashes.contains(i))
+            model.add(subjects::to_model(level.tiles[i].tile), loaded.numbering.tile_ref(i));
+    }
+    return model;
+}
+
+const Cause& cause_of(const oracle::LinkFault& fault, const subjects::World& world) {
+    const bool is_stock =
+        fault.kind == oracle::LinkFault::Kind::missing && world.is_stock_omission(fault.from, fault.link);
+    return is_stock ? missing_link : unexplained;
+}
+
+}  // namespace
+
+Accepted unavoidable_causes(const subjects::Traits& subject) {
+    if (subject.stock_queries()) return parse_accepted({"known"});
+    return subject.stock_links ? Accepted{&missing_link} : Accepted{};
+}
+
+JudgedLinks::JudgedLinks(const subjects::World& world, const oracle::Linker& model)
+    : claimed(world.graph()),
+      verdict(model.judge(claimed,
+                          world.traits().stock_links ? oracle::Precision::single : oracle::Precision::full)) {
+    for (const oracle::LinkFault& fault : verdict.faults) causes.push_back(&cause_of(fault, world));
+}
+
+JudgedLinks::JudgedLinks(const io::Level& level, const subjects::LoadedLevel& loaded)
+    : JudgedLinks(*loaded.world, model_of(level, loaded)) {}
+
+}  // namespace vicinity::check

@@ -1,0 +1,53 @@
+#include "vicinity/check/world_target.hpp"
+
+#include "vicinity/check/world_run.hpp"
+#include "vicinity/generate/v1/world.hpp"
+
+namespace vicinity::check {
+
+model::Body WorldTarget::generate(generate::Choices& choices, unsigned /*version*/) const {
+    return generate::v1::generate_world(choices, asked_.form().generate);
+}
+
+model::Body WorldTarget::read(casefile::TextScanner& in) const {
+    return read_world(in, asked_.form().read);
+}
+
+void WorldTarget::write(casefile::TextWriter& out, const model::Body& body) const {
+    write_world(out, std::get<model::WorldCase>(body), asked_.form().write);
+}
+
+void WorldTarget::shrink(casefile::Shrinker& shrinker) const {
+    shrink_world(shrinker, asked_.form().simplifications);
+}
+
+void QueryTarget::check(const model::Body& body, Run& run) const {
+    const auto& world = std::get<model::WorldCase>(body);
+    WorldRun steps(world, run);
+    const std::unique_ptr<Asker> asker = asked_.asker(steps.world());
+    std::unique_ptr<Judge> judge;
+    for (const model::Step& step : world.steps) {
+        if (steps.change(step)) {
+            judge.reset();
+            continue;
+        }
+        const JudgedLinks& links = steps.links();
+        if (!judge) judge = asked_.judge(*asker, steps.world(), links);
+        const model::Question question = steps.question_of(std::get<model::Ask>(step));
+        const Judgement judged = judge->judge(question, true);
+
+        run.verdict.abstained |= judged.abstained;
+        const Failure* const failure = judged.failure ? &*judged.failure : nullptr;
+        if (run.watcher) {
+            const auto side = failure != nullptr ? Comparison::Side::actual : Comparison::Side::expected;
+            run.watcher({[&] { return judged.answers->draw(links.verdict.right, side); }, failure,
+                         &links.verdict.right, &question, judged.answers.get()});
+        }
+        if (failure == nullptr) continue;
+        if (!failure->cause->known) throw Stop{*failure};
+        run.verdict.add(*failure);
+    }
+    steps.links();
+}
+
+}  // namespace vicinity::check

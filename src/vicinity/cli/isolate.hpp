@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+
+#include "vicinity/check/verdict.hpp"
+
+namespace vicinity::cli {
+
+/// Runs `work` in a child process. If that dies or outlasts the timeout, the verdict is a failure named
+/// `hang`, `crash`, or after the sanitizer's finding, whose report is then the message. If the machine is to
+/// blame, as when memory runs out, it throws a std::runtime_error.
+check::Verdict run_isolated(const std::function<check::Verdict()>& work, unsigned timeout_seconds);
+
+}  // namespace vicinity::cli

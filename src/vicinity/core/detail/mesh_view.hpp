@@ -1,0 +1,72 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "vicinity/core/detail/opening.hpp"
+
+// What an algorithm sees of a mesh. `OwnMeshView` gives it for a `Mesh`, and `DetourMeshView` for a live
+// dtNavMesh, so that each algorithm is written once.
+namespace vicinity::detail {
+
+/// A polygon's links in link order: a list threaded through its tile's array.
+template <class Link>
+class LinkChain {
+public:
+    static constexpr std::uint32_t no_link = 0xffffffff;
+
+    LinkChain(const Link* links, std::uint32_t first) noexcept : links_(links), index_(first) {}
+
+    // It is its own iterator.
+    LinkChain begin() const noexcept { return *this; }
+    static std::uint32_t end() noexcept { return no_link; }
+    const Link& operator*() const noexcept { return links_[index_]; }
+    void operator++() noexcept { index_ = links_[index_].next; }
+    bool operator==(std::uint32_t index) const noexcept { return index_ == index; }
+
+private:
+    const Link* links_;
+    std::uint32_t index_;
+};
+
+/// A mesh and a filter. A `Ref` is an integer, a `Polygon` is a handle that is cheap to copy, and a `Link`
+/// has the `edge` and `side` of a `vicinity::Link`.
+template <class View>
+concept MeshView = requires(const View& view, typename View::Ref ref, typename View::Polygon polygon,
+                            const typename View::Link& link, std::span<Vec3> room) {
+    { view.contains(ref) } -> std::same_as<bool>;
+    // Of a ref that it contains.
+    { view.polygon(ref) } -> std::same_as<typename View::Polygon>;
+    // They may be copied to `room`, which holds `max_corners`.
+    { view.corners(polygon, room) } -> std::same_as<std::span<const Vec3>>;
+    // Whether it is ground that the filter lets through.
+    { view.is_open(polygon) } -> std::same_as<bool>;
+    { view.links(polygon) } -> std::same_as<LinkChain<typename View::Link>>;
+    { view.target(link) } -> std::same_as<typename View::Ref>;
+    { view.opening(polygon, link) } -> std::same_as<Opening>;
+};
+
+/// Null if the two are not linked.
+template <MeshView View>
+const typename View::Link* first_link(const View& view, typename View::Polygon from,
+                                      typename View::Ref to) noexcept {
+    for (const auto& link : view.links(from)) {
+        if (view.target(link) == to) return &link;
+    }
+    return nullptr;
+}
+
+/// The opening of the first link between two polygons; none if there is no such link.
+template <MeshView View>
+std::optional<Opening> opening_between(const View& view, typename View::Ref from,
+                                       typename View::Ref to) noexcept {
+    if (!view.contains(from)) return std::nullopt;
+    const auto polygon = view.polygon(from);
+    const auto* const link = first_link(view, polygon, to);
+    if (link == nullptr) return std::nullopt;
+    return view.opening(polygon, *link);
+}
+
+}  // namespace vicinity::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "vicinity/core/detail/lanes.hpp"
+#include "vicinity/core/mesh.hpp"
+
+namespace vicinity::detail {
+
+struct StoredPolygon;
+struct TileState;
+
+/// Up to four of a polygon's links to the ground, in link order, prepared for the query.
+struct LinkGroup {
+    static constexpr std::size_t lanes = PortalGroup::lanes;
+    PortalGroup portals{};
+    std::array<const StoredPolygon*, lanes> targets{};  ///< spare lanes lead to the polygon itself
+};
+
+/// A polygon of a mesh, in three cache lines.
+struct alignas(64) StoredPolygon {
+    /// Past this many overlaps a polygon is crowded: it keeps no list, and is tested by geometry instead.
+    /// That keeps memory and loading linear under any number of floors.
+    static constexpr std::size_t max_overlaps = 16;
+    static constexpr std::uint32_t no_link = 0xffffffff;
+
+    LinkGroup first_group;
+    std::unique_ptr<LinkGroup[]> later_groups;
+    std::uint32_t ground_link_count = 0;
+    std::uint32_t first_link = no_link;
+
+    PolyRef ref = PolyRef::none;
+    float anchor_x = 0;  ///< corner 0, which the portals are relative to
+    float anchor_z = 0;
+    float reach_error = 0;  ///< its part in the error of a squared distance
+    std::uint32_t hash = 0;
+    std::uint16_t flags = 0;
+    std::uint8_t area = 0;
+    std::uint8_t corner_count = 0;
+    std::uint8_t overlap_count = 0;
+    bool crowded = false;
+    bool off_mesh = false;
+    /// The `bit()` of each polygon that it overlaps, and perhaps others. It spares most looks at the list.
+    std::uint64_t overlap_bits = 0;
+    std::unique_ptr<const StoredPolygon*[]> overlap_list;
+    const Vec3* first_corner = nullptr;
+    TileState* tile = nullptr;
+
+    std::uint64_t bit() const noexcept { return std::uint64_t{1} << (hash >> 26); }
+    std::span<const Vec3> corners() const noexcept { return {first_corner, corner_count}; }
+    const Vec3& corner_after(std::size_t corner) const noexcept {
+        return first_corner[corner + 1 == corner_count ? 0 : corner + 1];
+    }
+    Polygon polygon() const noexcept { return {corners(), flags, area, off_mesh}; }
+
+    /// All that it overlaps, unless it is crowded.
+    std::span<const StoredPolygon* const> overlaps() const noexcept {
+        return {overlap_list.get(), overlap_count};
+    }
+};
+
+/// The node pool knows a polygon by its address, and finds it by its ref's hash.
+inline std::uint32_t hash_ref(const StoredPolygon* polygon) noexcept {
+    return polygon->hash;
+}
+
+}  // namespace vicinity::detail

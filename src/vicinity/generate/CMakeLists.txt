@@ -1,0 +1,3 @@
+# Its branches are no guide: a new kind of case is worth keeping only if the library does something new.
+add_library(vicinity_generate STATIC probes.cpp v1/tile_ground.cpp v1/world.cpp)
+vicinity_target(vicinity_generate UNINSTRUMENTED)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "vicinity/casefile/bytes_text.hpp"
+#include "vicinity/check/target.hpp"
+#include "vicinity/draw/svg_faults.hpp"
+
+// Whatever a parser accepts must be safe to link, query, draw and write back.
+namespace vicinity::parsers {
+
+/// A target whose cases are the bytes as they come.
+class ParserTarget : public check::Target {
+    model::Body generate(generate::Choices& choices, unsigned /*version*/) const override {
+        return model::BytesCase{std::string(choices.rest())};
+    }
+    model::Body read(casefile::TextScanner& in) const override { return read_bytes(in); }
+    void write(casefile::TextWriter& out, const model::Body& body) const override {
+        write_bytes(out, std::get<model::BytesCase>(body));
+    }
+    void shrink(casefile::Shrinker& shrinker) const override { shrinker.thin(&model::BytesCase::bytes); }
+};
+
+/// `has_ground` if there is a polygon that it must show.
+inline void check_picture(const char* check, const std::string& svg, bool has_ground) {
+    const std::optional<std::string> fault = draw::find_svg_fault(svg);
+    check::require(!fault, check, "an SVG that a viewer can show", fault.value_or(""));
+    check::require(!has_ground || svg.find("<polygon ") != std::string::npos, check,
+                   "a polygon in the picture", "none");
+}
+
+}  // namespace vicinity::parsers

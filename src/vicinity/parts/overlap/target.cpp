@@ -1,0 +1,105 @@
+#include "vicinity/check/target.hpp"
+
+#include "vicinity/oracle/geometry.hpp"
+#include "vicinity/parts/overlap/case.hpp"
+#include "vicinity/parts/overlap/causes.hpp"
+#include "vicinity/parts/overlap/oracle_stock.hpp"
+#include "vicinity/parts/overlap/picture.hpp"
+
+namespace vicinity::parts {
+namespace {
+
+using namespace check;
+
+std::string mismatch(float tolerance, bool actual, std::string_view how) {
+    const auto word = [](bool overlap) { return overlap ? "they overlap" : "they are apart"; };
+    return fmt::format("two polygons at tolerance {}{}\nexpected: {}\ncame:     {}", tolerance, how,
+                       word(!actual), word(actual));
+}
+
+/// That of the subject's overlap test, if it is a length.
+std::optional<float> fixed_tolerance(const subjects::Subject& subject) {
+    return oracle::measure_tolerance([&subject](const model::Outline& a, const model::Outline& b) {
+        return subject.overlap(a, b, 0).front();
+    });
+}
+
+/// A Detour's test takes no tolerance. It is wrong only where it is wrong at this one, at none and at its
+/// own.
+void check_stock(const model::OverlapCase& pair, Run& run) {
+    const bool actual = run.subject.overlap(pair.a, pair.b, pair.tolerance).front();
+    const float tolerance = actual ? 0 : pair.tolerance;
+    if (actual == oracle::overlaps(pair.a, pair.b, tolerance)) return;
+
+    if (!actual) {
+        const std::optional<float> own = fixed_tolerance(run.subject);
+        if (own && oracle::is_usual_tolerance(*own, 0) && !oracle::surely_overlap_at(pair.a, pair.b, *own))
+            return;
+    }
+    const bool is_stock = actual ? oracle::stock_may_see_overlap(pair.a, pair.b)
+                                 : oracle::stock_may_miss_overlap(pair.a, pair.b);
+    const Cause& known = actual ? false_overlap : missed_overlap;
+    run.verdict.add({"overlap-answer", is_stock ? &known : &unexplained, mismatch(tolerance, actual, "")});
+}
+
+void check_exact(const model::OverlapCase& pair, const subjects::Subject& subject) {
+    const bool expected = oracle::overlaps(pair.a, pair.b, pair.tolerance);
+    for (const bool actual : subject.overlap(pair.a, pair.b, pair.tolerance)) {
+        if (actual != expected) stop("overlap-answer", mismatch(pair.tolerance, actual, ""));
+    }
+    for (const bool actual : subject.overlap(pair.b, pair.a, pair.tolerance)) {
+        if (actual != expected) stop("overlap-answer", mismatch(pair.tolerance, actual, ", b given first"));
+    }
+}
+
+model::OverlapCase two_squares(float x, float side, float gap) {
+    const auto square = [side](float left) {
+        return model::Outline{{left, 0, 0}, {left, 0, side}, {left + side, 0, side}, {left + side, 0, 0}};
+    };
+    return {square(x), square(x + side + gap)};
+}
+
+class OverlapTarget final : public Target {
+    model::Body generate(generate::Choices& choices, unsigned /*version*/) const override {
+        return generate_overlap(choices);
+    }
+    model::Body read(casefile::TextScanner& in) const override { return read_overlap(in); }
+    void write(casefile::TextWriter& out, const model::Body& body) const override {
+        write_overlap(out, std::get<model::OverlapCase>(body));
+    }
+    void shrink(casefile::Shrinker& shrinker) const override {
+        shrinker.thin(&model::OverlapCase::a);
+        shrinker.thin(&model::OverlapCase::b);
+        shrinker.attempt<model::OverlapCase>(
+            [](auto& pair) { return std::exchange(pair.tolerance, 0.0F) != 0; });
+    }
+
+    void check(const model::Body& body, Run& run) const override {
+        const auto& pair = std::get<model::OverlapCase>(body);
+        if (run.watcher) run.watcher({[&pair] { return draw_overlap(pair); }});
+        if (run.subject.traits().stock_queries()) return check_stock(pair, run);
+        check_exact(pair, run.subject);
+    }
+
+    bool has_picture() const override { return true; }
+    std::vector<const Cause*> causes() const override { return {&false_overlap, &missed_overlap}; }
+
+    std::vector<model::Body> fixed_cases() const override {
+        model::OverlapCase repeated_corner = two_squares(0, 1, -1);
+        repeated_corner.a.push_back(repeated_corner.a.back());
+        return {two_squares(0, 1, 0), two_squares(4096, 1, 0), two_squares(0, 0.009F, -0.009F),
+                repeated_corner};
+    }
+};
+
+}  // namespace
+}  // namespace vicinity::parts
+
+namespace vicinity::check {
+
+const Target& overlap_target() {
+    static const parts::OverlapTarget target;
+    return target;
+}
+
+}  // namespace vicinity::check

@@ -1,0 +1,78 @@
+// Saved inputs are read through this, so what each version makes of given bytes is frozen.
+
+#include <algorithm>
+#include <limits>
+
+#include "vicinity/generate/floats.hpp"
+#include "vicinity/generate/v1/world.hpp"
+#include "vicinity/queries/neighbourhood/question.hpp"
+
+namespace vicinity::neighbourhood {
+namespace {
+
+using generate::Choices;
+using generate::nudged;
+using model::Outline;
+using model::Point;
+using model::Question;
+using model::Ref;
+
+/// Just about the distance to an edge, or to a step of one, where rounding would decide.
+float borderline_radius(Choices& choices, const Point& centre, const model::Tile& tile) {
+    const Outline& corners = tile.polygons[choices.below(tile.polygons.size())].corners;
+    const unsigned edge = choices.below(corners.size());
+    const Point& a = corners[edge];
+    const Point& b = corners[(edge + 1) % corners.size()];
+    const double x = double{b.x} - a.x;
+    const double z = double{b.z} - a.z;
+    const double to_x = double{centre.x} - a.x;
+    const double to_z = double{centre.z} - a.z;
+    const double along = choices.one_in(4)
+                             ? choices.pick({128, 64, 191, 85, 170}) / 255.0
+                             : std::clamp((to_x * x + to_z * z) / (x * x + z * z + 1e-300), 0.0, 1.0);
+    const double gap_x = to_x - along * x;
+    const double gap_z = to_z - along * z;
+    return std::abs(
+        nudged(static_cast<float>(std::sqrt(gap_x * gap_x + gap_z * gap_z)), choices.around_zero(1)));
+}
+
+void spoil(Choices& choices, Question& question) {
+    using Limits = std::numeric_limits<float>;
+    const float odd = choices.pick({Limits::quiet_NaN(), Limits::infinity(), -Limits::infinity(), -1.0F,
+                                    -0.0F, Limits::max(), 1e30F, 1e-30F});
+    switch (choices.below(6)) {
+        case 0: question.centre.x = odd; break;
+        case 1: question.centre.y = odd; break;
+        case 2: question.centre.z = odd; break;
+        case 3: question.radius = odd; break;
+        case 4: question.radius = question.centre.x = odd; break;
+        default: question.start = Ref{1} << choices.below(64);
+    }
+}
+
+}  // namespace
+
+Question generate_question(const generate::QuestionSite& site) {
+    Choices& choices = site.choices;
+    const model::Tile& tile = site.tile;
+    const std::size_t ground = tile.polygons.size();
+    Question question;
+    question.centre =
+        site.polygon - ground < tile.connections.size()
+            ? tile.connections[site.polygon - ground].start
+            : generate::v1::point_near(choices, tile.polygons[site.polygon % ground].corners, site.scale);
+    question.radius = choices.one_in(4)
+                          ? borderline_radius(choices, question.centre, tile)
+                          : static_cast<float>(site.scale * choices.pick({20.0, 1.0, 2.0, 3.0, 4.0, 5.0, 7.2,
+                                                                          10.0, 1000.0, 0.0}));
+    if (site.with_flags) {
+        question.include = choices.pick<std::uint16_t>({0xffff, 0xffff, 1, 0x8002});
+        question.exclude = choices.pick<std::uint16_t>({0, 0, 2, 0x8000});
+    }
+    if (choices.one_in(4)) question.max_results = choices.below(17);
+    if (choices.one_in(6)) question.max_nodes = 1 + choices.below(16);
+    if (choices.one_in(16)) spoil(choices, question);
+    return question;
+}
+
+}  // namespace vicinity::neighbourhood

@@ -1,0 +1,46 @@
+#include "vicinity/queries/neighbourhood/query.hpp"
+
+#include "vicinity/queries/neighbourhood/judge.hpp"
+#include "vicinity/queries/neighbourhood/question.hpp"
+
+namespace vicinity::neighbourhood {
+namespace {
+
+class NeighbourhoodQuery final : public check::Query {
+    const check::QuestionForm& form() const override {
+        using casefile::reset_argument;
+        static const check::QuestionForm form{
+            generate_question,
+            read_ask,
+            write_ask,
+            {reset_argument<&Question::max_results>, reset_argument<&Question::max_nodes>,
+             reset_argument<&Question::include>, reset_argument<&Question::exclude>}};
+        return form;
+    }
+
+    std::string describe(const Question& question) const override {
+        return fmt::format("the polygons within {} of a point", question.radius);
+    }
+
+    std::vector<generate::Probe> probes(const model::Graph& graph, const Question& question) const override {
+        return generate::probe_everywhere(graph, question.radius);
+    }
+
+    std::unique_ptr<check::Asker> asker(const subjects::World& world) const override {
+        return make_searcher(world);
+    }
+
+    std::unique_ptr<check::Judge> judge(check::Asker& asker, const subjects::World& world,
+                                        const check::JudgedLinks& links) const override {
+        return make_judge(static_cast<Searcher&>(asker), world, links);
+    }
+};
+
+}  // namespace
+
+const check::Query& query() {
+    static const NeighbourhoodQuery one;
+    return one;
+}
+
+}  // namespace vicinity::neighbourhood

@@ -1,0 +1,16 @@
+# The library's headers are compiled here, so this guides the fuzzers.
+add_library(vicinity_subjects STATIC loaded_level.cpp own_parts.cpp own_world.cpp subject.cpp)
+vicinity_target(vicinity_subjects GUIDES_FUZZER)
+target_link_libraries(vicinity_subjects PUBLIC vicinity_convert vicinity_io vicinity_casefile)
+if(Detour_FOUND)
+  target_sources(vicinity_subjects PRIVATE detour_crashes.cpp detour_mesh.cpp detour_parts.cpp detour_world.cpp)
+  target_link_libraries(vicinity_subjects PUBLIC Detour::Detour)
+  target_compile_definitions(vicinity_subjects PUBLIC VICINITY_WITH_DETOUR)
+  if(Detour_HAS_ASSERT_HOOK)
+    set_source_files_properties(detour_crashes.cpp PROPERTIES
+      COMPILE_DEFINITIONS VICINITY_DETOUR_HAS_ASSERT_HOOK COMPILE_OPTIONS -UNDEBUG)
+  endif()
+endif()
+
+add_library(vicinity_convert STATIC convert.cpp)
+vicinity_target(vicinity_convert UNINSTRUMENTED)

@@ -1,0 +1,92 @@
+#include "vicinity/subjects/detour_crashes.hpp"
+
+#include <DetourAssert.h>
+
+#include <array>
+#include <csetjmp>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "vicinity/subjects/subject.hpp"
+
+namespace vicinity::subjects {
+namespace {
+
+constexpr std::array fatal_signals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
+std::array<struct sigaction, NSIG> earlier_actions;
+
+thread_local sigjmp_buf* escape = nullptr;
+thread_local std::array<char, 256> failed_assert;
+
+void on_signal(int signal) {
+    if (escape != nullptr) siglongjmp(*escape, signal);
+    // Not Detour's doing: hand it to the sanitizer, the fuzzer or the system. A fault recurs by itself.
+    sigaction(signal, &earlier_actions[signal], nullptr);
+    if (signal == SIGABRT || signal == SIGTRAP) std::raise(signal);
+}
+
+[[maybe_unused]] void on_assert(const char* expression, const char* file, int line) {
+    std::snprintf(failed_assert.data(), failed_assert.size(), "Detour asserted %s at %s:%d", expression, file,
+                  line);
+    if (escape != nullptr) siglongjmp(*escape, -1);
+    std::fprintf(stderr, "%s\n", failed_assert.data());
+    std::abort();
+}
+
+bool install_handlers() {
+    struct sigaction action{};
+    action.sa_handler = on_signal;
+    action.sa_flags = SA_NODEFER | SA_ONSTACK;  // leaving by a jump must not leave the signal blocked
+    for (const int signal : fatal_signals) sigaction(signal, &action, &earlier_actions[signal]);
+#ifdef VICINITY_DETOUR_HAS_ASSERT_HOOK
+    dtAssertFailSetCustom(on_assert);
+#endif
+    return true;
+}
+
+/// Lets the handler run when the fault is an overflowed stack.
+class SignalStack {
+public:
+    SignalStack() {
+        stack_t present{};
+        sigaltstack(nullptr, &present);
+        if ((present.ss_flags & SS_DISABLE) == 0) return;
+        memory_.resize(std::size_t{1} << 16);
+        stack_t ours{};
+        ours.ss_sp = memory_.data();
+        ours.ss_size = memory_.size();
+        sigaltstack(&ours, nullptr);
+    }
+
+    ~SignalStack() {
+        stack_t none{};
+        none.ss_flags = SS_DISABLE;
+        if (!memory_.empty()) sigaltstack(&none, nullptr);
+    }
+
+private:
+    std::vector<char> memory_;
+};
+
+}  // namespace
+
+void run_guarded(void (*call)(void*), void* argument) {
+    [[maybe_unused]] static const bool installed = install_handlers();
+    thread_local const SignalStack stack;
+
+    sigjmp_buf here;
+    const int cause = sigsetjmp(here, 0);
+    if (cause == 0) {
+        escape = &here;
+        call(argument);
+    }
+    escape = nullptr;
+    if (cause < 0) throw SubjectCrash(failed_assert.data());
+    if (cause > 0) throw SubjectCrash(std::string("Detour crashed: ") + strsignal(cause));
+}
+
+}  // namespace vicinity::subjects

@@ -1,0 +1,96 @@
+#include "vicinity/subjects/detour_mesh.hpp"
+
+#include <algorithm>
+
+#include "vicinity/io/tile_data.hpp"
+#include "vicinity/subjects/detour_crashes.hpp"
+#include "vicinity/subjects/subject.hpp"
+
+namespace vicinity::subjects {
+
+static_assert(DT_VERTS_PER_POLYGON == 6, "the harness writes tiles for a Detour with 6 corners to a polygon");
+
+namespace {
+
+// getPortalPoints is private. Access is not checked in an explicit instantiation, which hands it to a friend.
+using GetPortalPoints = dtStatus (dtNavMeshQuery::*)(dtPolyRef, dtPolyRef, float*, float*, unsigned char&,
+                                                     unsigned char&) const;
+GetPortalPoints get_portal_points();
+template <GetPortalPoints Member>
+struct Reveal {
+    friend GetPortalPoints get_portal_points() { return Member; }
+};
+template struct Reveal<&dtNavMeshQuery::getPortalPoints>;
+
+}  // namespace
+
+dtStatus detour_portal_points(const dtNavMeshQuery& query, dtPolyRef from, dtPolyRef to, float* left,
+                              float* right) {
+    unsigned char type = 0;
+    return (query.*get_portal_points())(from, to, left, right, type, type);
+}
+
+MeshOptions DetourMesh::fit(MeshOptions options) {
+#ifdef DT_POLYREF64
+    options.refs = {DT_SALT_BITS, DT_TILE_BITS, DT_POLY_BITS};
+#else
+    const bool is_narrow = options.refs.width() == 32;
+    options.refs = RefLayout::narrow(is_narrow ? 1U << options.refs.tile_bits : 64,
+                                     is_narrow ? 1U << options.refs.polygon_bits : 65536);
+#endif
+    options.max_tiles = std::min({options.max_tiles, 1U << options.refs.tile_bits, max_tile_slots});
+    return options;
+}
+
+DetourMesh::DetourMesh(const MeshOptions& fitted)
+    : mesh_(dtAllocNavMesh(), dtFreeNavMesh), polygon_bits_(fitted.refs.polygon_bits) {
+    // A 32-bit Detour works its tile bits out from the slot count, so that must not fall to the power below.
+    const std::uint32_t least_slots = ref_bits == 32 ? (1U << fitted.refs.tile_bits) / 2 + 1 : 1;
+    const dtNavMeshParams params{{fitted.origin.x, fitted.origin.y, fitted.origin.z},
+                                 fitted.tile_width,
+                                 fitted.tile_depth,
+                                 static_cast<int>(std::max(fitted.max_tiles, least_slots)),
+                                 1 << std::min(polygon_bits_, 30U)};
+    dtStatus status = 0;
+    guarded([&] { status = mesh_->init(&params); });
+    if (dtStatusFailed(status)) throw Unsupported("Detour refuses the mesh's options");
+}
+
+std::optional<dtTileRef> DetourMesh::add(const Tile& tile, dtTileRef restore) {
+    if (tile.polygons.size() > std::uint64_t{1} << polygon_bits_)
+        return std::nullopt;  // Detour may not check
+    Result<std::vector<std::byte>> written = io::write_tile(tile, ref_bits);
+    if (!written) throw Unsupported("Detour cannot hold this tile: " + written.error().message);
+    return add_data(std::move(*written), restore);
+}
+
+std::optional<dtTileRef> DetourMesh::add_data(std::vector<std::byte> data, dtTileRef restore) {
+    std::vector<std::byte>& bytes = bytes_.emplace_back(std::move(data));
+    dtTileRef ref = 0;
+    dtStatus status = 0;
+    guarded([&] {
+        status = mesh_->addTile(reinterpret_cast<unsigned char*>(bytes.data()),
+                                static_cast<int>(bytes.size()), 0, restore, &ref);
+    });
+    if (dtStatusFailed(status)) return std::nullopt;
+    tiles_.insert(std::upper_bound(tiles_.begin(), tiles_.end(), ref), ref);
+    polygons_ever_ += reinterpret_cast<const dtMeshHeader*>(bytes.data())->polyCount;
+    return ref;
+}
+
+bool DetourMesh::remove(dtTileRef tile) {
+    dtStatus status = 0;
+    guarded([&] { status = mesh_->removeTile(tile, nullptr, nullptr); });
+    std::erase(tiles_, tile);
+    return dtStatusSucceed(status);
+}
+
+DetourMesh::QueryHandle DetourMesh::make_query() const {
+    QueryHandle query(dtAllocNavMeshQuery(), dtFreeNavMeshQuery);
+    // The query under test has a pool of its own, so the main one can be small.
+    if (dtStatusFailed(query->init(mesh_.get(), 64)))
+        throw std::runtime_error("Detour could not make a query");
+    return query;
+}
+
+}  // namespace vicinity::subjects

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <DetourNavMesh.h>
+#include <DetourNavMeshQuery.h>
+
+#include <cstddef>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "vicinity/core/mesh_options.hpp"
+#include "vicinity/core/tile.hpp"
+#include "vicinity/model/point.hpp"
+
+namespace vicinity::subjects {
+
+/// A ref too wide for this Detour must not wrap into a valid one.
+inline dtPolyRef to_detour(model::Ref ref) {
+    return ref <= std::numeric_limits<dtPolyRef>::max() ? static_cast<dtPolyRef>(ref) : 0;
+}
+
+/// dtNavMeshQuery::getPortalPoints, which is private.
+dtStatus detour_portal_points(const dtNavMeshQuery& query, dtPolyRef from, dtPolyRef to, float* left,
+                              float* right);
+
+/// A dtNavMesh of the linked Detour, and its tiles' bytes.
+class DetourMesh {
+public:
+    static constexpr unsigned ref_bits = 8 * sizeof(dtPolyRef);
+
+    /// The same options, with a layout of refs that this Detour can have.
+    static MeshOptions fit(MeshOptions options);
+
+    /// These throw `Unsupported` for what Detour cannot hold at all, and `add` a `SubjectCrash`.
+    explicit DetourMesh(const MeshOptions& fitted);
+    std::optional<dtTileRef> add(const Tile& tile, dtTileRef restore = 0);
+    bool remove(dtTileRef tile);
+
+    /// Hands Detour these very bytes, unchecked.
+    std::optional<dtTileRef> add_data(std::vector<std::byte> data, dtTileRef restore = 0);
+
+    dtNavMesh& mesh() const { return *mesh_; }
+    std::size_t polygons_ever() const { return polygons_ever_; }
+
+    /// By rising ref.
+    const std::vector<dtTileRef>& tiles() const { return tiles_; }
+
+    using QueryHandle = std::unique_ptr<dtNavMeshQuery, void (*)(dtNavMeshQuery*)>;
+    QueryHandle make_query() const;
+
+private:
+    std::vector<std::vector<std::byte>> bytes_;  ///< outlives the mesh
+    std::unique_ptr<dtNavMesh, void (*)(dtNavMesh*)> mesh_;
+    std::vector<dtTileRef> tiles_;
+    unsigned polygon_bits_;
+    std::size_t polygons_ever_ = 0;
+};
+
+}  // namespace vicinity::subjects

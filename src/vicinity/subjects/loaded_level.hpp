@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "vicinity/io/level.hpp"
+#include "vicinity/subjects/subject.hpp"
+
+namespace vicinity::subjects {
+
+/// A level's refs beside those of a subject that may have another width of them. The order of refs is kept.
+class Numbering {
+public:
+    /// Throws a std::runtime_error if the subject's refs cannot count the level's tiles and polygons.
+    Numbering(const io::Level& level, const Subject& subject);
+
+    const MeshOptions& options() const { return options_; }
+
+    /// What the subject is to call `level.tiles[index]`.
+    model::Ref tile_ref(std::size_t index) const { return to_subject(file_refs_[index]); }
+
+    model::Ref to_subject(model::Ref ref) const;
+    model::Ref to_file(model::Ref ref) const;
+    void to_file(model::Graph& graph) const;
+
+private:
+    MeshOptions options_;
+    std::vector<model::Ref> file_refs_;  ///< by the level's order
+    std::vector<model::Ref> sorted_;     ///< slot i of the subject is sorted_[i]; empty if refs are kept
+};
+
+/// A level loaded into a subject.
+struct LoadedLevel {
+    /// A tile that crashes the subject is left out, and listed.
+    LoadedLevel(const io::Level& level, const Subject& subject);
+
+    Numbering numbering;
+    std::unique_ptr<World> world;
+    std::map<std::size_t, SubjectCrash> crashes;  ///< by the tile's index
+
+private:
+    bool load(const io::Level& level, const Subject& subject);
+};
+
+}  // namespace vicinity::subjects

@@ -1,0 +1,93 @@
+// Opens reports in headless Chromium, with browser_test.js appended to use them as a reader would.
+
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "tests/draw/picture_fixtures.hpp"
+#include "vicinity/draw/markup.hpp"
+#include "vicinity/draw/report_page.hpp"
+
+namespace vicinity::draw {
+namespace {
+
+using namespace model;
+namespace fs = std::filesystem;
+
+std::string contents_of(const fs::path& path) {
+    std::ostringstream text;
+    text << std::ifstream(path).rdbuf();
+    return text.str();
+}
+
+fs::path find_chromium() {
+    const char* path = std::getenv("PATH");
+    std::istringstream folders(path != nullptr ? path : "");
+    for (std::string folder; std::getline(folders, folder, ':');) {
+        for (const char* name : {"chromium", "chromium-browser", "google-chrome"}) {
+            fs::path program = fs::path(folder) / name;
+            if (access(program.c_str(), X_OK) == 0) return program;
+        }
+    }
+    return {};
+}
+
+class Browser : public testing::Test {
+protected:
+    void SetUp() override {
+        if (chromium_.empty()) GTEST_SKIP() << "No chromium on PATH. On Debian: apt-get install chromium";
+        fs::create_directories(folder_);
+    }
+
+    void TearDown() override {
+        std::error_code ignored;  // Chromium's helper processes may still be writing its profile
+        fs::remove_all(folder_, ignored);
+    }
+
+    /// "passed", or what went wrong.
+    std::string run(const AuditReport& report, std::string_view scenario) const {
+        const fs::path page = folder_ / "report.html";
+        std::ofstream(page) << report_page(report) << "<script>"
+                            << contents_of(VICINITY_SOURCE_DIR "/tests/draw/browser_test.js") << "run("
+                            << scenario << ");</script>";
+        const std::string command =
+            shell_word(chromium_.string()) + (geteuid() == 0 ? " --no-sandbox" : "") +
+            " --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+            " --disable-component-update --disable-sync --window-size=1200,900 --user-data-dir=" +
+            shell_word((folder_ / "profile").string()) + " --dump-dom " + shell_word(page.string()) + " >" +
+            shell_word((folder_ / "dom").string()) + " 2>" + shell_word((folder_ / "log").string());
+        const int status = std::system(command.c_str());
+        const std::string dom = contents_of(folder_ / "dom");
+        const std::string_view mark = "<output>";
+        const std::size_t at = dom.rfind(mark);
+        if (status != 0 || at == std::string::npos)
+            return "no result from Chromium:\n" + contents_of(folder_ / "log");
+        return dom.substr(at + mark.size(), dom.rfind("</output>") - at - mark.size());
+    }
+
+private:
+    fs::path chromium_ = find_chromium();
+    fs::path folder_ = fs::temp_directory_path() / ("vicinity-browser-" + std::to_string(getpid()));
+};
+
+TEST_F(Browser, TheMapPansZoomsAndChoosesFloors) {
+    EXPECT_EQ(run(fixtures::two_floor_report(), "useTheMap"), "passed");
+}
+
+TEST_F(Browser, TextFromUsersStaysText) {
+    EXPECT_EQ(run(fixtures::two_floor_report(), "readAwkwardText"), "passed");
+}
+
+TEST_F(Browser, OneBadPolygonInAHundredThousandShows) {
+    AuditReport report{.queries = 1, .wrong = 1, .graph = fixtures::grid(317)};
+    report.tallies.resize(report.graph.nodes.size(), {1, 0});
+    report.tallies[report.tallies.size() / 2].wrong = 1;
+    EXPECT_EQ(run(report, "findTheMiddleOfAHugeLevel"), "passed");
+}
+
+}  // namespace
+}  // namespace vicinity::draw

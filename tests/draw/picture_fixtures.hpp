@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+
+#include "vicinity/model/audit_report.hpp"
+#include "vicinity/queries/neighbourhood/picture.hpp"
+
+namespace vicinity::model::fixtures {
+
+using namespace model;
+
+inline Node square(Ref ref, Point corner, float side = 1) {
+    const auto [x, y, z] = corner;
+    return {ref, {{x, y, z}, {x, y, z + side}, {x + side, y, z + side}, {x + side, y, z}}, 1};
+}
+
+/// Unlinked unit squares. The one at (x, z) has the ref 1 + z * side + x.
+inline Graph grid(unsigned side) {
+    Graph graph;
+    for (unsigned z = 0; z < side; ++z) {
+        for (unsigned x = 0; x < side; ++x) {
+            graph.nodes.push_back(
+                square(1 + z * side + x, {static_cast<float>(x), 0, static_cast<float>(z)}));
+        }
+    }
+    return graph;
+}
+
+/// Ends the elements and the quotes that it could land in, and then tries to run.
+inline const std::string awkward_text =
+    "</title></script></pre>\"'><img src=x onerror=\"window.ran=1\"> &amp; caf\xc3\xa9";
+
+/// Squares 1 and 2 side by side near x = z = 10^6, with the largest ref as a floor above 1. Only 2 has
+/// wrong answers, and every text is awkward.
+inline AuditReport two_floor_report() {
+    constexpr float far = 1e6F;
+    AuditReport report{awkward_text, awkward_text, 1.5F, 30, 9, 2};
+    report.graph.nodes = {square(1, {far, 0, far}), square(2, {far + 1, 0, far}),
+                          square(~Ref{0}, {far, 4, far})};
+    report.tallies = {{10, 0}, {10, 9}, {10, 0}};
+    const neighbourhood::Question question{2, {far + 1.5F, 0, far + 0.5F}, 1.5F};
+    const std::string picture = draw_query(report.graph, question, neighbourhood::Trace{{{{2, 0}, {1, 2}}}});
+    report.asked_for = awkward_text;
+    const Example example{
+        question.start, question.centre,          {2, awkward_text, picture}, {1, awkward_text, picture},
+        awkward_text,   "javascript:it's #1.case"};
+    report.findings = {{awkward_text, awkward_text, awkward_text, 9, false, {example}}};
+    report.flaws = {{awkward_text, awkward_text, {~Ref{0}, 77}}};
+    return report;
+}
+
+}  // namespace vicinity::model::fixtures
