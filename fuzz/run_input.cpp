@@ -54,9 +54,8 @@ bool run_input(const check::TargetRow& target, std::string_view bytes) {
         run.print_tally();
         std::abort();
     }
-    // Kept, such an input would breed more that the oracle cannot wholly judge. Detour's floats make them
-    // common far from the origin, which must still be searched.
-    return !verdict.abstained || run.subject.traits().stock_links;
+    // Kept, such an input would breed more that the oracle cannot wholly judge.
+    return !verdict.abstained;
 }
 
 }  // namespace vicinity::fuzz

@@ -23,7 +23,7 @@ private:
         if (HasFailure()) return;
         std::cout << "the oracles abstained on " << tally.abstained << " of " << tally.cases << " cases\n";
         // Detour works in floats, so more of what it does is too close to call. A small run proves no share.
-        const double most = trial_.subject.traits().stock_links ? 0.1 : 0.01;
+        const double most = trial_.subject.traits().stock_links ? 0.05 : 0.01;
         EXPECT_LT(tally.abstained, most * std::max(tally.cases, 1000)) << "FINDING oracle-abstains";
     }
 

@@ -229,9 +229,9 @@ TEST(LargeAnswer, KeepsToOneOfManyStackedFloors) {
     const auto strips = [](float x) {
         model::Tile tile = grid(1, 17, {x, 0, 0}, 4);
         for (model::Polygon& strip : tile.polygons) strip.corners[2].x = strip.corners[3].x = x + 68;
-        return tile;
+        return with_room_for_links(tile, 100);
     };
-    std::vector tiles{grid(68, 68), placed(strips(68), 1, 0)};
+    std::vector tiles{with_room_for_links(grid(68, 68), 200), placed(strips(68), 1, 0)};
     for (int layer = 1; layer <= 22; ++layer) {
         const auto slope = static_cast<float>(layer);
         tiles.push_back(placed(sloped(strips(0), 68, -slope), 0, 0, layer));

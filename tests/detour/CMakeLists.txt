@@ -29,7 +29,7 @@ if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
   foreach(target IN LISTS vicinity_queries)
     add_test(NAME Generated.${target}_on_replaced COMMAND cured_properties --gtest_filter=Generated.${target}_on_detour)
     set_tests_properties(Generated.${target}_on_replaced PROPERTIES LABELS property FAIL_REGULAR_EXPRESSION "Running 0 tests"
-      ENVIRONMENT "VICINITY_SUBJECT=detour;VICINITY_ACCEPT=missing-link")
+      ENVIRONMENT "VICINITY_SUBJECT=detour;VICINITY_ACCEPT=missing-link,false-link")
   endforeach()
 endif()
 

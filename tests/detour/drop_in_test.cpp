@@ -224,8 +224,9 @@ TEST(Linker, LinksTheSamplesAsDetourDoes) {
 
 // No generated world branches enough to fill the stock queue before the stock pool.
 TEST(Classic, LosesWhatDetourLosesWhenItsQueueIsFull) {
-    model::WorldCase world{{.tile_width = 8, .tile_depth = 8},
-                           {model::AddTile{0, model::shapes::grid(1, 1, {}, 8)}}};
+    model::WorldCase world{
+        {.tile_width = 8, .tile_depth = 8},
+        {model::AddTile{0, model::shapes::with_room_for_links(model::shapes::grid(1, 1, {}, 8), 13)}}};
     // Thirteen layers of four squares face the start. The first layer's links come last, and it alone goes
     // on.
     for (std::uint32_t layer = 0; layer < 13; ++layer) {

@@ -197,7 +197,8 @@ TEST(OracleLanding, ATieIsAFreeChoiceButNothingElseIs) {
     EXPECT_EQ(kinds(linker, claim(0, {1, 0.001F, 4})), Kinds(2, Kind::wrong_portal));
     EXPECT_EQ(kinds(linker, claim(2, {1, 0, 5})),
               (Kinds{Kind::missing, Kind::extra, Kind::missing, Kind::extra}));
-    EXPECT_EQ(kinds(linker, claim(2, {1, 0, 5}), Precision::single), Kinds{});
+    EXPECT_EQ(kinds(linker, claim(1, start), Precision::single), Kinds{});
+    EXPECT_EQ(kinds(linker, claim(2, {1, 0, 5}), Precision::single).size(), 4U);
 }
 
 TEST(OracleLanding, AnEndLandsInEachLayerOnceItsStartHas) {

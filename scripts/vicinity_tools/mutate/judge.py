@@ -92,7 +92,7 @@ class Judge:
         target, folder = target_named(mutant.fuzzer), self.tree.folder
         env = {"VICINITY_FINDINGS": str(folder / "findings")}
         if mutant.subject:
-            env |= {"VICINITY_SUBJECT": mutant.subject, "VICINITY_ACCEPT": "missing-link"}
+            env |= {"VICINITY_SUBJECT": mutant.subject, "VICINITY_ACCEPT": "missing-link,false-link"}
         fuzzer = self.tree.compile(target.fuzzer, f"{mutant.name}: its fuzzer does not build")
         artifacts = f"-artifact_prefix={folder}/last-"
         flags = ["-seed=1", "-len_control=0", "-entropic_scale_per_exec_time=1", "-print_funcs=0", "-timeout=10"]

@@ -188,7 +188,12 @@ private:
         draft.finding.meaning += " In loading: " + what + ".";
         const std::vector<Vec3>& vertices = level_.tiles[tile].tile.vertices;
         const Vec3 place = vertices.empty() ? Vec3{} : vertices.front();
-        add_example(draft, {polygon, {place.x, place.y, place.z}, {}, {}, cutter_.around_tile(tile, cause)},
+        add_example(draft,
+                    {polygon,
+                     {place.x, place.y, place.z},
+                     {},
+                     {},
+                     options_.for_page || !cause.known ? cutter_.around_tile(tile, cause) : ""},
                     nullptr);
     }
 
@@ -198,12 +203,15 @@ private:
                               crashed.what());
         std::map<model::Ref, std::size_t> tiles;
         for (std::size_t i = 0; i < level_.tiles.size(); ++i) tiles[loaded_.numbering.tile_ref(i)] = i;
+        // A link that should not be there sends paths through walls, even if it spoils no answer here.
+        const bool counts_false_links = !drafts_.contains(&check::false_link);
         for (std::size_t i = 0; i < links_.causes.size(); ++i) {
-            if (links_.causes[i]->known) continue;
+            const Cause& cause = *links_.causes[i];
+            if (cause.known && !(&cause == &check::false_link && counts_false_links)) continue;
             const oracle::LinkFault& fault = links_.verdict.faults[i];
             const auto after = tiles.upper_bound(fault.from);
-            add_fault_of_tile(check::unexplained, after == tiles.begin() ? 0 : std::prev(after)->second,
-                              fault.from, fault.message);
+            add_fault_of_tile(cause, after == tiles.begin() ? 0 : std::prev(after)->second, fault.from,
+                              fault.message);
         }
     }
 

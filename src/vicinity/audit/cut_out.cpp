@@ -19,15 +19,15 @@ model::WorldCase empty_world(const subjects::Numbering& numbering) {
     return world;
 }
 
-std::string shrunk_text(model::WorldCase world, const CaseCutter& cutter, const check::Cause& cause) {
-    const subjects::Subject& subject = cutter.subject;
+std::string shrunk_text(model::WorldCase world, const check::TargetRow& target,
+                        const subjects::Subject& subject, const check::Cause& cause) {
     const auto failure_of = [&](const model::Case& candidate) -> std::optional<check::Failure> {
         const check::Verdict verdict = check::run_case(candidate, subject);
         const auto found = std::ranges::find(verdict.failures, &cause, &check::Failure::cause);
         if (found == verdict.failures.end()) return std::nullopt;
         return *found;
     };
-    const model::Case whole{std::string(cutter.target.name), std::move(world)};
+    const model::Case whole{std::string(target.name), std::move(world)};
     const std::optional<check::Failure> failure = failure_of(whole);
     if (!failure) return {};
     const model::Case small = check::shrink_failure(whole, subject, failure->name());
@@ -60,7 +60,7 @@ std::string CaseCutter::around_question(const model::Question& question,
     }
     world.steps.emplace_back(ask);
     for (std::uint32_t id = 0; id < kept.size(); ++id) casefile::keep_polygons(world, id, kept[id]);
-    return shrunk_text(std::move(world), *this, cause);
+    return shrunk_text(std::move(world), target, subject, cause);
 }
 
 std::string CaseCutter::around_tile(std::size_t index, const check::Cause& cause) const {
@@ -73,7 +73,13 @@ std::string CaseCutter::around_tile(std::size_t index, const check::Cause& cause
         world.steps.emplace_back(
             model::AddTile{static_cast<std::uint32_t>(world.steps.size()), subjects::to_model(stored.tile)});
     }
-    return shrunk_text(std::move(world), *this, cause);
+    // A known fault of linking fails only the target that defines it.
+    const auto defines_it = [&cause](const check::TargetRow& row) {
+        return std::ranges::count(row.code.causes(), &cause) != 0;
+    };
+    return shrunk_text(std::move(world),
+                       cause.known ? *std::ranges::find_if(check::all_targets(), defines_it) : target,
+                       subject, cause);
 }
 
 }  // namespace vicinity::audit

@@ -31,10 +31,9 @@ bool has_one_way_link(const model::Graph& graph, const Node& node) {
 
 std::vector<model::Flaw> find_flaws(const check::JudgedLinks& links, float tolerance) {
     const model::Graph& graph = links.verdict.right;
-    std::set<model::Ref> lacking;
-    for (const oracle::LinkFault& fault : links.verdict.faults) {
-        if (fault.kind == oracle::LinkFault::Kind::missing) lacking.insert(fault.from);
-    }
+    using Kind = oracle::LinkFault::Kind;
+    std::set<std::pair<model::Ref, Kind>> faults;
+    for (const oracle::LinkFault& fault : links.verdict.faults) faults.emplace(fault.from, fault.kind);
 
     std::vector<model::Flaw> flaws;
     const auto look_for = [&](const char* kind, const char* meaning, bool off_mesh, auto has_it) {
@@ -56,8 +55,12 @@ std::vector<model::Flaw> find_flaws(const check::JudgedLinks& links, float toler
     look_for("one-way-link", "JudgedLinks to a neighbour that has no link back.", false,
              [&](const Node& node) { return has_one_way_link(graph, node); });
     look_for("missing-link",
-             "Faces a polygon across a tile border, and the subject's linker made no link for it.", false,
-             [&](const Node& node) { return lacking.contains(node.ref); });
+             "Faces a polygon across a tile border, or holds an end of a connection, and the subject's "
+             "linker made no link for it.",
+             false, [&](const Node& node) { return faults.contains({node.ref, Kind::missing}); });
+    look_for("false-link",
+             "Touches a polygon across a tile border only at a corner, and the subject's linker joined them.",
+             false, [&](const Node& node) { return faults.contains({node.ref, Kind::through_corner}); });
     look_for("loose-connection", "An off-mesh connection with an end that finds no ground.", true,
              [](const Node& node) { return std::ranges::count(node.links, 1, &model::Link::edge) == 0; });
     return flaws;

@@ -15,8 +15,9 @@ oracle::Linker model_of(const io::Level& level, const subjects::LoadedLevel& loa
 }
 
 const Cause& cause_of(const oracle::LinkFault& fault, const subjects::World& world) {
-    const bool is_stock =
-        fault.kind == oracle::LinkFault::Kind::missing && world.is_stock_omission(fault.from, fault.link);
+    if (fault.kind == oracle::LinkFault::Kind::through_corner) return false_link;
+    const bool is_stock = fault.kind == oracle::LinkFault::Kind::missing &&
+                          (fault.stock_may_omit || world.is_stock_omission(fault.from, fault.link));
     return is_stock ? missing_link : unexplained;
 }
 
@@ -24,7 +25,7 @@ const Cause& cause_of(const oracle::LinkFault& fault, const subjects::World& wor
 
 Accepted unavoidable_causes(const subjects::Traits& subject) {
     if (subject.stock_queries()) return parse_accepted({"known"});
-    return subject.stock_links ? Accepted{&missing_link} : Accepted{};
+    return subject.stock_links ? Accepted{&missing_link, &false_link} : Accepted{};
 }
 
 JudgedLinks::JudgedLinks(const subjects::World& world, const oracle::Linker& model)

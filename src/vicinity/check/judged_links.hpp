@@ -14,6 +14,11 @@ inline constexpr Cause missing_link{
     "Query a vicinity::Mesh, which links every opening; or bake with a shorter maximum edge or smaller "
     "tiles."};
 
+inline constexpr Cause false_link{
+    "false-link",
+    "Far from the origin, Detour's linker joins polygons that touch only at a corner of their tiles' border.",
+    "Query a vicinity::Mesh, which makes no such link; or keep the level within 65,536 of the origin."};
+
 /// The known causes that a sound subject of this kind has: Detour's linker's, or all of them, or none.
 Accepted unavoidable_causes(const subjects::Traits& subject);
 

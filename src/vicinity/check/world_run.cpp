@@ -58,6 +58,7 @@ bool WorldRun::change(const model::Step& step) {
         return false;
     }
     links_.reset();
+    if (const std::optional<std::string> lost = world_->find_lost_links()) stop("link-count", *lost);
     return true;
 }
 

@@ -53,6 +53,13 @@ inline Tile sloped(Tile tile, float hinge, float slope) {
     return tile;
 }
 
+/// With lone squares high above it, each of which gives a Detour room for 4 more links.
+inline Tile with_room_for_links(Tile tile, int squares) {
+    for (int i = 1; i <= squares; ++i)
+        tile.polygons.push_back(rectangle(0, 0, 1, 1, 1000.0F * static_cast<float>(i)));
+    return tile;
+}
+
 /// Adds the tiles, and asks once from a polygon of the first.
 inline WorldCase world_of(const std::vector<Tile>& tiles, float cell, std::uint32_t start, Point centre,
                           float radius) {

@@ -28,7 +28,9 @@ Certainty lie_together(const BorderEdge& a, const BorderEdge& b, Precision preci
 
 Certainty outlasts_shrinking(Stretch shared, Precision precision) {
     if (precision == Precision::full) return negate(gap_at_most(shared.high, shared.low, 2 * slack));
-    return negate(at_most(shared.high - shared.low, 2 * slack, 2 * float_step(shared.magnitude() + slack)));
+    // Each end is moved in, and rounded by half a step.
+    return negate(
+        at_most(shared.high - shared.low, 2 * slack, 1.001 * float_step(shared.magnitude() + slack)));
 }
 
 double slope(const BorderEdge& edge) {
@@ -64,6 +66,14 @@ Certainty meet_in_height(const BorderEdge& a, const BorderEdge& b, Stretch share
     const double least = std::min(std::abs(at_low), std::abs(at_high));
     if ((at_low < 0) != (at_high < 0) && least > margin) return Certainty::yes;
     return at_most(least, 2 * climb, margin);
+}
+
+Certainty are_linked(const BorderEdge& a, const BorderEdge& b, Stretch shared, double climb,
+                     Precision precision) {
+    Certainty linked = lie_together(a, b, precision);
+    if (linked != Certainty::no) linked = std::min(linked, outlasts_shrinking(shared, precision));
+    if (linked != Certainty::no) linked = std::min(linked, meet_in_height(a, b, shared, climb, precision));
+    return linked;
 }
 
 std::uint8_t to_step(double whole) {
@@ -121,11 +131,11 @@ Crossing weigh_crossing(const BorderEdge& source, const BorderEdge& target, floa
         std::max(std::min(source.first, source.second), std::min(target.first, target.second)),
         std::min(std::max(source.first, source.second), std::max(target.first, target.second))};
     if (shared.high < shared.low) return {};
-    Certainty linked = lie_together(source, target, precision);
-    if (linked != Certainty::no) linked = std::min(linked, outlasts_shrinking(shared, precision));
+    const Certainty linked = are_linked(source, target, shared, climb, precision);
     if (linked == Certainty::no) return {};
-    linked = std::min(linked, meet_in_height(source, target, shared, climb, precision));
-    if (linked == Certainty::no) return {};
+    const Certainty contract = linked == Certainty::unsure && precision == Precision::single
+                                   ? are_linked(source, target, shared, climb, Precision::full)
+                                   : linked;
 
     const bool rising = source.first < source.second;
     const PortalEnd from = portal_end(source, rising ? shared.low : shared.high, precision);
@@ -133,8 +143,9 @@ Crossing weigh_crossing(const BorderEdge& source, const BorderEdge& target, floa
     const bool ends_in_doubt = precision == Precision::full && (from.allowed.least != from.allowed.most ||
                                                                 to.allowed.least != to.allowed.most);
     const model::Link link{0, source.edge, source.side, from.nearest, to.nearest};
-    return {ExpectedLink{link, from.allowed, to.allowed, linked == Certainty::yes},
-            linked == Certainty::unsure || ends_in_doubt};
+    const bool through_corner = contract == Certainty::no && shared.high - shared.low < 1.75 * slack;
+    return {ExpectedLink{link, from.allowed, to.allowed, linked == Certainty::yes, contract, through_corner},
+            contract == Certainty::unsure || ends_in_doubt};
 }
 
 }  // namespace vicinity::oracle

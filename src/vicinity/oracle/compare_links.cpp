@@ -26,47 +26,59 @@ std::string describe_link(const Link& link) {
 
 class Comparison {
 public:
-    Comparison(std::span<const ExpectedLink> expected, std::span<const Link> claimed, Precision precision,
-               model::Node& node)
-        : expected_(expected), claimed_(claimed), precision_(precision), node_(node) {}
+    Comparison(std::span<const ExpectedLink> expected, std::span<const Link> claimed, model::Node& node)
+        : expected_(expected), claimed_(claimed), node_(node) {}
 
     /// One pass with no heap, which nearly every right list passes. False proves nothing.
     bool plainly_right() const {
-        auto due = expected_.begin();
-        for (const Link& link : claimed_) {
-            if (is_left_to_subject(link)) continue;
-            while (due != expected_.end() && !due->required && !due->admits(link)) ++due;
-            if (due == expected_.end() || !due->admits(link)) return false;
-            ++due;
+        auto link = claimed_.begin();
+        for (const ExpectedLink& due : expected_) {
+            if (due.contract != Certainty::no && link != claimed_.end() && due.admits(*link)) {
+                ++link;
+            } else if (due.contract == Certainty::yes) {
+                return false;
+            }
         }
-        return std::none_of(due, expected_.end(), [](const ExpectedLink& rest) { return rest.required; });
+        return link == claimed_.end();
     }
 
-    void explain(std::vector<LinkFault>& faults) {
+    void explain(LinkVerdict& verdict) {
+        std::vector<LinkFault>& faults = verdict.faults;
         partners_.assign(expected_.size(), unpaired);
         taken_.assign(claimed_.size(), false);
         pair_in_order();
         pair_leftovers(&ExpectedLink::admits, Kind::wrong_order, faults);
         pair_leftovers(&ExpectedLink::has_route_of, Kind::wrong_portal, faults);
-        for (std::size_t i = 0; i < expected_.size(); ++i) {
-            if (partners_[i] != unpaired || !expected_[i].required) continue;
-            const Link& link = expected_[i].link;
-            faults.push_back(
-                {Kind::missing, node_.ref, link,
-                 fmt::format("polygon {}: expected a {}, got none", node_.ref, describe_link(link))});
-        }
+        for (std::size_t i = 0; i < expected_.size(); ++i) judge_link(i, verdict);
         for (std::size_t j = 0; j < claimed_.size(); ++j) {
-            if (taken_[j] || is_left_to_subject(claimed_[j])) continue;
-            faults.push_back(
-                {Kind::extra, node_.ref, claimed_[j],
-                 fmt::format("polygon {}: expected no {}, got one", node_.ref, describe_link(claimed_[j]))});
+            if (!taken_[j]) faults.push_back(extra(Kind::extra, claimed_[j]));
         }
-        write_right_links();
     }
 
 private:
-    bool is_left_to_subject(const Link& link) const {
-        return precision_ == Precision::single && (node_.off_mesh || link.edge == no_edge);
+    LinkFault extra(Kind kind, const Link& link) const {
+        return {kind, node_.ref, link,
+                fmt::format("polygon {}: expected no {}, got one", node_.ref, describe_link(link))};
+    }
+
+    /// Gives the node this link if it is to have it.
+    void judge_link(std::size_t index, LinkVerdict& verdict) {
+        const ExpectedLink& due = expected_[index];
+        const Link* const came = partners_[index] == unpaired ? nullptr : &claimed_[partners_[index]];
+        if (came != nullptr && due.through_corner) {
+            verdict.faults.push_back(extra(Kind::through_corner, *came));
+        } else if (came != nullptr) {
+            node_.links.push_back(due.admits(*came) ? *came : due.link);
+            verdict.abstentions += due.contract == Certainty::no ? 1 : 0;
+        } else if (due.required) {
+            node_.links.push_back(due.link);
+            verdict.faults.push_back(
+                {Kind::missing, node_.ref, due.link,
+                 fmt::format("polygon {}: expected a {}, got none", node_.ref, describe_link(due.link)),
+                 due.stock_may_omit});
+        } else {
+            verdict.abstentions += due.contract == Certainty::yes ? 1 : 0;
+        }
     }
 
     /// The longest common subsequence. Required links count double, so a right list pairs up wholly.
@@ -77,8 +89,9 @@ private:
             return table[i * width + j];
         };
         const auto if_paired = [&](std::size_t i, std::size_t j) {
-            return expected_[i].admits(claimed_[j]) ? best(i + 1, j + 1) + (expected_[i].required ? 2 : 1)
-                                                    : 0;
+            return expected_[i].admits(claimed_[j])
+                       ? best(i + 1, j + 1) + (expected_[i].required && !expected_[i].stock_may_omit ? 2 : 1)
+                       : 0;
         };
         for (std::size_t i = expected_.size(); i-- > 0;) {
             for (std::size_t j = claimed_.size(); j-- > 0;) {
@@ -112,29 +125,8 @@ private:
         }
     }
 
-    void write_right_links() {
-        // Links left to the subject stay ahead of the ones that they were ahead of.
-        std::size_t passed = 0;
-        const auto pass_up_to = [&](std::size_t end) {
-            for (; passed < end; ++passed) {
-                if (is_left_to_subject(claimed_[passed])) node_.links.push_back(claimed_[passed]);
-            }
-        };
-        for (std::size_t i = 0; i < expected_.size(); ++i) {
-            const ExpectedLink& due = expected_[i];
-            if (const std::size_t j = partners_[i]; j != unpaired) {
-                pass_up_to(j);
-                node_.links.push_back(due.admits(claimed_[j]) ? claimed_[j] : due.link);
-            } else if (due.required) {
-                node_.links.push_back(due.link);
-            }
-        }
-        pass_up_to(claimed_.size());
-    }
-
     std::span<const ExpectedLink> expected_;
     std::span<const Link> claimed_;
-    Precision precision_;
     model::Node& node_;
     std::vector<std::size_t> partners_;  ///< for each due, a claimed link
     std::vector<bool> taken_;            ///< for each claimed link
@@ -142,13 +134,13 @@ private:
 
 }  // namespace
 
-void compare_links(std::span<const ExpectedLink> expected, std::span<const Link> claimed, Precision precision,
-                   model::Node& node, std::vector<LinkFault>& faults) {
-    Comparison comparison(expected, claimed, precision, node);
+void compare_links(std::span<const ExpectedLink> expected, std::span<const Link> claimed, model::Node& node,
+                   LinkVerdict& verdict) {
+    Comparison comparison(expected, claimed, node);
     if (comparison.plainly_right()) {
         node.links.assign(claimed.begin(), claimed.end());
     } else {
-        comparison.explain(faults);
+        comparison.explain(verdict);
     }
 }
 

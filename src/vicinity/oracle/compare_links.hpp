@@ -8,9 +8,9 @@
 
 namespace vicinity::oracle {
 
-/// Holds the links that a subject claims for `node` to the expected. Fills in the node's right links, and
-/// adds a fault for each difference.
+/// Holds the links that a subject claims for `node` to the expected ones. Fills in the node's right links,
+/// and adds each difference to the verdict: as a fault or, if rounding could have made it, as an abstention.
 void compare_links(std::span<const ExpectedLink> expected, std::span<const model::Link> claimed,
-                   Precision precision, model::Node& node, std::vector<LinkFault>& faults);
+                   model::Node& node, LinkVerdict& verdict);
 
 }  // namespace vicinity::oracle

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "vicinity/model/graph.hpp"
+#include "vicinity/oracle/certainty.hpp"
 
 namespace vicinity::oracle {
 
@@ -18,7 +19,11 @@ struct ExpectedLink {
     model::Link link;
     Steps from{0, 0};
     Steps to{255, 255};
-    bool required = true;
+    bool required = true;                 ///< no rounding could lose it
+    Certainty contract = Certainty::yes;  ///< whether it is there with no rounding
+    bool through_corner = false;          ///< it is not, and is far from a close call
+    bool any_landing = false;
+    bool stock_may_omit = false;
 
     bool has_route_of(const model::Link& other) const {
         return link.target == other.target && link.edge == other.edge;
@@ -26,7 +31,7 @@ struct ExpectedLink {
 
     bool admits(const model::Link& other) const {
         return has_route_of(other) && link.side == other.side && from.holds(other.from) &&
-               to.holds(other.to) && other.from <= other.to && link.landing == other.landing;
+               to.holds(other.to) && other.from <= other.to && (any_landing || link.landing == other.landing);
     }
 };
 

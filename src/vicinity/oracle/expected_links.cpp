@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "vicinity/oracle/float_landing.hpp"
 #include "vicinity/oracle/landing.hpp"
 #include "vicinity/oracle/link_constants.hpp"
 
@@ -25,6 +26,17 @@ std::optional<Landing> claimed_landing(const model::Node* connection, std::uint8
         if (link.edge == edge && link.target >= ground.ref && link.target - ground.ref < ground.size()) {
             return Landing{static_cast<std::uint32_t>(link.target - ground.ref), link.landing};
         }
+    }
+    return std::nullopt;
+}
+
+/// When the owner's links have run out, Detour still links the ground to the connection.
+std::optional<Landing> landing_by_link_back(const model::Graph& claimed, model::Ref connection,
+                                            const PlacedTile& ground) {
+    for (std::uint32_t i = 0; i < ground.tile.polygons.size(); ++i) {
+        const model::Node* const node = claimed.find(ground.ref + i);
+        if (node != nullptr && std::ranges::count(node->links, connection, &model::Link::target) != 0)
+            return Landing{i};
     }
     return std::nullopt;
 }
@@ -77,9 +89,7 @@ void ExpectedLinks::push_front(const PlacedTile& placed, std::size_t polygon, co
 }
 
 void ExpectedLinks::add(const PlacedTile& placed) {
-    if (precision_ == Precision::full) {
-        for (std::size_t i = 0; i < placed.tile.connections.size(); ++i) land(placed, i, true, placed);
-    }
+    for (std::size_t i = 0; i < placed.tile.connections.size(); ++i) land(placed, i, true, placed);
     land_ends(placed, placed, no_side);
     join_cell(placed, no_side);
     for (std::uint8_t side = 0; side < 8; ++side) join_cell(placed, side);
@@ -125,18 +135,29 @@ void ExpectedLinks::land(const PlacedTile& owner, std::size_t connection, bool a
     const model::Connection& given = owner.tile.connections[connection];
     const std::size_t polygon = owner.tile.polygons.size() + connection;
     const std::uint8_t edge = at_start ? 0 : 1;
-    const auto [landing, too_close_to_call] =
-        rule_on_landing(ground.tile, at_start ? given.start : given.end, given.radius, owner.tile.climb,
-                        claimed_landing(claimed_.find(owner.ref + polygon), edge, ground));
-    abstentions_ += static_cast<std::size_t>(too_close_to_call);
+    const model::Node* const theirs = claimed_.find(owner.ref + polygon);
+    const bool in_floats = precision_ == Precision::single;
+    std::optional<Landing> claimed = claimed_landing(theirs, edge, ground);
+    if (in_floats && !claimed && &ground != &owner)
+        claimed = landing_by_link_back(claimed_, owner.ref + polygon, ground);
+    const ConnectionEnd end{at_start ? given.start : given.end, given.radius, owner.tile.climb};
+    const LandingRuling ruling = in_floats ? rule_on_float_landing(ground.tile, end, claimed)
+                                           : rule_on_landing(ground.tile, end, claimed);
+    abstentions_ += static_cast<std::size_t>(ruling.too_close_to_call);
+    const std::optional<Landing>& landing = ruling.landing;
     if (!landing) return;
 
+    // A Detour that lacks the start's link has that fault alone, and not another for each end.
+    const bool lacks_start = in_floats && !at_start && theirs != nullptr && theirs->links.empty();
     const std::uint8_t side = at_start ? no_side : given.side;
-    push_front(owner, polygon, {{ground.ref + landing->polygon, edge, side, 0, 255, landing->point}});
-    if (at_start || given.two_way) {
-        push_front(ground, landing->polygon,
-                   {{owner.ref + polygon, no_edge, opposite(side), 0, 255, landing->point}});
-    }
+    const auto link_to = [&](model::Ref target, std::uint8_t by_edge, std::uint8_t by_side) {
+        return ExpectedLink{.link = {target, by_edge, by_side, 0, 255, landing->point},
+                            .any_landing = in_floats,
+                            .stock_may_omit = ruling.stock_may_omit || lacks_start};
+    };
+    push_front(owner, polygon, link_to(ground.ref + landing->polygon, edge, side));
+    if (at_start || given.two_way)
+        push_front(ground, landing->polygon, link_to(owner.ref + polygon, no_edge, opposite(side)));
 }
 
 }  // namespace vicinity::oracle

@@ -13,8 +13,7 @@ namespace vicinity::oracle {
 /// made by adding the tiles now present in their order of arrival.
 class ExpectedLinks {
 public:
-    /// `claimed` only picks among the landings that the contract allows. Under Precision::single the plan
-    /// has no off-mesh links.
+    /// `claimed` only picks among the landings that are allowed.
     ExpectedLinks(const World& world, const model::Graph& claimed, Precision precision);
 
     /// Replaces `expected` with one polygon's, in link order.

@@ -100,12 +100,16 @@ struct Foot {
 };
 
 /// Every way in which one point might land on the polygons shown to it.
-class Survey {
+class LandingOptions {
 public:
-    Survey(Point point, double radius, double climb) : point_(point), radius_(radius), climb_(climb) {}
+    LandingOptions(Point point, double radius, double climb)
+        : point_(point), radius_(radius), climb_(climb) {}
 
-    void consider(std::uint32_t polygon, Corners corners) {
-        const Box box(corners);
+    void consider(std::uint32_t polygon, const model::Polygon& ground) {
+        const Corners corners = ground.corners;
+        Box box(corners);
+        // The detail mesh widens its range of heights, and no more.
+        for (const Point& detail : ground.detail_points) box.include({corners[0].x, detail.y, corners[0].z});
         const double box_gap = std::max({double{box.low.x} - point_.x, double{point_.x} - box.high.x,
                                          double{box.low.z} - point_.z, double{point_.z} - box.high.z, 0.0});
         if (!(box_gap <= radius_ * (1 + 1e-9))) return;
@@ -132,14 +136,15 @@ public:
         if (candidate) score_to_match_ = std::min(score_to_match_, worst);
     }
 
-    LandingRuling rule(const std::optional<Landing>& claimed) const {
+    LandingRuling rule(const std::optional<Landing>& claimed, bool any_point) const {
         LandingRuling ruling;
         const Option* best = nullptr;
         bool allowed = !claimed && score_to_match_ == infinity;
         for (const Option& option : options_) {
             if (option.score - option.error > score_to_match_) continue;
             ruling.too_close_to_call = ruling.too_close_to_call || option.doubtful;
-            allowed = allowed || (claimed && rounds_to(option, *claimed));
+            allowed = allowed || (claimed && claimed->polygon == option.polygon &&
+                                  (any_point || rounds_to(option, *claimed)));
             if (best == nullptr || option.score < best->score) best = &option;
         }
         if (allowed) {
@@ -213,7 +218,7 @@ private:
         const auto close = [&](double right, float got) {
             return std::abs(got - right) <= float_step(right) + option.error;
         };
-        return claimed.polygon == option.polygon && close(point_.x + option.offset.x, claimed.point.x) &&
+        return close(point_.x + option.offset.x, claimed.point.x) &&
                close(point_.y + option.offset.y, claimed.point.y) &&
                close(point_.z + option.offset.z, claimed.point.z);
     }
@@ -227,11 +232,11 @@ private:
 
 }  // namespace
 
-LandingRuling rule_on_landing(const model::Tile& ground, Point end, float radius, float climb,
-                              const std::optional<Landing>& claimed) {
-    Survey survey(end, radius, climb);
-    for (std::uint32_t i = 0; i < ground.polygons.size(); ++i) survey.consider(i, ground.polygons[i].corners);
-    return survey.rule(claimed);
+LandingRuling rule_on_landing(const model::Tile& ground, const ConnectionEnd& end,
+                              const std::optional<Landing>& claimed, bool any_point) {
+    LandingOptions options(end.point, end.radius, end.climb);
+    for (std::uint32_t i = 0; i < ground.polygons.size(); ++i) options.consider(i, ground.polygons[i]);
+    return options.rule(claimed, any_point);
 }
 
 }  // namespace vicinity::oracle

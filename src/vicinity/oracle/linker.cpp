@@ -8,6 +8,7 @@
 
 #include "vicinity/oracle/compare_links.hpp"
 #include "vicinity/oracle/expected_links.hpp"
+#include "vicinity/oracle/float_landing.hpp"
 #include "vicinity/oracle/link_constants.hpp"
 #include "vicinity/oracle/world.hpp"
 
@@ -86,6 +87,24 @@ LinkFault polygon_fault(Ref ref, const Node* right, const Node* claimed) {
         fmt::format("polygon {}: expected {}, got {}", ref, describe_node(right), describe_node(claimed))};
 }
 
+/// Detour moves each end of a connection onto the ground that it last landed on, and leaves it there.
+bool may_have_moved(const World& world, const PlacedTile& owner, std::size_t polygon, const Node& claimed) {
+    const model::Connection& given = owner.tile.connections[polygon - owner.tile.polygons.size()];
+    if (claimed.corners.size() != 2 || !may_move_to(given.start, claimed.corners[0], given.radius) ||
+        !may_move_to(given.end, claimed.corners[1], given.radius)) {
+        return false;
+    }
+    return std::ranges::all_of(claimed.links, [&](const model::Link& link) {
+        const auto after = world.tiles.upper_bound(link.target);
+        if (after == world.tiles.begin() || link.edge > 1) return true;  // the link itself is then a fault
+        const PlacedTile& ground = std::prev(after)->second;
+        const bool may_lie_elsewhere =
+            link.edge == 1 && (world.has_lost_tiles || world.cells.count({ground.tile.x, ground.tile.y}) > 1);
+        return may_lie_elsewhere || link.target - ground.ref >= ground.tile.polygons.size() ||
+               may_lie_on(ground.tile.polygons[link.target - ground.ref], claimed.corners[link.edge]);
+    });
+}
+
 void report_stray_nodes(const model::Graph& claimed, LinkVerdict& verdict) {
     Ref previous = 0;
     for (const Node& node : claimed.nodes) {
@@ -149,6 +168,7 @@ bool Linker::remove(Ref tile) {
     world.cells.erase(std::find_if(first, last, [&](const auto& other) { return other.second == placed; }));
     state_->polygons -= placed->size();
     state_->slots.release(tile);
+    world.has_lost_tiles = true;
     world.tiles.erase(world.tiles.find(placed->ref));
     return true;
 }
@@ -185,13 +205,14 @@ LinkVerdict Linker::judge(const model::Graph& claimed, Precision precision) cons
                 }
                 continue;
             }
-            // Detour moves a connection's ends onto the ground.
-            if (precision == Precision::single && node.off_mesh) node.corners = theirs->corners;
+            if (precision == Precision::single && node.off_mesh &&
+                may_have_moved(state_->world, placed, polygon, *theirs))
+                node.corners = theirs->corners;
             if (theirs->corners != node.corners || theirs->flags != node.flags ||
                 theirs->off_mesh != node.off_mesh) {
                 verdict.faults.push_back(polygon_fault(node.ref, &node, theirs));
             }
-            compare_links(expected, theirs->links, precision, node, verdict.faults);
+            compare_links(expected, theirs->links, node, verdict);
         }
     }
     report_stray_nodes(claimed, verdict);

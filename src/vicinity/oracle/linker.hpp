@@ -15,17 +15,20 @@ namespace vicinity::oracle {
 enum class Precision {
     /// Only a decision that double precision could not make is left to the subject.
     full,
-    /// For Detour, which links in floats on absolute coordinates and may truncate to 255ths: decisions
-    /// within float rounding, one step of a portal's ends, and all off-mesh links are left to the subject.
+    /// For Detour, which links in floats on absolute coordinates and may truncate to 255ths. It may be a step
+    /// off
+    /// at a portal's ends. Where its arithmetic could decide otherwise than the contract and does, that is an
+    /// abstention.
     single,
 };
 
 struct LinkFault {
-    enum class Kind { missing, extra, wrong_order, wrong_portal, wrong_polygon };
+    enum class Kind { missing, extra, through_corner, wrong_order, wrong_portal, wrong_polygon };
     Kind kind = Kind::missing;
     model::Ref from = 0;
-    model::Link link;     ///< as it should be; for `extra`, as it came
-    std::string message;  ///< what was expected and what came
+    model::Link link;             ///< as it should be; if it should not be, as it came
+    std::string message;          ///< what was expected and what came
+    bool stock_may_omit = false;  ///< a landing that stock Detour gives up on
 };
 
 struct LinkVerdict {

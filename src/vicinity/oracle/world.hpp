@@ -26,6 +26,7 @@ struct World {
 
     std::map<model::Ref, PlacedTile> tiles;
     std::multimap<Cell, const PlacedTile*> cells;  ///< within a cell, in order of arrival
+    bool has_lost_tiles = false;
 };
 
 }  // namespace vicinity::oracle

@@ -3,7 +3,8 @@ add_library(vicinity_subjects STATIC loaded_level.cpp own_parts.cpp own_world.cp
 vicinity_target(vicinity_subjects GUIDES_FUZZER)
 target_link_libraries(vicinity_subjects PUBLIC vicinity_convert vicinity_io vicinity_casefile)
 if(Detour_FOUND)
-  target_sources(vicinity_subjects PRIVATE detour_crashes.cpp detour_mesh.cpp detour_parts.cpp detour_world.cpp)
+  target_sources(vicinity_subjects PRIVATE
+    detour_crashes.cpp detour_mesh.cpp detour_omissions.cpp detour_parts.cpp detour_world.cpp)
   target_link_libraries(vicinity_subjects PUBLIC Detour::Detour)
   target_compile_definitions(vicinity_subjects PUBLIC VICINITY_WITH_DETOUR)
   if(Detour_HAS_ASSERT_HOOK)

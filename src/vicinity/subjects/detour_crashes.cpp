@@ -1,13 +1,17 @@
 #include "vicinity/subjects/detour_crashes.hpp"
 
 #include <DetourAssert.h>
+#include <pthread.h>
+#include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <string>
 #include <vector>
 
@@ -21,6 +25,47 @@ std::array<struct sigaction, NSIG> earlier_actions;
 
 thread_local sigjmp_buf* escape = nullptr;
 thread_local std::array<char, 256> failed_assert;
+
+// Each thread's processor time is counted in ticks, so that a busy machine does not pass for a hang.
+constexpr int tick_signal = SIGVTALRM;
+constexpr long tick_nanoseconds = 50'000'000;
+thread_local volatile std::sig_atomic_t ticks_in_call = 0;
+
+/// Two seconds, until a first hang. Shrinking and audits then meet hundreds, and cannot wait as long for
+/// each.
+std::atomic<int> most_ticks = 40;
+
+void on_tick(int signal) {
+    ticks_in_call = ticks_in_call + 1;
+    if (escape == nullptr || ticks_in_call < most_ticks) return;
+    most_ticks = 2;
+    siglongjmp(*escape, signal);
+}
+
+class Ticker {
+public:
+    Ticker() { start(); }
+    Ticker(const Ticker&) = delete;
+    Ticker& operator=(const Ticker&) = delete;
+    ~Ticker() { timer_delete(timer_); }
+
+    void start() {
+        sigevent event{};
+        event.sigev_notify = SIGEV_THREAD_ID;
+        event.sigev_signo = tick_signal;
+        event._sigev_un._tid = gettid();
+        const itimerspec period{{0, tick_nanoseconds}, {0, tick_nanoseconds}};
+        if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer_) != 0 ||
+            timer_settime(timer_, 0, &period, nullptr) != 0)
+            throw std::runtime_error(std::string("no timer to catch hangs with: ") + std::strerror(errno));
+        is_running = true;
+    }
+
+    static inline thread_local bool is_running = false;  ///< a child process inherits no timer
+
+private:
+    timer_t timer_{};
+};
 
 void on_signal(int signal) {
     if (escape != nullptr) siglongjmp(*escape, signal);
@@ -42,6 +87,10 @@ bool install_handlers() {
     action.sa_handler = on_signal;
     action.sa_flags = SA_NODEFER | SA_ONSTACK;  // leaving by a jump must not leave the signal blocked
     for (const int signal : fatal_signals) sigaction(signal, &action, &earlier_actions[signal]);
+    action.sa_handler = on_tick;
+    action.sa_flags = SA_NODEFER | SA_RESTART;
+    sigaction(tick_signal, &action, nullptr);
+    pthread_atfork(nullptr, nullptr, [] { Ticker::is_running = false; });
 #ifdef VICINITY_DETOUR_HAS_ASSERT_HOOK
     dtAssertFailSetCustom(on_assert);
 #endif
@@ -77,15 +126,19 @@ private:
 void run_guarded(void (*call)(void*), void* argument) {
     [[maybe_unused]] static const bool installed = install_handlers();
     thread_local const SignalStack stack;
+    thread_local Ticker ticker;
+    if (!Ticker::is_running) ticker.start();
 
     sigjmp_buf here;
     const int cause = sigsetjmp(here, 0);
     if (cause == 0) {
+        ticks_in_call = 0;
         escape = &here;
         call(argument);
     }
     escape = nullptr;
     if (cause < 0) throw SubjectCrash(failed_assert.data());
+    if (cause == tick_signal) throw SubjectCrash("Detour is in a loop that does not end", true);
     if (cause > 0) throw SubjectCrash(std::string("Detour crashed: ") + strsignal(cause));
 }
 

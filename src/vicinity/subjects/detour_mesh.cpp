@@ -1,6 +1,10 @@
 #include "vicinity/subjects/detour_mesh.hpp"
 
+#include <DetourAlloc.h>
+
 #include <algorithm>
+#include <cstdlib>
+#include <new>
 
 #include "vicinity/io/tile_data.hpp"
 #include "vicinity/subjects/detour_crashes.hpp"
@@ -21,6 +25,27 @@ struct Reveal {
     friend GetPortalPoints get_portal_points() { return Member; }
 };
 template struct Reveal<&dtNavMeshQuery::getPortalPoints>;
+
+/// One for each edge, two more for each border edge, and two for each end of a connection in the tile's cell.
+std::int32_t builders_link_count(const Tile& tile) {
+    std::int32_t count = 0;
+    for (const Tile::Polygon& polygon : std::span(tile.polygons).first(tile.ground_count())) {
+        for (const std::uint16_t neighbour : std::span(polygon.neighbours).first(polygon.corner_count))
+            count += neighbour >= Tile::border ? 3 : 1;
+    }
+    for (const Tile::Connection& connection : tile.connections)
+        count += connection.side == Tile::no_side ? 4 : 2;
+    return std::max(count, 1);
+}
+
+/// Detour does not check what its allocator gives it. Too little memory is the machine's trouble, not its.
+void* allocate(std::size_t size, dtAllocHint /*hint*/) {
+    void* const memory = std::malloc(size);
+    if (memory == nullptr && size != 0 && std::get_new_handler() != nullptr) std::get_new_handler()();
+    return memory;
+}
+
+[[maybe_unused]] const bool has_allocator = (dtAllocSetCustom(allocate, std::free), true);
 
 }  // namespace
 
@@ -56,9 +81,10 @@ DetourMesh::DetourMesh(const MeshOptions& fitted)
     if (dtStatusFailed(status)) throw Unsupported("Detour refuses the mesh's options");
 }
 
-std::optional<dtTileRef> DetourMesh::add(const Tile& tile, dtTileRef restore) {
+std::optional<dtTileRef> DetourMesh::add(Tile tile, dtTileRef restore) {
     if (tile.polygons.size() > std::uint64_t{1} << polygon_bits_)
         return std::nullopt;  // Detour may not check
+    if (tile.max_link_count <= 0) tile.max_link_count = builders_link_count(tile);
     Result<std::vector<std::byte>> written = io::write_tile(tile, ref_bits);
     if (!written) throw Unsupported("Detour cannot hold this tile: " + written.error().message);
     return add_data(std::move(*written), restore);
@@ -73,6 +99,7 @@ std::optional<dtTileRef> DetourMesh::add_data(std::vector<std::byte> data, dtTil
                                 static_cast<int>(bytes.size()), 0, restore, &ref);
     });
     if (dtStatusFailed(status)) return std::nullopt;
+    static_cast<void>(tile(ref));
     tiles_.insert(std::upper_bound(tiles_.begin(), tiles_.end(), ref), ref);
     polygons_ever_ += reinterpret_cast<const dtMeshHeader*>(bytes.data())->polyCount;
     return ref;
@@ -83,6 +110,13 @@ bool DetourMesh::remove(dtTileRef tile) {
     guarded([&] { status = mesh_->removeTile(tile, nullptr, nullptr); });
     std::erase(tiles_, tile);
     return dtStatusSucceed(status);
+}
+
+const dtMeshTile& DetourMesh::tile(dtTileRef ref) const {
+    const dtMeshTile* const found = mesh_->getTileByRef(ref);
+    if (found == nullptr || found->header == nullptr)
+        throw SubjectCrash("Detour cannot find its own tile " + std::to_string(ref));
+    return *found;
 }
 
 DetourMesh::QueryHandle DetourMesh::make_query() const {

@@ -34,7 +34,9 @@ public:
 
     /// These throw `Unsupported` for what Detour cannot hold at all, and `add` a `SubjectCrash`.
     explicit DetourMesh(const MeshOptions& fitted);
-    std::optional<dtTileRef> add(const Tile& tile, dtTileRef restore = 0);
+
+    /// A tile with no count of links gets the one that Detour's builder would give it.
+    std::optional<dtTileRef> add(Tile tile, dtTileRef restore = 0);
     bool remove(dtTileRef tile);
 
     /// Hands Detour these very bytes, unchecked.
@@ -45,6 +47,7 @@ public:
 
     /// By rising ref.
     const std::vector<dtTileRef>& tiles() const { return tiles_; }
+    const dtMeshTile& tile(dtTileRef ref) const;
 
     using QueryHandle = std::unique_ptr<dtNavMeshQuery, void (*)(dtNavMeshQuery*)>;
     QueryHandle make_query() const;

@@ -1,17 +1,17 @@
 #include "vicinity/subjects/detour_world.hpp"
 
+#include <fmt/core.h>
+
 #include <array>
 
 #include "vicinity/core/detail/classic_search.hpp"
 #include "vicinity/detour/detail/mesh_view.hpp"
 #include "vicinity/subjects/convert.hpp"
 #include "vicinity/subjects/detour_crashes.hpp"
-#include "vicinity/subjects/detour_mesh.hpp"
+#include "vicinity/subjects/detour_omissions.hpp"
 
 namespace vicinity::subjects {
 namespace {
-
-using detail::DetourPolygon;
 
 class DetourWorld final : public World {
 public:
@@ -19,24 +19,34 @@ public:
         : World(traits, options),
           world_(options),
           query_(world_.make_query()),
-          view_(world_.mesh(), filter_) {}
+          view_(world_.mesh(), filter_),
+          omissions_(world_.mesh()) {}
 
     const DetourMesh* detour_mesh() const override { return &world_; }
     std::size_t polygons_ever() const override { return world_.polygons_ever(); }
 
     std::optional<model::Ref> add(const Tile& tile, model::Ref restore) override {
-        return world_.add(tile, to_detour(restore));
+        const std::optional<dtTileRef> ref = world_.add(tile, to_detour(restore));
+        if (ref) omissions_.note_added(*ref);
+        return ref;
     }
-    bool remove(model::Ref tile) override { return world_.remove(to_detour(tile)); }
+
+    bool remove(model::Ref tile) override {
+        const bool removed = world_.remove(to_detour(tile));
+        if (removed) omissions_.note_removed(to_detour(tile));
+        return removed;
+    }
 
     bool set_flags(model::Ref polygon, std::uint16_t flags) override {
         return dtStatusSucceed(world_.mesh().setPolyFlags(to_detour(polygon), flags));
     }
 
     model::Graph graph() const override {
+        for (const dtTileRef ref : world_.tiles())
+            static_cast<void>(LinkCount(world_.tile(ref)));  // the view trusts them
         model::Graph graph;
         for (const dtTileRef ref : world_.tiles()) {
-            const int count = world_.mesh().getTileByRef(ref)->header->polyCount;
+            const int count = world_.tile(ref).header->polyCount;
             for (int i = 0; i < count; ++i) graph.nodes.push_back(node_of(ref + static_cast<dtPolyRef>(i)));
         }
         return graph;
@@ -66,46 +76,24 @@ public:
         return portals;
     }
 
-    /// It links an edge to at most 4 polygons of a tile, and to each by one of its edges. It also looks at
-    /// only 32 layers, and stops when a tile's array of links is full.
     bool is_stock_omission(model::Ref from, const model::Link& missing) const override {
-        const dtNavMesh& mesh = world_.mesh();
-        const dtPolyRef to = to_detour(missing.target);
-        if (missing.side == model::no_side || !mesh.isValidPolyRef(to_detour(from)) ||
-            !mesh.isValidPolyRef(to))
-            return false;
-        const DetourPolygon polygon = DetourPolygon::find(mesh, to_detour(from));
+        return omissions_.includes(from, missing);
+    }
 
-        int into_tile = 0;
-        bool has_target = false;
-        for_each_link(polygon, [&](const dtLink& link) {
-            if (link.edge != missing.edge || mesh.decodePolyIdTile(link.ref) != mesh.decodePolyIdTile(to))
-                return;
-            ++into_tile;
-            has_target |= link.ref == to;
-        });
-        const auto has_too_many_layers = [&mesh](const dtMeshTile* tile) {
-            constexpr int most_layers = 32;
-            std::array<const dtMeshTile*, most_layers + 1> layers{};
-            return mesh.getTilesAt(tile->header->x, tile->header->y, layers.data(), most_layers + 1) >
-                   most_layers;
-        };
-        return has_target || into_tile >= 4 || polygon.tile->linksFreeList == DT_NULL_LINK ||
-               has_too_many_layers(polygon.tile) || has_too_many_layers(DetourPolygon::find(mesh, to).tile);
+    std::optional<std::string> find_lost_links() const override {
+        for (const dtTileRef ref : world_.tiles()) {
+            const LinkCount count(world_.tile(ref));
+            const int all = world_.tile(ref).header->maxLinkCount;
+            if (count.used + count.free == all) continue;
+            return fmt::format(
+                "the links of tile {}\nexpected: each of its {} in use or free\ncame:     {} in use and {} "
+                "free",
+                ref, all, count.used, count.free);
+        }
+        return std::nullopt;
     }
 
 private:
-    template <class Visit>
-    static void for_each_link(const DetourPolygon& polygon, Visit visit) {
-        const int most = polygon.tile->header->maxLinkCount;
-        int seen = 0;
-        for (unsigned i = polygon.poly->firstLink; i != DT_NULL_LINK; i = polygon.tile->links[i].next) {
-            if (i >= static_cast<unsigned>(most) || ++seen > most)
-                throw SubjectCrash("Detour's chain of links is broken");
-            visit(polygon.tile->links[i]);
-        }
-    }
-
     PortalEnds ends_of(const detail::Opening& opening) const {
         const Portal portal = traits().implementation == Implementation::classic
                                   ? classic_portal(opening)
@@ -117,15 +105,13 @@ private:
         const auto polygon = view_.polygon(ref);
         std::array<Vec3, DT_VERTS_PER_POLYGON> room{};
         model::Node node{ref, to_model(polygon.corners(room)), polygon.poly->flags, polygon.off_mesh()};
-        for_each_link(polygon, [&](const dtLink& link) {
+        for (const dtLink& link : view_.links(polygon)) {
             if (!view_.contains(link.ref)) throw SubjectCrash("Detour has a link to a polygon that is gone");
-            for_each_link(view_.polygon(link.ref),
-                          [](const dtLink& /*back*/) {});  // the view trusts that chain
             const detail::Opening opening = view_.opening(polygon, link);
             const bool lands = node.off_mesh || link.edge == 0xff;
             node.links.push_back({link.ref, link.edge, link.side, opening.from, opening.to,
                                   lands ? to_model(opening.a) : model::Point{}});
-        });
+        }
         return node;
     }
 
@@ -133,6 +119,7 @@ private:
     DetourMesh::QueryHandle query_;
     dtQueryFilter filter_;
     detail::DetourMeshView view_;
+    StockOmissions omissions_;
 };
 
 }  // namespace

@@ -52,10 +52,6 @@ public:
         return portals;
     }
 
-    bool is_stock_omission(model::Ref /*from*/, const model::Link& /*missing*/) const override {
-        return false;
-    }
-
 private:
     model::Node node_of(PolyRef ref) const {
         const Polygon polygon = mesh_.polygon(ref).value();

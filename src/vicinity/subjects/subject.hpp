@@ -111,7 +111,12 @@ public:
     virtual std::vector<PortalEnds> portals_by_link(model::Ref from) const = 0;
 
     /// Whether stock Detour's linker would have left this link out too.
-    virtual bool is_stock_omission(model::Ref from, const model::Link& missing) const = 0;
+    virtual bool is_stock_omission(model::Ref /*from*/, const model::Link& /*missing*/) const {
+        return false;
+    }
+
+    /// Where tiles have fixed arrays of links: what is amiss if some link is neither in use nor free.
+    virtual std::optional<std::string> find_lost_links() const { return std::nullopt; }
 
 private:
     Traits traits_;

@@ -3,6 +3,7 @@
 #include "vicinity/check/world_run.hpp"
 #include "vicinity/check/world_target.hpp"
 #include "vicinity/oracle/portal.hpp"
+#include "vicinity/parts/portal/fixed_worlds.hpp"
 #include "vicinity/queries/neighbourhood/query.hpp"
 
 namespace vicinity::parts {
@@ -142,7 +143,12 @@ public:
             check_all(steps, 0, setting);
     }
 
-    std::vector<const Cause*> causes() const override { return {&missing_link}; }
+    std::vector<const Cause*> causes() const override { return {&missing_link, &false_link}; }
+
+    std::vector<model::Body> fixed_cases() const override { return fixed_link_worlds(); }
+    std::vector<Capacity> capacities(const subjects::Subject& subject) const override {
+        return measure_linker(subject);
+    }
 };
 
 }  // namespace
