@@ -77,10 +77,9 @@ rc::Seq<std::string> simpler_choices(const std::string& bytes) {
 
 /// RapidCheck's own containers start empty and cost a random split for each element.
 rc::Gen<std::string> choices_for(const check::TargetRow& target) {
-    const std::size_t most = target.max_bytes;
-    return [most](rc::Random random, int /*size*/) {
-        std::string bytes(most - random.next() % (most * 2 / 5), '\0');
-        for (char& byte : bytes) byte = static_cast<char>(random.next());
+    return [&target](rc::Random random, int /*size*/) {
+        std::mt19937_64 source(random.next());
+        std::string bytes = target.code.random_choices(source, target.max_bytes);
         return rc::shrinkable::shrinkRecur(std::move(bytes), &simpler_choices);
     };
 }

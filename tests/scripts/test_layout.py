@@ -25,8 +25,7 @@ MAY_USE = {
     "parsers": HARNESS,
     "audit": HARNESS,
     "bench": HARNESS,
-    "verify": HARNESS,
-    "cli": HARNESS | {"audit", "bench", "verify", "parts"},
+    "cli": HARNESS | {"audit", "bench", "parts"},
 }
 
 

@@ -22,11 +22,16 @@ std::string text_with_failure(model::Case failing, const subjects::Subject& subj
     return indented(failure.name() + ": " + failure.message, "# ") + "\n" + to_text(failing);
 }
 
+std::filesystem::path finding_file(const model::Case& failing, const subjects::Subject& subject,
+                                   const Failure& failure, const std::filesystem::path& folder) {
+    const std::size_t digest = std::hash<std::string>{}(text_with_failure(failing, subject, failure));
+    return folder / fmt::format("{}-{:08x}.case", failure.name(), digest & 0xffffffff);
+}
+
 std::string save_finding(const model::Case& failing, const subjects::Subject& subject, const Failure& failure,
                          const std::filesystem::path& folder) {
     const std::string text = text_with_failure(failing, subject, failure);
-    const std::filesystem::path file =
-        folder / fmt::format("{}-{:08x}.case", failure.name(), std::hash<std::string>{}(text) & 0xffffffff);
+    const std::filesystem::path file = finding_file(failing, subject, failure, folder);
     const std::string words = fmt::format("FINDING {} (subject {})\n{}\n", failure.name(),
                                           subject.traits().name, indented(failure.message, "  "));
 

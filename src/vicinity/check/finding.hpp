@@ -15,6 +15,10 @@ std::filesystem::path findings_folder(const std::filesystem::path& otherwise);
 /// The case as text, under a comment that says how it fails.
 std::string text_with_failure(model::Case failing, const subjects::Subject& subject, const Failure& failure);
 
+/// Named after the failure and the text, so that no other finding takes its place.
+std::filesystem::path finding_file(const model::Case& failing, const subjects::Subject& subject,
+                                   const Failure& failure, const std::filesystem::path& folder);
+
 /// Saves the case as text. Gives the words for the user: the check, what was expected and what came, the
 /// file, and the next command.
 std::string save_finding(const model::Case& failing, const subjects::Subject& subject, const Failure& failure,

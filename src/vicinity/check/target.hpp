@@ -1,5 +1,6 @@
 #pragma once
 
+#include <random>
 #include <span>
 #include <string>
 #include <vector>
@@ -31,6 +32,9 @@ public:
     /// Of the byte format. `generate` takes every version up to this one.
     virtual unsigned newest_version() const { return 1; }
     virtual model::Body generate(generate::Choices& choices, unsigned version) const = 0;
+
+    /// For a run that no fuzzer guides. Any bytes will do, unless they are a parser's.
+    virtual std::string random_choices(std::mt19937_64& random, std::size_t most) const;
 
     /// Whether a text case with no header is its input, and not a case to be read.
     virtual bool takes_text_as_input() const { return false; }

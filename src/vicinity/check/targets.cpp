@@ -19,6 +19,12 @@ std::span<const TargetRow> all_targets() {
     return rows;
 }
 
+std::string Target::random_choices(std::mt19937_64& random, std::size_t most) const {
+    std::string bytes(most - random() % (most * 2 / 5), '\0');
+    for (char& byte : bytes) byte = static_cast<char>(random());
+    return bytes;
+}
+
 const TargetRow& target_named(std::string_view name) {
     const auto found = std::ranges::find(all_targets(), name, &TargetRow::name);
     if (found != all_targets().end()) return *found;

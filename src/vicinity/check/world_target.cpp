@@ -1,12 +1,16 @@
 #include "vicinity/check/world_target.hpp"
 
 #include "vicinity/check/world_run.hpp"
-#include "vicinity/generate/v1/world.hpp"
+#include "vicinity/generate/world.hpp"
 
 namespace vicinity::check {
 
-model::Body WorldTarget::generate(generate::Choices& choices, unsigned /*version*/) const {
-    return generate::v1::generate_world(choices, asked_.form().generate);
+unsigned WorldTarget::newest_version() const {
+    return generate::newest_world_version;
+}
+
+model::Body WorldTarget::generate(generate::Choices& choices, unsigned version) const {
+    return generate::generate_world(choices, version, asked_.form().generate);
 }
 
 model::Body WorldTarget::read(casefile::TextScanner& in) const {

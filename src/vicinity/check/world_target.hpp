@@ -10,6 +10,7 @@ class WorldTarget : public Target {
 public:
     explicit WorldTarget(const Query& asked) : asked_(asked) {}
 
+    unsigned newest_version() const override;
     model::Body generate(generate::Choices& choices, unsigned version) const override;
     model::Body read(casefile::TextScanner& in) const override;
     void write(casefile::TextWriter& out, const model::Body& body) const override;

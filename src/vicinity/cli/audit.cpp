@@ -127,15 +127,10 @@ void print_summary(const Json& all, std::size_t errors) {
         fmt::print("  {}: {}\n", finding["cause"].get<std::string>(), finding["count"].get<std::uint64_t>());
 }
 
-const subjects::Subject& subject_for(const Arguments& arguments) {
-    if (!arguments.subject.empty()) return subjects::subject_named(arguments.subject);
-    return subjects::subject_named(subjects::find_subject("detour") != nullptr ? "detour" : "classic");
-}
-
 }  // namespace
 
 int audit(const Arguments& arguments) {
-    const subjects::Subject& subject = subject_for(arguments);
+    const subjects::Subject& subject = subject_or_detour(arguments);
     const bool wants_report = !arguments.report.empty();
     audit::Options options{
         {.radius = arguments.radius, .max_results = arguments.max_results.value_or(model::unlimited)},

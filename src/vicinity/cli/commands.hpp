@@ -7,12 +7,16 @@
 #include <string>
 #include <vector>
 
+#include "vicinity/subjects/subject.hpp"
+
 // Each command takes its checked arguments and gives the exit code. Bad input is a std::runtime_error.
 namespace vicinity::cli {
 
 inline constexpr int exit_fine = 0;
 inline constexpr int exit_check_failed = 1;
 inline constexpr int exit_bad_input = 2;
+
+inline constexpr unsigned most_jobs = 1024;
 
 /// Each command reads those that it offers.
 struct Arguments {
@@ -34,6 +38,7 @@ struct Arguments {
     std::optional<std::uint32_t> count;  ///< of queries, or of samples
     std::uint64_t seed = 1;
     unsigned jobs = 1;
+    unsigned seconds = 30;
 
     std::vector<std::filesystem::path> cases;
     std::string target;
@@ -45,10 +50,17 @@ struct Arguments {
     bool exhaustive = false;
 };
 
+/// The subject that is named; or else the linked Detour, or `classic` in a build that has none.
+inline const subjects::Subject& subject_or_detour(const Arguments& arguments) {
+    if (!arguments.subject.empty()) return subjects::subject_named(arguments.subject);
+    return subjects::subject_named(subjects::find_subject("detour") != nullptr ? "detour" : "classic");
+}
+
 int info(const Arguments& arguments);
 int query(const Arguments& arguments);
 int audit(const Arguments& arguments);
 int bench(const Arguments& arguments);
+int verify(const Arguments& arguments);
 int replay(const Arguments& arguments);
 int show(const Arguments& arguments);
 int minimise(const Arguments& arguments);

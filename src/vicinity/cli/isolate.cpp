@@ -6,27 +6,29 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "vicinity/cli/child.hpp"
-#include "vicinity/cli/output.hpp"
-
 namespace vicinity::cli {
 namespace {
 
-std::string encode(const check::Verdict& verdict) {
+std::string encode_verdict(const check::Verdict& verdict) {
     Json sent{{"abstained", verdict.abstained}, {"notes", verdict.notes}, {"failures", Json::array()}};
-    for (const check::Failure& failure : verdict.failures)
-        sent["failures"].push_back({failure.check, failure.cause->name, failure.message});
+    for (const check::Failure& failure : verdict.failures) sent["failures"].push_back(encode(failure));
     return sent.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-check::Verdict decode(const Json& sent) {
+check::Verdict decode_verdict(const Json& sent) {
     check::Verdict verdict{{}, sent["abstained"].get<bool>(), sent["notes"].get<std::set<std::string>>()};
-    for (const Json& failure : sent["failures"]) {
-        verdict.failures.push_back({failure[0].get<std::string>(),
-                                    check::find_cause(failure[1].get<std::string>()),
-                                    failure[2].get<std::string>()});
-    }
+    for (const Json& failure : sent["failures"]) verdict.failures.push_back(decode_failure(failure));
     return verdict;
+}
+
+}  // namespace
+
+Json encode(const check::Failure& failure) {
+    return {failure.check, failure.cause->name, failure.message};
+}
+
+check::Failure decode_failure(const Json& sent) {
+    return {sent[0], check::find_cause(sent[1].get<std::string>()), sent[2]};
 }
 
 check::Failure cause_of_death(const Child::Ending& ending, unsigned timeout_seconds) {
@@ -47,11 +49,9 @@ check::Failure cause_of_death(const Child::Ending& ending, unsigned timeout_seco
     return {"crash", &check::crash, said + "the run ended with: " + how};
 }
 
-}  // namespace
-
 check::Verdict run_isolated(const std::function<check::Verdict()>& work, unsigned timeout_seconds) {
-    const Child::Ending ending = Child([&] { return encode(work()); }, timeout_seconds).wait();
-    return ending.result ? decode(Json::parse(*ending.result))
+    const Child::Ending ending = Child([&] { return encode_verdict(work()); }, timeout_seconds).wait();
+    return ending.result ? decode_verdict(Json::parse(*ending.result))
                          : check::Verdict{{cause_of_death(ending, timeout_seconds)}};
 }
 

@@ -108,7 +108,7 @@ public:
     void seed() const {
         whole("--seed", arguments_.seed, std::uint64_t{0}, ~std::uint64_t{0}, "For the random choices [1]");
     }
-    void jobs() const { whole("--jobs", arguments_.jobs, 1U, 1024U, "Threads [all cores]"); }
+    void jobs() const { whole("--jobs", arguments_.jobs, 1U, most_jobs, "How many at once [all cores]"); }
 
     void subject(const std::string& usual) const {
         app_->add_option("--subject", arguments_.subject,
@@ -193,6 +193,15 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments, int& code) {
 }
 
 void add_case_commands(CLI::App& app, Arguments& arguments, int& code) {
+    const Command test(app, "verify", "Check a Detour on generated cases, and say which faults it has",
+                       arguments, verify, code);
+    test.subject("detour, if it is linked");
+    test.accept();
+    test.whole("--seconds", arguments.seconds, 1U, 1'000'000U, "How long to go on [30]");
+    test.seed();
+    test.jobs();
+    test.json();
+
     const Command again(app, "replay", "Run saved cases and crash files", arguments, replay, code);
     again.cases(1 << 20);
     again.accept();

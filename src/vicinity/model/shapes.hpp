@@ -4,7 +4,7 @@
 
 #include "vicinity/model/case.hpp"
 
-// Tiles and worlds that are simple enough to work out by hand.
+// Tiles and worlds that are simple enough to work out by hand. Byte format 2 makes its grids here.
 namespace vicinity::model::shapes {
 
 /// A rectangle's edges, in order.

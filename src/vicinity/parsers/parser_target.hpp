@@ -1,7 +1,7 @@
 #pragma once
 
 #include "vicinity/casefile/bytes_text.hpp"
-#include "vicinity/check/target.hpp"
+#include "vicinity/check/cases.hpp"
 #include "vicinity/draw/svg_faults.hpp"
 
 // Whatever a parser accepts must be safe to link, query, draw and write back.
@@ -9,6 +9,21 @@ namespace vicinity::parsers {
 
 /// A target whose cases are the bytes as they come.
 class ParserTarget : public check::Target {
+    /// A file that the parser takes, made from a generated world.
+    virtual std::string valid_input(const model::Case& world) const = 0;
+
+    /// Random bytes would be refused at once, so these are a valid input with a few of its bytes changed.
+    std::string random_choices(std::mt19937_64& random, std::size_t /*most*/) const override {
+        const check::TargetRow& query = check::default_query();
+        std::string bytes =
+            valid_input(check::generate_case(query, query.code.random_choices(random, 64), 1));
+        for (auto changes = random() % 3; changes > 0 && !bytes.empty(); --changes) {
+            char& byte = bytes[random() % bytes.size()];
+            byte = static_cast<char>(byte ^ 1 << random() % 8);
+        }
+        return bytes;
+    }
+
     model::Body generate(generate::Choices& choices, unsigned /*version*/) const override {
         return model::BytesCase{std::string(choices.rest())};
     }

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <atomic>
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>
@@ -31,14 +30,10 @@ constexpr int tick_signal = SIGVTALRM;
 constexpr long tick_nanoseconds = 50'000'000;
 thread_local volatile std::sig_atomic_t ticks_in_call = 0;
 
-/// Two seconds, until a first hang. Shrinking and audits then meet hundreds, and cannot wait as long for
-/// each.
-std::atomic<int> most_ticks = 40;
-
 void on_tick(int signal) {
     ticks_in_call = ticks_in_call + 1;
-    if (escape == nullptr || ticks_in_call < most_ticks) return;
-    most_ticks = 2;
+    if (escape == nullptr || ticks_in_call < (hangs_are_expected() ? 2 : 40)) return;
+    expect_hangs();
     siglongjmp(*escape, signal);
 }
 

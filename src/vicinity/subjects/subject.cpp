@@ -1,11 +1,26 @@
 #include "vicinity/subjects/subject.hpp"
 
 #include <array>
+#include <atomic>
 #include <cstdlib>
 
 #include "vicinity/subjects/own.hpp"
 
 namespace vicinity::subjects {
+
+namespace {
+
+std::atomic<bool> expecting_hangs = false;
+
+}  // namespace
+
+void expect_hangs() {
+    expecting_hangs = true;
+}
+
+bool hangs_are_expected() {
+    return expecting_hangs;
+}
 
 std::span<const Subject* const> all_subjects() {
 #ifdef VICINITY_WITH_DETOUR

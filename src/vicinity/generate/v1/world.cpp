@@ -193,8 +193,8 @@ private:
 
     void ask() {
         const Place place = choose_place();
-        made_.steps.emplace_back(Ask{place, generate_question_({choices_, 1, tile_of(place.tile),
-                                                                place.polygon, scale_, with_flags_})});
+        made_.steps.emplace_back(Ask{
+            place, generate_question_({choices_, tile_of(place.tile), place.polygon, scale_, with_flags_})});
     }
 
     Choices& choices_;

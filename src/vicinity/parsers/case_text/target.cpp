@@ -31,6 +31,7 @@ void check_moment(const Moment& moment) {
 
 class CaseTextTarget final : public ParserTarget {
     bool takes_text_as_input() const override { return true; }
+    std::string valid_input(const model::Case& world) const override { return to_text(world); }
 
     void check(const model::Body& body, Run& run) const override {
         model::Case read;

@@ -4,6 +4,7 @@
 #include "vicinity/io/tile_data.hpp"
 #include "vicinity/parsers/mesh_file/subject_detour.hpp"
 #include "vicinity/parsers/parser_target.hpp"
+#include "vicinity/subjects/convert.hpp"
 #include "vicinity/subjects/own.hpp"
 
 namespace vicinity::parsers {
@@ -86,6 +87,13 @@ void check_mesh_file(const std::string& bytes, [[maybe_unused]] const subjects::
 }
 
 class MeshFileTarget final : public ParserTarget {
+    std::string valid_input(const model::Case& world) const override {
+        const model::Step& first = std::get<model::WorldCase>(world.body).steps.at(0);
+        const Tile tile = subjects::to_library(std::get<model::AddTile>(first).tile);
+        const auto bytes = io::write_tile(tile, tile.polygons.size() % 2 == 0 ? 32 : 64);
+        return {reinterpret_cast<const char*>(bytes->data()), bytes->size()};
+    }
+
     void check(const model::Body& body, Run& run) const override {
         check_mesh_file(std::get<model::BytesCase>(body).bytes, run.subject);
     }

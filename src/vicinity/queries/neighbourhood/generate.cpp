@@ -57,14 +57,18 @@ Question generate_question(const generate::QuestionSite& site) {
     const model::Tile& tile = site.tile;
     const std::size_t ground = tile.polygons.size();
     Question question;
-    question.centre =
-        site.polygon - ground < tile.connections.size()
-            ? tile.connections[site.polygon - ground].start
-            : generate::v1::point_near(choices, tile.polygons[site.polygon % ground].corners, site.scale);
-    question.radius = choices.one_in(4)
-                          ? borderline_radius(choices, question.centre, tile)
-                          : static_cast<float>(site.scale * choices.pick({20.0, 1.0, 2.0, 3.0, 4.0, 5.0, 7.2,
-                                                                          10.0, 1000.0, 0.0}));
+    if (site.tie) {
+        question = {.centre = site.tie->centre, .radius = site.tie->distance};
+    } else {
+        question.centre =
+            site.polygon - ground < tile.connections.size()
+                ? tile.connections[site.polygon - ground].start
+                : generate::v1::point_near(choices, tile.polygons[site.polygon % ground].corners, site.scale);
+        question.radius = site.with_ties && choices.one_in(4)
+                              ? borderline_radius(choices, question.centre, tile)
+                              : static_cast<float>(site.scale * choices.pick({20.0, 1.0, 2.0, 3.0, 4.0, 5.0,
+                                                                              7.2, 10.0, 1000.0, 0.0}));
+    }
     if (site.with_flags) {
         question.include = choices.pick<std::uint16_t>({0xffff, 0xffff, 1, 0x8002});
         question.exclude = choices.pick<std::uint16_t>({0, 0, 2, 0x8000});

@@ -1,0 +1,150 @@
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <chrono>
+#include <list>
+#include <nlohmann/json.hpp>
+
+#include "vicinity/check/cases.hpp"
+#include "vicinity/check/finding.hpp"
+#include "vicinity/cli/case_stream.hpp"
+#include "vicinity/cli/child.hpp"
+#include "vicinity/cli/commands.hpp"
+#include "vicinity/cli/isolate.hpp"
+#include "vicinity/cli/verify_report.hpp"
+
+namespace vicinity::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr unsigned case_timeout = 20;
+constexpr auto most_shrinking = std::chrono::seconds(8);
+constexpr std::uint64_t no_case = ~std::uint64_t{0};
+
+/// What the worker processes share. A worker that dies leaves behind the number of the case that killed it.
+struct Shared {
+    std::atomic<std::uint64_t> next = 0;
+    std::atomic<bool> stop = false;
+    std::array<std::atomic<std::uint64_t>, most_jobs> running{};
+};
+
+class Verification {
+public:
+    explicit Verification(const Arguments& arguments)
+        : arguments_(arguments),
+          subject_(subject_or_detour(arguments)),
+          accepted_(check::parse_accepted(arguments.accept)),
+          cases_(arguments.seed) {}
+
+    VerifyReport run() && {
+        report_ = {std::string(subject_.traits().name), arguments_.seed, accepted_};
+        const auto start = Clock::now();
+        measure();
+        run_workers(start + std::chrono::seconds(arguments_.seconds));
+        report_.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+        const auto deadline = Clock::now() + most_shrinking;
+        for (const auto& [name, first] : report_.tally.first_failing) add_finding(name, first, deadline);
+        return std::move(report_);
+    }
+
+private:
+    /// A subject that falls over here does so on a fixed case too, which is then saved.
+    void measure() {
+        const auto capacities = [this] {
+            Json all = Json::array();
+            for (const check::TargetRow& target : check::all_targets()) {
+                try {
+                    for (const check::Capacity& each : target.code.capacities(subject_))
+                        all.push_back({each.name, each.measured, each.stock, each.or_more});
+                } catch (const check::Stop&) {
+                    continue;
+                } catch (const subjects::SubjectCrash&) {
+                    continue;
+                }
+            }
+            return all.dump();
+        };
+        for (const Json& each : Json::parse(Child(capacities, case_timeout).wait().result.value_or("[]")))
+            report_.capacities.push_back({each[0], each[1], each[2], each[3]});
+    }
+
+    /// The fixed cases all run, however short the time and whatever fails.
+    std::string work(Shared& shared, unsigned job, Clock::time_point deadline) const {
+        VerifyTally tally;
+        for (;;) {
+            const std::uint64_t number = shared.next++;
+            if (number >= cases_.fixed_count() && (shared.stop || Clock::now() >= deadline)) break;
+            shared.running[job] = number;
+            alarm(case_timeout);
+            const model::Case tried = cases_.at(number);
+            const check::Verdict verdict = check::run_case(tried, subject_);
+            tally.add(number, tried.target, verdict, accepted_);
+            const check::Failure* const failure = verdict.first_not(accepted_);
+            if (failure != nullptr && !failure->cause->known) shared.stop = true;
+        }
+        shared.running[job] = no_case;
+        return tally.to_text();
+    }
+
+    void run_workers(Clock::time_point deadline) {
+        void* const memory =
+            mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        if (memory == MAP_FAILED) throw std::runtime_error("no memory to share with the workers");
+        const std::unique_ptr<Shared, void (*)(Shared*)> shared(
+            new (memory) Shared, [](Shared* gone) { munmap(gone, sizeof(Shared)); });
+
+        std::list<Child> workers;
+        for (unsigned job = 0; job < arguments_.jobs; ++job)
+            workers.emplace_back([&] { return work(*shared, job, deadline); }, case_timeout);
+        for (unsigned job = 0; !workers.empty(); ++job, workers.pop_front()) {
+            const Child::Ending ending = workers.front().wait();
+            if (ending.result) {
+                report_.tally.merge(VerifyTally::from_text(*ending.result));
+                continue;
+            }
+            shared->stop = true;
+            const std::uint64_t number = shared->running[job];
+            report_.tally.add(number, cases_.at(number).target, {{cause_of_death(ending, case_timeout)}},
+                              accepted_);
+        }
+    }
+
+    /// Each attempt has a process of its own, since a faulty subject may spoil the one that it runs in.
+    void add_finding(const std::string& name, const VerifyTally::Failing& first, Clock::time_point deadline) {
+        check::Failure failure = first.failure;
+        if (failure.cause == &check::hang) subjects::expect_hangs();
+        const model::Case smallest = check::shrink(cases_.at(first.number), [&](const model::Case& smaller) {
+            if (Clock::now() >= deadline) return false;
+            const check::Verdict verdict =
+                run_isolated([&] { return check::run_case(smaller, subject_); }, case_timeout / 10);
+            if (const check::Failure* same = verdict.find(name)) failure = *same;
+            return verdict.find(name) != nullptr;
+        });
+        const std::filesystem::path file =
+            check::finding_file(smallest, subject_, failure, check::findings_folder("vicinity-findings"));
+        save(file, check::text_with_failure(smallest, subject_, failure));
+        report_.findings.push_back({failure, file});
+    }
+
+    const Arguments& arguments_;
+    const subjects::Subject& subject_;
+    check::Accepted accepted_;
+    CaseStream cases_;
+    VerifyReport report_;
+};
+
+}  // namespace
+
+int verify(const Arguments& arguments) {
+    const VerifyReport report = Verification(arguments).run();
+    if (arguments.json) {
+        print_json(to_json(report));
+    } else {
+        print(report);
+    }
+    return report.findings.empty() ? exit_fine : exit_check_failed;
+}
+
+}  // namespace vicinity::cli

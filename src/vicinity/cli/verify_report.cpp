@@ -1,0 +1,131 @@
+#include "vicinity/cli/verify_report.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "vicinity/check/finding.hpp"
+#include "vicinity/cli/isolate.hpp"
+#include "vicinity/draw/markup.hpp"
+
+namespace vicinity::cli {
+namespace {
+
+void keep_earlier(std::map<std::string, VerifyTally::Failing>& kept, const VerifyTally::Failing& failing) {
+    VerifyTally::Failing& first = kept.try_emplace(failing.failure.name(), failing).first->second;
+    if (failing.number < first.number) first = failing;
+}
+
+std::uint64_t all_cases(const VerifyTally& tally) {
+    std::uint64_t count = 0;
+    for (const auto& [target, cases] : tally.cases) count += cases;
+    return count;
+}
+
+/// A new fault ends its case, and may hide a known one there.
+bool saw_every_cause(const VerifyReport& report) {
+    return std::ranges::all_of(
+        report.findings, [](const VerifyReport::Finding& finding) { return finding.failure.cause->known; });
+}
+
+std::vector<std::string_view> causes(const VerifyReport& report, bool present) {
+    std::vector<std::string_view> names;
+    for (const check::Cause* cause : check::known_causes()) {
+        const bool seen = report.tally.causes.contains(std::string(cause->name));
+        if (present ? seen : !seen && saw_every_cause(report)) names.push_back(cause->name);
+    }
+    return names;
+}
+
+}  // namespace
+
+void VerifyTally::add(std::uint64_t number, const std::string& target, const check::Verdict& verdict,
+                      const check::Accepted& accepted) {
+    ++cases[target];
+    abstained += verdict.abstained ? 1 : 0;
+    failed += verdict.first_not(accepted) != nullptr ? 1 : 0;
+    notes.insert(verdict.notes.begin(), verdict.notes.end());
+    for (const check::Failure& failure : verdict.failures) {
+        if (failure.cause->known) ++causes[std::string(failure.cause->name)];
+        if (!accepted.contains(failure.cause)) keep_earlier(first_failing, {number, failure});
+    }
+}
+
+void VerifyTally::merge(const VerifyTally& other) {
+    for (const auto& [target, count] : other.cases) cases[target] += count;
+    for (const auto& [cause, count] : other.causes) causes[cause] += count;
+    failed += other.failed;
+    abstained += other.abstained;
+    notes.insert(other.notes.begin(), other.notes.end());
+    for (const auto& [name, failing] : other.first_failing) keep_earlier(first_failing, failing);
+}
+
+std::string VerifyTally::to_text() const {
+    Json failing = Json::array();
+    for (const auto& [name, first] : first_failing) failing.push_back({first.number, encode(first.failure)});
+    return Json::array({cases, causes, failed, abstained, notes, failing})
+        .dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+VerifyTally VerifyTally::from_text(const std::string& text) {
+    const Json sent = Json::parse(text);
+    VerifyTally tally{sent[0], sent[1], sent[2], sent[3], sent[4]};
+    for (const Json& first : sent[5]) keep_earlier(tally.first_failing, {first[0], decode_failure(first[1])});
+    return tally;
+}
+
+Json to_json(const VerifyReport& report) {
+    Json capacities = Json::object();
+    for (const auto& [name, measured, stock, or_more] : report.capacities)
+        capacities[name] = {{"measured", measured}, {"or_more", or_more}, {"stock", stock}};
+    Json findings = Json::array();
+    for (const auto& [failure, file] : report.findings) {
+        findings.push_back({{"check", failure.check},
+                            {"cause", failure.cause->name},
+                            {"message", failure.message},
+                            {"case", file.string()}});
+    }
+    return {{"subject", report.subject},
+            {"seed", std::to_string(report.seed)},
+            {"cases", all_cases(report.tally)},
+            {"failed", report.tally.failed},
+            {"abstained", report.tally.abstained},
+            {"targets", report.tally.cases},
+            {"has", causes(report, true)},
+            {"mended", causes(report, false)},
+            {"capacities", capacities},
+            {"notes", report.tally.notes},
+            {"findings", findings}};
+}
+
+void print(const VerifyReport& report) {
+    fmt::print("Subject {}, seed {}: {} of {} in {:.0f} s; the oracles abstained in {}.\n\n", report.subject,
+               report.seed, counted(all_cases(report.tally), "case"),
+               counted(report.tally.cases.size(), "target"), report.seconds, report.tally.abstained);
+    for (const check::Cause* cause : check::known_causes()) {
+        const bool has = report.tally.causes.contains(std::string(cause->name));
+        const char* const state = !has ? (saw_every_cause(report) ? "mended" : "not seen")
+                                  : report.accepted.contains(cause) ? "has it, accepted"
+                                                                    : "has it";
+        fmt::print("  {:<20}{}\n", cause->name, state);
+    }
+    if (!report.capacities.empty()) fmt::print("\n");
+    for (const auto& [name, measured, stock, or_more] : report.capacities) {
+        fmt::print("  {:<20}{}{}{}\n", name, measured, or_more ? " or more" : "",
+                   measured == stock ? "" : fmt::format(" (stock: {})", stock));
+    }
+    if (!report.tally.notes.empty()) fmt::print("\n  {}\n", fmt::join(report.tally.notes, "\n  "));
+
+    for (const auto& [failure, file] : report.findings) {
+        fmt::print("\nFINDING {} (subject {})\n{}\n  saved: {}\n  next:  vicinity replay {}\n",
+                   failure.name(), report.subject, printable(check::indented(failure.message, "  ")),
+                   printable(file.string()), printable(draw::shell_word(file.string())));
+    }
+    fmt::print("\n{}\n", report.findings.empty() ? "Passed."
+                         : saw_every_cause(report)
+                             ? "Failed, by faults that stock Detour has too. --accept puts up with those."
+                             : "Failed, by a fault that stock Detour lacks.");
+}
+
+}  // namespace vicinity::cli
