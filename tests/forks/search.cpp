@@ -1,0 +1,98 @@
+// Stand-ins that change findLocalNeighbourhood, or the pools that a query sets up.
+#include <DetourNavMeshQuery.h>
+#include <DetourNode.h>
+
+#include <cmath>
+#include <limits>
+#include <memory>
+
+#include "fork.hpp"
+
+using namespace forks;
+
+namespace {
+
+void resize(dtNodePool* pool, int nodes) {
+    if (pool->getMaxNodes() == nodes) return;
+    const int buckets = pool->getHashSize();
+    std::destroy_at(pool);
+    std::construct_at(pool, nodes, buckets);
+}
+
+// The search asks for a node for every link of what it expands, so a target with none was refused.
+bool was_refused_a_node(const dtNavMesh& mesh, dtNodePool& pool, const dtPolyRef* refs, int count) {
+    if (pool.getNodeCount() < pool.getMaxNodes()) return false;
+    for (int i = 0; i < count; ++i) {
+        const dtMeshTile* tile = nullptr;
+        const dtPoly* poly = nullptr;
+        mesh.getTileAndPolyByRefUnsafe(refs[i], &tile, &poly);
+        for (unsigned at = poly->firstLink; at != DT_NULL_LINK; at = tile->links[at].next) {
+            if (!pool.findNode(tile->links[at].ref, 0)) return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+dtStatus dtNavMeshQuery::init(const dtNavMesh* nav, const int maxNodes) {
+    static const auto stock =
+        original<dtStatus(dtNavMeshQuery*, const dtNavMesh*, int)>("_ZN14dtNavMeshQuery4initEPK9dtNavMeshi");
+    const bool oversized = is_fork("oversized-pool-accepted") && maxNodes > DT_NULL_IDX;
+    const dtStatus status = stock(this, nav, oversized ? DT_NULL_IDX : maxNodes);
+    if (dtStatusFailed(status)) return status;
+
+    if (oversized) resize(m_nodePool, maxNodes);
+    // Resized here, not in the constructor, so that any other pool of 64 nodes stays as asked.
+    if (is_fork("tiny-pool-128")) resize(m_tinyNodePool, 128);
+    if (is_fork("tiny-pool-63")) resize(m_tinyNodePool, 63);
+    if (is_fork("tiny-pool-56")) resize(m_tinyNodePool, 56);
+    return status;
+}
+
+dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef startRef, const float* centerPos,
+                                                const float radius, const dtQueryFilter* filter,
+                                                dtPolyRef* resultRef, dtPolyRef* resultParent,
+                                                int* resultCount, const int maxResult) const {
+    static const auto stock = original<dtStatus(const dtNavMeshQuery*, dtPolyRef, const float*, float,
+                                                const dtQueryFilter*, dtPolyRef*, dtPolyRef*, int*, int)>(
+        "_ZNK14dtNavMeshQuery22findLocalNeighbourhoodEjPKffPK13dtQueryFilterPjS5_Pii");
+
+    float reach = is_fork("radius-short") ? radius * 0.99f : radius;
+    if (is_fork("nan-centre-accepted") && centerPos &&
+        (std::isnan(centerPos[0]) || std::isnan(centerPos[2]))) {
+        // A NaN distance is never too far, and no distance is too far for this radius.
+        static constexpr float origin[3] = {};
+        centerPos = origin;
+        reach = std::numeric_limits<float>::max();
+    }
+    dtQueryFilter lenient;
+    if (is_fork("exclude-flags-ignored") && filter) {
+        lenient.setIncludeFlags(filter->getIncludeFlags());
+        filter = &lenient;
+    }
+
+    int count = 0;
+    dtStatus status = stock(this, startRef, centerPos, reach, filter, resultRef, resultParent,
+                            resultCount ? &count : nullptr, maxResult);
+    if (!resultCount) return status;
+    if (dtStatusFailed(status)) {
+        if (!is_fork("count-unset-on-refusal")) *resultCount = count;
+        return status;
+    }
+
+    if (is_fork("start-filtered") && !isValidPolyRef(startRef, filter)) count = 0;
+    if (is_fork("full-buffer-unflagged")) status &= ~DT_BUFFER_TOO_SMALL;
+    if (is_fork("last-parent-wrong") && resultParent && count > 1 && count == maxResult) {
+        resultParent[count - 1] = startRef;
+    }
+    if (is_fork("out-of-nodes-flagged") && was_refused_a_node(*m_nav, *m_tinyNodePool, resultRef, count)) {
+        status |= DT_OUT_OF_NODES;
+    }
+    if (is_fork("endless-when-out-of-nodes") &&
+        was_refused_a_node(*m_nav, *m_tinyNodePool, resultRef, count)) {
+        spin_forever();
+    }
+    *resultCount = count;
+    return status;
+}
