@@ -68,7 +68,17 @@ check_cxx_source_compiles("#include <DetourNavMesh.h>
 check_cxx_source_compiles("#undef NDEBUG
   #include <DetourAssert.h>
   int main() { dtAssertFailSetCustom(nullptr); }" Detour_HAS_ASSERT_HOOK)
+# The wrong layout of a filter would link, and then read the wrong bytes.
+unset(Detour_HAS_VIRTUAL_FILTER CACHE)
+check_cxx_source_compiles("extern \"C\" char _ZTV13dtQueryFilter[];  // its table of virtual functions
+  int main() { return _ZTV13dtQueryFilter[0]; }" Detour_HAS_VIRTUAL_FILTER)
+unset(Detour_HEADERS_HAVE_VIRTUAL_FILTER CACHE)
+check_cxx_source_compiles("#include <DetourNavMeshQuery.h>
+  int main() { static_assert(__is_polymorphic(dtQueryFilter), \"\"); }" Detour_HEADERS_HAVE_VIRTUAL_FILTER)
 cmake_pop_check_state()
+if(Detour_HAS_VIRTUAL_FILTER AND NOT Detour_HEADERS_HAVE_VIRTUAL_FILTER)
+  message(FATAL_ERROR "${Detour_LIBRARY} was compiled with DT_VIRTUAL_QUERYFILTER. Add that to -DDetour_DEFINITIONS.")
+endif()
 if(NOT Detour_LINKS)
   message(FATAL_ERROR "${Detour_LIBRARY} does not match the headers in ${Detour_INCLUDE_DIR} with the defines "
                       "'${_definitions}'. Name those that it was compiled with in -DDetour_DEFINITIONS.")

@@ -14,8 +14,9 @@ function(vicinity_target name)
     return()
   endif()
 
-  # A fused multiply-add rounds differently, and answers must not depend on the compiler.
-  target_compile_options(${name} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+  # Answers must not depend on the compiler, or on the flags of a game that builds us.
+  target_compile_options(${name} PRIVATE -fno-fast-math -ffp-contract=off)
+  target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                                          -Wno-sign-conversion -Wno-missing-field-initializers)
   if(VICINITY_WERROR)
     target_compile_options(${name} PRIVATE -Werror)

@@ -1,15 +1,21 @@
-vicinity_test(cli_test SOURCES commands_test.cpp levels_test.cpp
+vicinity_test(cli_test SOURCES commands_test.cpp levels_test.cpp verify_test.cpp
   LIBRARIES vicinity_audit vicinity_io_writers nlohmann_json::nlohmann_json LABEL cli)
 add_dependencies(cli_test vicinity)
 target_compile_definitions(cli_test PRIVATE VICINITY_COMMAND="$<TARGET_FILE:vicinity>")
+if(VICINITY_SANITIZE)
+  target_compile_definitions(cli_test PRIVATE VICINITY_SANITIZED)
+endif()
 if(TARGET Detour::Recast)
   add_dependencies(cli_test bake_samples)
   target_compile_definitions(cli_test PRIVATE VICINITY_BAKER="$<TARGET_FILE:bake_samples>")
 endif()
-if(TARGET faulty_fork)
-  add_dependencies(cli_test faulty_fork faulty_loader)
-  target_compile_definitions(cli_test PRIVATE VICINITY_FAULTY_FORK="$<TARGET_FILE:faulty_fork>"
-                                              VICINITY_FAULTY_LOADER="$<TARGET_FILE:faulty_loader>")
+if(TARGET cured_vicinity)
+  add_dependencies(cli_test cured_vicinity)
+  target_compile_definitions(cli_test PRIVATE VICINITY_CURED_COMMAND="$<TARGET_FILE:cured_vicinity>")
+endif()
+if(TARGET forks AND NOT VICINITY_SANITIZE)
+  add_dependencies(cli_test forks)
+  target_compile_definitions(cli_test PRIVATE VICINITY_FORKS="$<TARGET_FILE:forks>")
 endif()
 
 include(corpus.cmake)

@@ -83,7 +83,7 @@ protected:
     Said run(int expected_code, const Words& arguments) const {
         std::string line = "cd " + draw::shell_word(folder.string()) + " &&";
         for (const std::string& word :
-             Words{"env", "-u", "VICINITY_FINDINGS"} + environment + Words{VICINITY_COMMAND} + arguments)
+             Words{"env", "-u", "VICINITY_FINDINGS"} + environment + Words{program} + arguments)
             line += " " + draw::shell_word(word);
         const int status = std::system((line + " >.out 2>.errors").c_str());
         Said said{read(".out"), read(".errors")};
@@ -101,6 +101,16 @@ protected:
         EXPECT_TRUE(contains(run(2, arguments).errors, reason));
     }
 
+#ifdef VICINITY_FORKS
+    /// From now on the command runs on this stand-in for a fork of Detour.
+    void use_fork(const std::string& name) {
+        // LD_PRELOAD cannot name a path with a space in it.
+        if (!fs::exists(folder / "forks.so")) fs::create_symlink(VICINITY_FORKS, folder / "forks.so");
+        environment = {"LD_PRELOAD=./forks.so", "FORK=" + name};
+    }
+#endif
+
+    std::string program = VICINITY_COMMAND;
     fs::path folder;
     Words environment;  ///< each as NAME=VALUE
 };

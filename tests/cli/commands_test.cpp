@@ -41,7 +41,8 @@ protected:
 
 TEST_F(Command, GivesHelpAndItsVersion) {
     const std::string help = run(0, {"--help"}).out;
-    for (const char* name : {"info", "query", "audit", "bench", "replay", "show", "minimise", "hash"}) {
+    for (const char* name :
+         {"info", "query", "audit", "bench", "verify", "replay", "show", "minimise", "hash"}) {
         EXPECT_TRUE(contains(help, name));
         EXPECT_TRUE(contains(run(0, {name, "--help"}).out, "Usage"));
     }
@@ -104,6 +105,7 @@ TEST_F(Command, RefusesBadArgumentsByName) {
     expect_refusal(query + Words{"--max-results", "99999999999"}, "--max-results");
     expect_refusal(query + Words{"--subject", "other"}, "no subject 'other'");
     expect_refusal({"audit", near, "--accept", "unexplained"}, "cannot accept 'unexplained'");
+    expect_refusal({"audit", near, "--max-results", "0"}, "--max-results");
     expect_refusal({"audit", near, "--jobs", "0"}, "--jobs");
     expect_refusal({"bench", near, "--tolerance", "-1"}, "--tolerance");
 }
@@ -142,7 +144,9 @@ TEST_F(Command, NeverDrawsOverItsInputOrToAnEmptyPath) {
 
 TEST_F(Command, AnAuditOfNoGroundIsNoPass) {
     const std::string empty = write("empty", samples::must(io::write_level({.tiles = {io::StoredTile{}}})));
-    EXPECT_TRUE(contains(run(2, {"audit", empty}).errors, "nothing was checked"));
+    const Said said = run(2, {"audit", empty});
+    EXPECT_TRUE(contains(said.errors, "nothing was checked"));
+    EXPECT_FALSE(contains(said.out, "None of"));
 }
 
 TEST_F(Command, AnswersAlikeInEveryFileLayout) {
@@ -234,23 +238,22 @@ TEST_F(Command, AuditOfAServersFolderCarriesOnPastABadTile) {
     EXPECT_EQ(json(2, {"info", "mmaps"}).at("tiles"), 3);
 }
 
-#ifdef VICINITY_FAULTY_FORK
+#ifdef VICINITY_FORKS
 TEST_F(Command, AuditOfAFaultyForkFinishesAndSavesACase) {
-    for (const auto& [library, fault, cause] : {std::tuple{VICINITY_FAULTY_FORK, "wrong", "unexplained"},
-                                                {VICINITY_FAULTY_FORK, "crash", "crash"},
-                                                {VICINITY_FAULTY_FORK, "assert", "crash"},
-                                                {VICINITY_FAULTY_FORK, "overcount", "crash"},
-                                                {VICINITY_FAULTY_LOADER, "load", "crash"}}) {
+    for (const auto& [fault, cause] : {std::pair{"start-only", "unexplained"},
+                                       {"search-crashes", "crash"},
+                                       {"search-asserts", "crash"},
+                                       {"count-past-buffer", "crash"},
+                                       {"adding-crashes", "crash"},
+                                       {"search-never-ends", "hang"}}) {
         SCOPED_TRACE(fault);
-        // LD_PRELOAD cannot name a path with a space in it.
-        fs::remove(folder / "fork.so");
-        fs::create_symlink(library, folder / "fork.so");
-        environment = {"LD_PRELOAD=./fork.so", std::string("FORK_FAULT=") + fault};
+        use_fork(fault);
         const Json report = json(1, {"audit", near, "--accept", "known", "--report", fault});
         EXPECT_EQ(causes_in(report), Causes{cause});
         EXPECT_GT(report.at("failed"), 0);
         EXPECT_GE(report.at("failed"), report.at("queries"));
-        EXPECT_EQ(causes_in(json(1, {"replay", fault})), Causes{cause});
+        const Json replayed = json(1, {"replay", fault}).at("findings").at(0);
+        EXPECT_EQ(replayed.at(replayed.at("check") == "hang" ? "check" : "cause"), cause);
 
         environment.clear();
         EXPECT_EQ(json(0, {"replay", fault}).at("failed"), 0);
@@ -276,6 +279,46 @@ TEST_F(Command, ReplayCountsAndGroupsFailures) {
                          "FINDING query-answer.false-overlap (subject classic, 2 cases)"));
     EXPECT_EQ(json(0, {"replay", "cases", "--accept", "false-overlap"}).at("accepted"), 2);
     EXPECT_EQ(json(0, {"replay", "cases/one.case", "cases/bytes", "--subject", "vicinity"}).at("cases"), 2);
+}
+
+TEST_F(Command, ReplayHoldsACaseToTheFailureThatItExpects) {
+    const std::string kept = run(0, {"show", "--expect", write_case("a.case", "classic")}).out;
+    EXPECT_TRUE(contains(
+        kept, "vicinity-case 2\ntarget neighbourhood\nsubject classic\nexpect query-answer.false-overlap\n"));
+    EXPECT_EQ(json(0, {"replay", write("kept.case", kept)}).at("expected"), 1);
+    EXPECT_EQ(causes_in(json(1, {"replay", "kept.case", "--subject", "classic"})), Causes{"false-overlap"});
+    EXPECT_EQ(json(0, {"replay", "kept.case", "--subject", "vicinity"}).at("expected"), 0);
+
+    model::Case mended = check::from_text(kept);
+    mended.subject = "vicinity";
+    EXPECT_TRUE(
+        contains(run(1, {"replay", write("mended.case", check::to_text(mended)), "--accept", "known"}).out,
+                 "FINDING expected-failure"));
+}
+
+TEST_F(Command, AFindingOnEveryVectorPathIsBlamedOnNone) {
+    if (!has_detour()) return;
+    const std::string file = VICINITY_SOURCE_DIR "/corpus/regressions/detour-missing-link.case";
+    EXPECT_FALSE(contains(run(1, {"replay", file, "--subject", "drop-in"}).out, "only when"));
+}
+
+TEST_F(Command, TakesNoTroubleOfTheMachineForAFinding) {
+    const std::string failing = write_case("a.case", "classic");
+    // No file may grow, so what it says goes through a pipe.
+    environment = {"bash", "-c", "set -o pipefail; (ulimit -f 0; exec \"$@\") 2>&1 | cat >&2", "bash"};
+    run(0, {"replay", failing, "--subject", "vicinity"});
+    expect_refusal({"minimise", failing, "-o", "small.case"}, "small.case");
+
+#if !defined(VICINITY_SANITIZED)  // a sanitizer cannot start under the limit
+    const std::string large =
+        write("large.case", std::string("vicinity-case 1\ntarget node_pool\n"
+                                        "pool ref-bits 32 capacity 1 buckets 16777216\nend\n"));
+    environment = {"bash", "-c", "ulimit -v 30000; exec \"$@\"", "bash"};
+    for (const Words& command : {Words{"replay"}, Words{"replay", "--in-process"}, Words{"minimise"}}) {
+        expect_refusal(command + Words{large}, "too little memory");
+        if (has_detour()) expect_refusal(command + Words{large, "--subject", "detour"}, "too little memory");
+    }
+#endif
 }
 
 TEST_F(Command, ReplayRefusesWhatIsNoCase) {

@@ -49,16 +49,3 @@ foreach(define DT_POLYREF64 DT_VIRTUAL_QUERYFILTER)
   target_compile_options(${name} PRIVATE -O0)
   set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # one lint of each file is enough
 endforeach()
-
-# Loaded ahead of a shared Detour by tests/cli. A sanitizer's runtime would insist on coming first.
-if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
-  foreach(fork faulty_fork faulty_loader)
-    add_library(${fork} MODULE faulty_fork.cpp)
-    vicinity_target(${fork})
-    target_link_libraries(${fork} PRIVATE Detour::Detour)
-    if(Detour_HAS_ASSERT_HOOK)
-      target_compile_options(${fork} PRIVATE -UNDEBUG)
-    endif()
-  endforeach()
-  target_compile_definitions(faulty_loader PRIVATE FORK_CANNOT_ADD_TILES)
-endif()

@@ -1,7 +1,6 @@
 // Stand-ins that change dtNodePool.
 // Debian's library has its asserts on, and the header declares their hooks only without NDEBUG.
 #undef NDEBUG
-#include <DetourAssert.h>
 #include <DetourNode.h>
 
 #include <algorithm>
@@ -35,12 +34,7 @@ int own_bucket(const dtNodePool& pool, dtPolyRef ref) {
 
 dtNodePool::dtNodePool(int maxNodes, int hashSize) : m_maxNodes(maxNodes), m_hashSize(hashSize) {
     static const auto stock = original<void(dtNodePool*, int, int)>("_ZN10dtNodePoolC1Eii");
-    // The constructor refuses by asserting.
-    const bool muted = is_fork("oversized-pool-accepted") && maxNodes > DT_NULL_IDX;
-    dtAssertFailFunc* const handler = dtAssertFailGetCustom();
-    if (muted) dtAssertFailSetCustom([](const char*, const char*, int) {});
     stock(this, maxNodes, hashSize);
-    if (muted) dtAssertFailSetCustom(handler);
     // So that the fault shows on reuse only, whatever the heap held.
     if (is_fork("reused-node-keeps-total")) std::fill_n(m_nodes, maxNodes, dtNode{});
 }

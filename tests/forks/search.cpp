@@ -1,8 +1,10 @@
 // Stand-ins that change findLocalNeighbourhood, or the pools that a query sets up.
+#include <DetourAssert.h>
 #include <DetourNavMeshQuery.h>
 #include <DetourNode.h>
 
 #include <cmath>
+#include <csignal>
 #include <limits>
 #include <memory>
 
@@ -38,11 +40,9 @@ bool was_refused_a_node(const dtNavMesh& mesh, dtNodePool& pool, const dtPolyRef
 dtStatus dtNavMeshQuery::init(const dtNavMesh* nav, const int maxNodes) {
     static const auto stock =
         original<dtStatus(dtNavMeshQuery*, const dtNavMesh*, int)>("_ZN14dtNavMeshQuery4initEPK9dtNavMeshi");
-    const bool oversized = is_fork("oversized-pool-accepted") && maxNodes > DT_NULL_IDX;
-    const dtStatus status = stock(this, nav, oversized ? DT_NULL_IDX : maxNodes);
+    const dtStatus status = stock(this, nav, maxNodes);
     if (dtStatusFailed(status)) return status;
 
-    if (oversized) resize(m_nodePool, maxNodes);
     // Resized here, not in the constructor, so that any other pool of 64 nodes stays as asked.
     if (is_fork("tiny-pool-128")) resize(m_tinyNodePool, 128);
     if (is_fork("tiny-pool-63")) resize(m_tinyNodePool, 63);
@@ -57,6 +57,11 @@ dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef startRef, const float*
     static const auto stock = original<dtStatus(const dtNavMeshQuery*, dtPolyRef, const float*, float,
                                                 const dtQueryFilter*, dtPolyRef*, dtPolyRef*, int*, int)>(
         "_ZNK14dtNavMeshQuery22findLocalNeighbourhoodEjPKffPK13dtQueryFilterPjS5_Pii");
+
+    if (is_fork("search-crashes")) std::raise(SIGSEGV);
+    dtAssert(!is_fork("search-asserts"));
+    if (is_fork("search-asserts")) std::abort();  // where Detour has no asserts
+    if (is_fork("search-never-ends")) spin_forever();
 
     float reach = is_fork("radius-short") ? radius * 0.99f : radius;
     if (is_fork("nan-centre-accepted") && centerPos &&
@@ -81,6 +86,8 @@ dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef startRef, const float*
         return status;
     }
 
+    if (is_fork("start-only")) count = std::min(count, 1);
+    if (is_fork("count-past-buffer")) count = maxResult + 1;
     if (is_fork("start-filtered") && !isValidPolyRef(startRef, filter)) count = 0;
     if (is_fork("full-buffer-unflagged")) status &= ~DT_BUFFER_TOO_SMALL;
     if (is_fork("last-parent-wrong") && resultParent && count > 1 && count == maxResult) {

@@ -1,4 +1,5 @@
 // Stand-ins that change how tiles are added and removed.
+#include <csignal>
 #include <utility>
 #include <vector>
 
@@ -20,6 +21,7 @@ dtStatus dtNavMesh::addTile(unsigned char* data, int dataSize, int flags, dtTile
                             dtTileRef* result) {
     static const auto stock = original<dtStatus(dtNavMesh*, unsigned char*, int, int, dtTileRef, dtTileRef*)>(
         "_ZN9dtNavMesh7addTileEPhiijPj");
+    if (is_fork("adding-crashes")) std::raise(SIGSEGV);
     const unsigned slot = decodePolyIdTile(lastRef);
     if (is_fork("last-ref-salt-ignored") && lastRef && std::cmp_less(slot, m_maxTiles)) {
         lastRef = encodePolyId(m_tiles[slot].salt, slot, 0);

@@ -3,7 +3,7 @@ function(vicinity_package_test name)
   set_tests_properties(package.${name} PROPERTIES LABELS package SKIP_RETURN_CODE 77)
   set_property(TEST package.${name} PROPERTY ENVIRONMENT
     "SOURCE=${vicinity_SOURCE_DIR}" "BUILD=${vicinity_BINARY_DIR}" "CMAKE=${CMAKE_COMMAND}"
-    "CPACK=${CMAKE_CPACK_COMMAND}" "CXX=${CMAKE_CXX_COMPILER}" "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
+    "CTEST=${CMAKE_CTEST_COMMAND}" "CPACK=${CMAKE_CPACK_COMMAND}" "CXX=${CMAKE_CXX_COMPILER}" "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
     "CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}")
   if(Detour_FOUND)
     set_property(TEST package.${name} APPEND PROPERTY ENVIRONMENT
@@ -11,7 +11,7 @@ function(vicinity_package_test name)
   endif()
 endfunction()
 
-foreach(name installed fetched archive without_detour own_detour aarch64)
+foreach(name installed fetched archive without_detour own_detour verify_detour aarch64)
   vicinity_package_test(${name})
 endforeach()
 # Both write the build folder's install manifest.

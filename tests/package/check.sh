@@ -80,6 +80,16 @@ check_own_detour() {
     expect_line "Detour_INCLUDE_DIR:PATH=.*/root/include/recastnavigation" built/CMakeCache.txt
 }
 
+check_verify_detour() {
+    [[ -n $DETOUR_LIBRARY ]] || skip "this build has no Detour"
+    cp -R "$SOURCE/tests/package/fork" game
+    "$CMAKE" -S game -B built -DVICINITY_SOURCE="$SOURCE" -DDETOUR_HEADERS="$DETOUR_HEADERS" -DDETOUR_LIBRARY="$DETOUR_LIBRARY" \
+        -DDETOUR_DEFINES="$(sed -n 's/^Detour_DEFINITIONS:STRING=//p' "$BUILD/CMakeCache.txt")"
+    "$CMAKE" --build built --parallel 2
+    "$CTEST" --test-dir built --verbose --no-tests=error | tee results
+    expect_line '.*search-nodes .*' results
+}
+
 check_aarch64() {
     command -v aarch64-linux-gnu-g++ >/dev/null || skip "install g++-aarch64-linux-gnu to check AArch64"
     local folders=("$SOURCE"/src/vicinity/{core,io}) includes=(-I "$SOURCE/src")

@@ -29,7 +29,8 @@ void keep_steps(WorldCase& world, std::vector<bool> keep) {
     std::set<std::uint32_t> tiles;
     for (std::size_t i = 0; i < keep.size(); ++i) {
         if (!keep[i]) continue;
-        if (const auto* add = std::get_if<AddTile>(&world.steps[i])) {
+        if (auto* add = std::get_if<AddTile>(&world.steps[i])) {
+            if (add->restores && !tiles.contains(*add->restores)) add->restores.reset();
             tiles.insert(add->id);
         } else {
             const Place* place = place_in(world.steps[i]);

@@ -111,12 +111,21 @@ Connection read_connection(TextScanner& in) {
     return connection;
 }
 
+std::uint32_t read_added_id(TextScanner& in, const TileIds& added) {
+    const auto id = in.whole<std::uint32_t>("a tile's id");
+    if (!added.contains(id))
+        in.fail(fmt::format("expected the id of a tile added earlier, but found {}", id));
+    return id;
+}
+
 AddTile read_add_tile(TextScanner& in, TileIds& added) {
     AddTile add{.id = in.whole<std::uint32_t>("a tile's id")};
-    if (!added.insert(add.id).second)
-        in.fail(fmt::format("expected a new tile id, but found {} again", add.id));
+    if (added.contains(add.id)) in.fail(fmt::format("expected a new tile id, but found {} again", add.id));
     Tile& tile = add.tile;
-    for (LineKeys keys(in, {"cell", "climb"}, {"layer"}); keys.next();) {
+    LineKeys keys = in.version() >= 2 ? LineKeys(in, {"cell", "climb"}, {"layer", "restores"})
+                                      : LineKeys(in, {"cell", "climb"}, {"layer"});
+    while (keys.next()) {
+        if (keys.is("restores")) add.restores = read_added_id(in, added);
         if (keys.is("cell")) {
             tile.x = in.integer("the cell's column");
             tile.y = in.integer("the cell's row");
@@ -124,6 +133,7 @@ AddTile read_add_tile(TextScanner& in, TileIds& added) {
         if (keys.is("layer")) tile.layer = in.integer("a layer");
         if (keys.is("climb")) tile.climb = in.real("a climb", FloatRange::not_negative);
     }
+    added.insert(add.id);
     in.next_line();
 
     HighestNeighbour highest;
@@ -142,13 +152,6 @@ AddTile read_add_tile(TextScanner& in, TileIds& added) {
                                          tile.polygons.size() - 1, highest.index));
     }
     return add;
-}
-
-std::uint32_t read_added_id(TextScanner& in, const TileIds& added) {
-    const auto id = in.whole<std::uint32_t>("a tile's id");
-    if (!added.contains(id))
-        in.fail(fmt::format("expected the id of a tile added earlier, but found {}", id));
-    return id;
 }
 
 SetFlags read_set_flags(TextScanner& in, const TileIds& added) {

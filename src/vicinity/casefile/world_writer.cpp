@@ -24,7 +24,12 @@ void write_polygon(TextWriter& out, std::size_t index, const Polygon& polygon) {
 
 void write_add_tile(TextWriter& out, const AddTile& add) {
     const Tile& tile = add.tile;
-    out.put("add-tile {} cell {} {} layer {} climb {}\n", add.id, tile.x, tile.y, tile.layer, tile.climb);
+    out.put("add-tile {} cell {} {} layer {} climb {}", add.id, tile.x, tile.y, tile.layer, tile.climb);
+    if (add.restores) {
+        out.require_version(2);
+        out.put(" restores {}", *add.restores);
+    }
+    out.put("\n");
     std::size_t index = 0;
     for (const Polygon& polygon : tile.polygons) write_polygon(out, index++, polygon);
     for (const Connection& connection : tile.connections) {

@@ -40,8 +40,9 @@ model::Ref WorldRun::ref_of(const model::Place& place) const {
 
 bool WorldRun::change(const model::Step& step) {
     if (const auto* add = std::get_if<model::AddTile>(&step)) {
-        const std::optional<model::Ref> expected = model_.add(add->tile);
-        const std::optional<model::Ref> actual = world_->add(subjects::to_library(add->tile), 0);
+        const model::Ref restore = add->restores ? tiles_.at(*add->restores) : 0;
+        const std::optional<model::Ref> expected = model_.add(add->tile, restore);
+        const std::optional<model::Ref> actual = world_->add(subjects::to_library(add->tile), restore);
         if (actual != expected) {
             stop("mesh-change", fmt::format("adding tile {}\nexpected: {}\ncame:     {}", add->id,
                                             describe(expected), describe(actual)));
@@ -49,7 +50,15 @@ bool WorldRun::change(const model::Step& step) {
         tiles_[add->id] = expected.value_or(0);
     } else if (const auto* remove = std::get_if<model::RemoveTile>(&step)) {
         const model::Ref ref = tiles_.at(remove->id);
-        expect_same("removing tile", ref, model_.remove(ref), world_->remove(ref));
+        const subjects::Removal removal = world_->remove(ref);
+        expect_same("removing tile", ref, model_.remove(ref), removal != subjects::Removal::refused);
+        if (removal == subjects::Removal::left_links_in_unseen_layers) {
+            run_.verdict.add(
+                {"stale-links", &missing_link,
+                 fmt::format("removing tile {} beside a cell of over 32 layers\nexpected: no link to it\n"
+                             "came:     links from the layers that Detour does not look at",
+                             ref)});
+        }
     } else if (const auto* set = std::get_if<model::SetFlags>(&step)) {
         const model::Ref ref = ref_of(set->place);
         expect_same("setting the flags of", ref, model_.set_flags(ref, set->flags),

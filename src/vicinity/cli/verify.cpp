@@ -20,7 +20,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr unsigned case_timeout = 20;
-constexpr auto most_shrinking = std::chrono::seconds(8);
+constexpr auto most_shrinking = std::chrono::seconds(5);
 constexpr std::uint64_t no_case = ~std::uint64_t{0};
 
 /// What the worker processes share. A worker that dies leaves behind the number of the case that killed it.
@@ -115,13 +115,19 @@ private:
     void add_finding(const std::string& name, const VerifyTally::Failing& first, Clock::time_point deadline) {
         check::Failure failure = first.failure;
         if (failure.cause == &check::hang) subjects::expect_hangs();
-        const model::Case smallest = check::shrink(cases_.at(first.number), [&](const model::Case& smaller) {
-            if (Clock::now() >= deadline) return false;
-            const check::Verdict verdict =
-                run_isolated([&] { return check::run_case(smaller, subject_); }, case_timeout / 10);
-            if (const check::Failure* same = verdict.find(name)) failure = *same;
-            return verdict.find(name) != nullptr;
-        });
+        model::Case smallest = cases_.at(first.number);
+        struct OutOfTime {};
+        try {
+            check::shrink(smallest, [&](const model::Case& smaller) {
+                if (Clock::now() >= deadline) throw OutOfTime{};
+                const check::Verdict verdict =
+                    run_isolated([&] { return check::run_case(smaller, subject_); }, case_timeout / 10);
+                if (const check::Failure* same = verdict.find(name))
+                    std::tie(smallest, failure) = std::tie(smaller, *same);
+                return verdict.find(name) != nullptr;
+            });
+        } catch (const OutOfTime&) {  // NOLINT(bugprone-empty-catch): the smallest so far will do
+        }
         const std::filesystem::path file =
             check::finding_file(smallest, subject_, failure, check::findings_folder("vicinity-findings"));
         save(file, check::text_with_failure(smallest, subject_, failure));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -47,6 +48,7 @@ struct OverlapCase {
 struct AddTile {
     std::uint32_t id = 0;
     Tile tile;
+    std::optional<std::uint32_t> restores;  ///< an earlier tile, whose ref this one asks to have
     friend bool operator==(const AddTile&, const AddTile&) = default;
 };
 

@@ -7,10 +7,6 @@ if(Detour_FOUND)
     detour_crashes.cpp detour_mesh.cpp detour_omissions.cpp detour_parts.cpp detour_world.cpp)
   target_link_libraries(vicinity_subjects PUBLIC Detour::Detour)
   target_compile_definitions(vicinity_subjects PUBLIC VICINITY_WITH_DETOUR)
-  if(Detour_HAS_ASSERT_HOOK)
-    set_source_files_properties(detour_crashes.cpp PROPERTIES
-      COMPILE_DEFINITIONS VICINITY_DETOUR_HAS_ASSERT_HOOK COMPILE_OPTIONS -UNDEBUG)
-  endif()
 endif()
 
 add_library(vicinity_convert STATIC convert.cpp)

@@ -1,6 +1,5 @@
 #include "vicinity/subjects/detour_crashes.hpp"
 
-#include <DetourAssert.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -15,6 +14,9 @@
 #include <vector>
 
 #include "vicinity/subjects/subject.hpp"
+
+// Only a Detour that was built with asserts has it.
+[[gnu::weak]] void dtAssertFailSetCustom(void (*handler)(const char*, const char*, int));
 
 namespace vicinity::subjects {
 namespace {
@@ -69,7 +71,7 @@ void on_signal(int signal) {
     if (signal == SIGABRT || signal == SIGTRAP) std::raise(signal);
 }
 
-[[maybe_unused]] void on_assert(const char* expression, const char* file, int line) {
+void on_assert(const char* expression, const char* file, int line) {
     std::snprintf(failed_assert.data(), failed_assert.size(), "Detour asserted %s at %s:%d", expression, file,
                   line);
     if (escape != nullptr) siglongjmp(*escape, -1);
@@ -86,9 +88,7 @@ bool install_handlers() {
     action.sa_flags = SA_NODEFER | SA_RESTART;
     sigaction(tick_signal, &action, nullptr);
     pthread_atfork(nullptr, nullptr, [] { Ticker::is_running = false; });
-#ifdef VICINITY_DETOUR_HAS_ASSERT_HOOK
-    dtAssertFailSetCustom(on_assert);
-#endif
+    if (dtAssertFailSetCustom != nullptr) dtAssertFailSetCustom(on_assert);
     return true;
 }
 

@@ -3,8 +3,11 @@
 #include <DetourAlloc.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
+#include <cstring>
 #include <new>
+#include <type_traits>
 
 #include "vicinity/io/tile_data.hpp"
 #include "vicinity/subjects/detour_crashes.hpp"
@@ -45,6 +48,19 @@ void* allocate(std::size_t size, dtAllocHint /*hint*/) {
     return memory;
 }
 
+/// The define adds a pointer in front of a filter's costs, which the library's constructor sets to 1.
+void check_filter_layout() {
+    alignas(dtQueryFilter) std::array<float, 2 * sizeof(dtQueryFilter)> room{};
+    new (room.data()) dtQueryFilter;
+    float first = 0;
+    std::memcpy(&first, room.data(), sizeof(first));
+    const bool library_has_it = first != 1;
+    if (library_has_it == std::is_polymorphic_v<dtQueryFilter>) return;
+    throw std::runtime_error(std::string("Detour was compiled ") + (library_has_it ? "with" : "without") +
+                             " DT_VIRTUAL_QUERYFILTER and this program " +
+                             (library_has_it ? "without" : "with") + " it. Give both the same defines");
+}
+
 [[maybe_unused]] const bool has_allocator = (dtAllocSetCustom(allocate, std::free), true);
 
 }  // namespace
@@ -69,6 +85,7 @@ MeshOptions DetourMesh::fit(MeshOptions options) {
 
 DetourMesh::DetourMesh(const MeshOptions& fitted)
     : mesh_(dtAllocNavMesh(), dtFreeNavMesh), polygon_bits_(fitted.refs.polygon_bits) {
+    [[maybe_unused]] static const bool checked = (check_filter_layout(), true);
     // A 32-bit Detour works its tile bits out from the slot count, so that must not fall to the power below.
     const std::uint32_t least_slots = ref_bits == 32 ? (1U << fitted.refs.tile_bits) / 2 + 1 : 1;
     const dtNavMeshParams params{{fitted.origin.x, fitted.origin.y, fitted.origin.z},

@@ -20,7 +20,7 @@ public:
           world_(options),
           query_(world_.make_query()),
           view_(world_.mesh(), filter_),
-          omissions_(world_.mesh()) {}
+          omissions_(world_) {}
 
     const DetourMesh* detour_mesh() const override { return &world_; }
     std::size_t polygons_ever() const override { return world_.polygons_ever(); }
@@ -31,10 +31,10 @@ public:
         return ref;
     }
 
-    bool remove(model::Ref tile) override {
-        const bool removed = world_.remove(to_detour(tile));
-        if (removed) omissions_.note_removed(to_detour(tile));
-        return removed;
+    Removal remove(model::Ref tile) override {
+        if (!world_.remove(to_detour(tile))) return Removal::refused;
+        return omissions_.finish_removing(to_detour(tile)) ? Removal::left_links_in_unseen_layers
+                                                           : Removal::done;
     }
 
     bool set_flags(model::Ref polygon, std::uint16_t flags) override {

@@ -20,7 +20,9 @@ public:
         return static_cast<model::Ref>(*ref);
     }
 
-    bool remove(model::Ref tile) override { return mesh_.remove_tile(TileRef{tile}); }
+    Removal remove(model::Ref tile) override {
+        return mesh_.remove_tile(TileRef{tile}) ? Removal::done : Removal::refused;
+    }
     bool set_flags(model::Ref polygon, std::uint16_t flags) override {
         return mesh_.set_flags(PolyRef{polygon}, flags);
     }

@@ -87,6 +87,12 @@ struct PortalEnds {
     model::Point right;
 };
 
+enum class Removal : std::uint8_t {
+    refused,
+    done,
+    left_links_in_unseen_layers,  ///< as stock Detour does past 32 layers. They have been taken away since.
+};
+
 class DetourMesh;
 
 /// A subject's mesh.
@@ -106,7 +112,7 @@ public:
     virtual std::size_t polygons_ever() const = 0;
 
     virtual std::optional<model::Ref> add(const Tile& tile, model::Ref restore) = 0;
-    virtual bool remove(model::Ref tile) = 0;
+    virtual Removal remove(model::Ref tile) = 0;
     virtual bool set_flags(model::Ref polygon, std::uint16_t flags) = 0;
 
     virtual model::Graph graph() const = 0;

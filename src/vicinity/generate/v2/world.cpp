@@ -96,9 +96,9 @@ private:
         return tile;
     }
 
-    void add(Tile tile) {
+    void add(Tile tile, std::optional<std::uint32_t> restores = {}) {
         present_.push_back(static_cast<std::uint32_t>(tiles_.size()));
-        steps_.emplace_back(AddTile{present_.back(), tile});
+        steps_.emplace_back(AddTile{present_.back(), tile, restores});
         tiles_.push_back(std::move(tile));
     }
 
@@ -158,7 +158,10 @@ private:
         } else if (kind == 7) {
             remove(id);
         } else if (kind == 8) {
-            add(remove(id));
+            // As a game that streams may: under its old ref, or under that of another tile, which may be
+            // there still.
+            const std::uint32_t old = choices_.one_in(4) ? choices_.below(tiles_.size()) : id;
+            add(remove(id), choices_.one_in(2) ? std::optional(old) : std::nullopt);
         } else if (kind == 9) {
             remove(id);
             add(new_tile(tiles_[id].x, tiles_[id].y));

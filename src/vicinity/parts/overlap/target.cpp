@@ -19,9 +19,12 @@ std::string mismatch(float tolerance, bool actual, std::string_view how) {
 
 /// That of the subject's overlap test, if it is a length.
 std::optional<float> fixed_tolerance(const subjects::Subject& subject) {
-    return oracle::measure_tolerance([&subject](const model::Outline& a, const model::Outline& b) {
-        return subject.overlap(a, b, 0).front();
-    });
+    if (subject.traits().implementation != subjects::Implementation::detour) return std::nullopt;
+    static const std::optional<float> measured =
+        oracle::measure_tolerance([&subject](const model::Outline& a, const model::Outline& b) -> bool {
+            return subject.overlap(a, b, 0).front();
+        });
+    return measured;
 }
 
 /// A Detour's test takes no tolerance. It is wrong only where it is wrong at this one, at none and at its

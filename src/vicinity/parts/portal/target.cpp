@@ -92,7 +92,10 @@ void check_polygon(WorldRun& run, const model::Node& from, const Setting& settin
             check_ends(run, from, link,
                        setting.stock_queries() ? without_stock_rounding(from, link, *first) : *first);
         } else {
-            run.fail({"portal-points", &unexplained,
+            // Detour finds a connection's end by its link back. If that is missing, it was judged already.
+            const bool lacks_link_back =
+                to.off_mesh && std::ranges::count(to.links, from.ref, &model::Link::target) == 0;
+            run.fail({"portal-points", lacks_link_back ? &missing_link : &unexplained,
                       fmt::format(
                           "the portal from {} to {}\nexpected: that of their first link\ncame:     a refusal",
                           from.ref, to.ref)},

@@ -1,0 +1,15 @@
+# Sets `vicinity_with_tests`, as VICINITY_BUILD_TESTS asks.
+
+if(VICINITY_BUILD_TESTS STREQUAL "AUTO")
+  find_package(GTest QUIET)
+  find_package(rapidcheck QUIET)
+  if(GTest_FOUND AND rapidcheck_FOUND)
+    set(vicinity_with_tests ON)
+  else()
+    message(STATUS "No tests: GoogleTest or RapidCheck is missing")
+  endif()
+elseif(VICINITY_BUILD_TESTS)
+  vicinity_require(GTest)
+  vicinity_require(rapidcheck)
+  set(vicinity_with_tests ON)
+endif()

@@ -1,0 +1,57 @@
+// What `verify` says. tests/forks has whether it passes and fails the right forks.
+
+#include "tests/cli/command.hpp"
+#include "vicinity/check/target.hpp"
+
+namespace vicinity::cli {
+namespace {
+
+using Verify = CommandTest;
+
+const Words briefly{"verify", "--seconds", "1"};
+
+TEST_F(Verify, PassesOurLibraryOnEveryTarget) {
+    const Json report = json(0, briefly + Words{"--subject", "vicinity"});
+    EXPECT_EQ(report.at("has"), Json::array());
+    EXPECT_EQ(report.at("mended").size(), check::known_causes().size());
+    for (const check::TargetRow& target : check::all_targets())
+        EXPECT_EQ(report.at("targets").contains(target.name), !target.subjects.empty()) << target.name;
+}
+
+#ifdef VICINITY_FORKS
+TEST_F(Verify, FindsEveryKnownCauseInStockAndSavesThoseNotAccepted) {
+    const Json report =
+        json(1, briefly + Words{"--accept",
+                                "false-overlap,missed-overlap,missing-link,false-link,silent-truncation"});
+    EXPECT_EQ(report.at("has").size(), check::known_causes().size());
+    EXPECT_EQ(causes_in(report), (std::set<std::string>{"unchecked-sibling", "first-link-only"}));
+    EXPECT_EQ(causes_in(json(1, {"replay", "vicinity-findings"})), causes_in(report));
+    EXPECT_EQ(report.at("notes"), Json::array());
+    for (const Json& capacity : report.at("capacities"))
+        EXPECT_EQ(capacity.at("measured"), capacity.at("stock"));
+}
+
+TEST_F(Verify, TellsWhatAForkHasChanged) {
+    const auto report_on = [&](const char* fork) {
+        use_fork(fork);
+        return json(0, briefly + Words{"--accept", "known"});
+    };
+    EXPECT_EQ(report_on("tiny-pool-128").at("capacities").at("search-nodes").at("measured"), 128);
+    EXPECT_EQ(report_on("links-per-edge-16").at("capacities").at("links-per-edge").at("measured"), 16);
+    EXPECT_EQ(report_on("corner-links-mended").at("mended").get<Words>(), Words{"false-link"});
+    EXPECT_EQ(report_on("overlap-margin-0.01").at("mended").get<Words>(), Words{"missed-overlap"});
+    EXPECT_TRUE(contains(report_on("hash-lowbias32").at("notes").dump(), "hash is not stock's"));
+}
+#endif
+
+#ifdef VICINITY_CURED_COMMAND
+TEST_F(Verify, FindsOnlyTheLinkersCausesInTheCure) {
+    program = VICINITY_CURED_COMMAND;
+    const Json report = json(0, briefly + Words{"--accept", "known"});
+    EXPECT_EQ(report.at("mended").get<Words>(),
+              (Words{"silent-truncation", "unchecked-sibling", "first-link-only"}));
+}
+#endif
+
+}  // namespace
+}  // namespace vicinity::cli
