@@ -11,7 +11,8 @@ file(GLOB laws CONFIGURE_DEPENDS ${law_files})
 add_library(vicinity_generated_properties OBJECT main.cpp)
 vicinity_target(vicinity_generated_properties)
 target_link_libraries(vicinity_generated_properties PUBLIC vicinity_property_engine)
-vicinity_test(properties SOURCES census_test.cpp ${laws} LIBRARIES vicinity_generated_properties LABEL property)
+vicinity_test(properties SOURCES census_test.cpp census_pairs_test.cpp ${laws}
+  LIBRARIES vicinity_generated_properties LABEL property)
 
 # It replaces operator new, which would blunt the sanitizers' checks of every other property.
 vicinity_test(allocation_property SOURCES allocation_test.cpp LIBRARIES vicinity_property_engine LABEL property)

@@ -1,14 +1,14 @@
-// What the generators reach. A property is worth little on cases that never have the hard thing in them.
+// What the generators of byte format 1 reach.
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
-#include <iostream>
 #include <map>
 #include <numeric>
 #include <set>
 
+#include "props/census.hpp"
 #include "props/engine.hpp"
 #include "vicinity/queries/neighbourhood/comparison.hpp"
 #include "vicinity/queries/neighbourhood/oracle.hpp"
@@ -19,38 +19,6 @@ namespace {
 
 using model::Point;
 using model::Ref;
-
-/// Counts the cases that have each kind. A kind is named, with its least share, where it is looked for.
-class Census {
-public:
-    static constexpr double common = 0.02;
-    static constexpr double rare = 0.002;
-
-    void note(const std::string& kind, bool seen, double least_share = common) {
-        Count& count = counts_[kind];
-        count.least_share = least_share;
-        if (seen && std::exchange(count.latest_case, cases_) != cases_) ++count.cases;
-    }
-
-    void next_case() { ++cases_; }
-
-    void expect_every_kind(std::size_t kinds) const {
-        EXPECT_EQ(counts_.size(), kinds) << "FINDING census\nsome kinds were never looked for";
-        for (const auto& [kind, count] : counts_) {
-            std::cout << count.cases << " of " << cases_ << "\t" << kind << '\n';
-            EXPECT_GE(count.cases, std::floor(count.least_share * cases_)) << "FINDING census\n" << kind;
-        }
-    }
-
-private:
-    struct Count {
-        int cases = 0;
-        int latest_case = 0;
-        double least_share = 0;
-    };
-    std::map<std::string, Count> counts_;
-    int cases_ = 0;
-};
 
 double cross(const Point& a, const Point& b, const Point& c) {
     return (double{b.x} - a.x) * (double{c.z} - a.z) - (double{b.z} - a.z) * (double{c.x} - a.x);
@@ -267,13 +235,16 @@ private:
 TEST(Census, WorldsReachEveryKind) {
     const subjects::Subject& subject = subjects::subject_named("vicinity");
     Census census;
-    expect_law("neighbourhood", 2000, subject, [&](const model::Case& tried) {
-        census.next_case();
-        Survey survey(census, std::get<model::WorldCase>(tried.body));
-        const check::Verdict verdict =
-            check::run_case(tried, subject, [&](const check::Moment& moment) { survey.watch(moment); });
-        if (const check::Failure* failure = verdict.first_not({})) throw check::Stop{*failure};
-    });
+    expect_law(
+        "neighbourhood", 2000, subject,
+        [&](const model::Case& tried) {
+            census.next_case();
+            Survey survey(census, std::get<model::WorldCase>(tried.body));
+            const check::Verdict verdict =
+                check::run_case(tried, subject, [&](const check::Moment& moment) { survey.watch(moment); });
+            if (const check::Failure* failure = verdict.first_not({})) throw check::Stop{*failure};
+        },
+        1);
     if (!HasFailure()) census.expect_every_kind(47);
 }
 

@@ -124,15 +124,14 @@ private:
 };
 
 std::optional<Counterexample> find_counterexample(std::string_view target, int count, const Law& law,
-                                                  int& cases) {
+                                                  int& cases, std::optional<unsigned> only_version = {}) {
     FailureKeeper keeper;
     const check::TargetRow& row = check::target_named(target);
     const rc::Gen<std::string> choices = choices_for(row);
     return keeper.run(count, [&] {
-        // Every version of the byte format has an equal share.
         const unsigned version =
             *rc::gen::noShrink(rc::gen::resize(100, rc::gen::inRange(1U, row.code.newest_version() + 1)));
-        const model::Case tried = check::generate_case(row, *choices, version);
+        const model::Case tried = check::generate_case(row, *choices, only_version.value_or(version));
         cases += keeper.is_shrinking() ? 0 : 1;
         keeper.consider(tried, breach_of(law, tried));
     });
@@ -216,9 +215,10 @@ Tally expect_passes(std::string_view target, int count, const Trial& trial) {
     return tally;
 }
 
-int expect_law(std::string_view target, int count, const subjects::Subject& subject, const Law& law) {
+int expect_law(std::string_view target, int count, const subjects::Subject& subject, const Law& law,
+               std::optional<unsigned> only_version) {
     int cases = 0;
-    if (const auto found = find_counterexample(target, count, law, cases)) {
+    if (const auto found = find_counterexample(target, count, law, cases, only_version)) {
         if (!may_shrink()) {
             report(*found, subject);
             return cases;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,8 +35,10 @@ Tally expect_passes(std::string_view target, int count, const Trial& trial);
 /// A rule that no single answer shows. It calls `check::stop` on a case that breaks it.
 using Law = std::function<void(const model::Case&)>;
 
-/// Gives the number of cases that were run.
-int expect_law(std::string_view target, int count, const subjects::Subject& subject, const Law& law);
+/// Gives the number of cases that were run. Unless one version of the byte format is named, each has an equal
+/// share.
+int expect_law(std::string_view target, int count, const subjects::Subject& subject, const Law& law,
+               std::optional<unsigned> only_version = {});
 
 /// The subject's pool follows its model through commands that are chosen by what the pool holds.
 void expect_pool_follows_model(int count, const subjects::Subject& subject);

@@ -136,7 +136,10 @@ WorldCase on_lattice(WorldCase world, const Point& to, float tolerance) {
     for (model::Step& step : world.steps) {
         if (auto* const add = std::get_if<model::AddTile>(&step)) {
             add->tile.climb = snap(add->tile.climb, 0, 0);
-            for (model::Polygon& polygon : add->tile.polygons) std::ranges::for_each(polygon.corners, move);
+            for (model::Polygon& polygon : add->tile.polygons) {
+                std::ranges::for_each(polygon.corners, move);
+                std::ranges::for_each(polygon.detail_points, move);
+            }
             for (model::Connection& connection : add->tile.connections) {
                 move(connection.start);
                 move(connection.end);

@@ -36,6 +36,12 @@ TEST(ByteFormat, Version1KeepsItsMeaning) {
     EXPECT_EQ(digest_of("\x89V\x01\x07"s), 0xc918fb8801c4ceacU);
 }
 
+TEST(ByteFormat, Version2KeepsItsMeaning) {
+    EXPECT_EQ(digest_of("\x89V\x02\x03"s), 0xd1899fdc8ba95a17U);
+    EXPECT_EQ(digest_of("\x89V\x02\x04"s), 0xb860f9419c2ce08dU);
+    EXPECT_EQ(digest_of("\x89V\x02\x05"s), 0x16efc2c8a229158bU);
+}
+
 TEST(ByteFormat, MissingChoicesAreZeros) {
     EXPECT_EQ(generate_case(target_named("neighbourhood"), "", 1),
               generate_case(target_named("neighbourhood"), std::string(500, '\0'), 1));

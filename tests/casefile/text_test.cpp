@@ -41,6 +41,25 @@ ask tile 7 polygon 99 centre 0 0 0 radius -1 include 0x3 exclude 0x4 max-results
 end
 )";
 
+const std::string second_version_text = R"(vicinity-case 2
+target portal
+subject detour
+expect links.missing-link
+
+world origin 0 0 0 tile-size 8 8 salt-bits 16 tile-bits 6 polygon-bits 10 tolerance 0.01
+add-tile 0 cell 0 0 layer 0 climb 1
+  polygon 0
+    corner 0 0 0 wall
+    corner 0 0 4 wall
+    corner 4 0 0 wall
+    detail 1 -3 1
+    triangle 0 1 3
+    triangle 1 2 3
+remove-tile 0
+add-tile 1 cell 0 0 layer 0 climb 1 restores 0
+end
+)";
+
 const std::string pool_text = R"(vicinity-case 1
 target node_pool
 
@@ -133,6 +152,25 @@ TEST(Text, VersionOneKeepsItsMeaning) {
         EXPECT_TRUE(from_text(text) == value) << text;
         EXPECT_EQ(to_text(value), text);
     }
+}
+
+TEST(Text, VersionTwoKeepsItsMeaning) {
+    const model::Polygon hollow{
+        {{0, 0, 0}, {0, 0, 4}, {4, 0, 0}}, {{}, {}, {}}, 1, {{1, -3, 1}}, {{0, 1, 3}, {1, 2, 3}}};
+    const WorldCase world{{{}, 8, 8},
+                          {AddTile{0, {0, 0, 0, 1, {hollow}}}, RemoveTile{0}, AddTile{1, {0, 0, 0, 1}, 0}}};
+    const Case pinned{"portal", world, "detour", "links.missing-link"};
+    EXPECT_TRUE(from_text(second_version_text) == pinned);
+    EXPECT_EQ(to_text(pinned), second_version_text);
+}
+
+TEST(Text, RefusesBadLinesOfVersionTwo) {
+    expect_refused(second_version_text, {{"case 2", "case 1", 4, "'expect'"},
+                                         {"expect links.missing-link", "expect", 4, "expected"},
+                                         {"1 -3 1", "1 nan 1", 12, "finite"},
+                                         {"triangle 1 2 3", "triangle 1 2 4", 14, "0 to 3"},
+                                         {"detail 1 -3 1", "", 13, "'triangle'"},
+                                         {"restores 0", "restores 1", 16, "added earlier"}});
 }
 
 TEST(Text, FloatsKeepTheirBits) {

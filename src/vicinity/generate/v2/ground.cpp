@@ -42,6 +42,13 @@ void add_broken_ground(Choices& choices, const Frame& frame, const Point& corner
     }
 }
 
+/// Links a new polygon to an edge that has no inner neighbour yet. Null if this one has.
+Polygon* attach(Tile& tile, std::size_t parent, std::size_t edge) {
+    if (tile.polygons[parent].edges[edge].kind == Edge::Kind::inner) return nullptr;
+    tile.polygons[parent].edges[edge] = shapes::inner(static_cast<int>(tile.polygons.size()));
+    return &tile.polygons.emplace_back(Polygon{{}, {shapes::inner(static_cast<int>(parent)), {}, {}, {}}});
+}
+
 /// More polygons in reach than Detour has nodes, or than a walker's queue holds.
 void add_fine_grid(Choices& choices, const Frame& frame, const Point& corner, Tile& tile) {
     const auto columns = static_cast<int>(choices.pick({8U, 9U, 5U, 13U}));
@@ -51,13 +58,20 @@ void add_fine_grid(Choices& choices, const Frame& frame, const Point& corner, Ti
         for (Point& at : polygon.corners)
             at = frame.moved(corner, {at.x * cell_units / columns, 0, at.z * cell_units / rows});
     }
-}
-
-/// Links a new polygon to an edge that has no inner neighbour yet. Null if this one has.
-Polygon* attach(Tile& tile, std::size_t parent, std::size_t edge) {
-    if (tile.polygons[parent].edges[edge].kind == Edge::Kind::inner) return nullptr;
-    tile.polygons[parent].edges[edge] = shapes::inner(static_cast<int>(tile.polygons.size()));
-    return &tile.polygons.emplace_back(Polygon{{}, {shapes::inner(static_cast<int>(parent)), {}, {}, {}}});
+    if (!choices.one_in(2)) return;
+    // Roofs that are reached from the rim, so mostly late, and each lie over one polygon alone.
+    const std::size_t count = tile.polygons.size();
+    const std::size_t stride = 1 + choices.below(7);
+    std::size_t under = choices.below(count);
+    for (std::size_t parent = count / 2; parent < count; ++parent) {
+        for (std::size_t edge = 0; edge < 4; ++edge) {
+            Polygon* const roof = attach(tile, parent, edge);
+            if (roof == nullptr) continue;
+            under = (under + stride) % count;
+            for (const Point& at : tile.polygons[under].corners)
+                roof->corners.push_back(frame.moved(at, {0, 3, 0}));
+        }
+    }
 }
 
 /// A bridge that leaves the cell in any direction, and may pass over tiles that are no neighbours.

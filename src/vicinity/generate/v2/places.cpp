@@ -100,10 +100,11 @@ NearTie choose_tie(Choices& choices, const Frame& frame, const Polygon& polygon,
     const double edge_z = double{b.z} - a.z;
     const double length = std::sqrt(edge_x * edge_x + edge_z * edge_z) + 1e-30;
     using Way = std::array<double, 2>;
-    const auto [along, out] = choices.pick<Way>({{0, 1}, {1, 0}, {-1, 0}, {0.6, 0.8}, {-0.8, 0.6}, {0, -1}});
-    const double away = frame.scale * choices.pick({1.0, 0.0, 0.25, 5.0, 1e-3, 0.0, 300.0}) / length;
-    const double x = a.x + edge_x * share;
-    const double z = a.z + edge_z * share;
+    const auto [along, out] = choices.pick<Way>(
+        {{0, 1}, {1, 0}, {-1, 0}, {0.6, 0.8}, {-0.8, 0.6}, {0, -1}, {0.31, -0.95}, {-0.93, -0.37}});
+    const double away = frame.scale * choices.pick({1.0, 0.0, 0.25, 5.0, 1e-3, 0.0, 300.0, 777.7}) / length;
+    double x = a.x + edge_x * share;
+    double z = a.z + edge_z * share;
 
     Point centre{static_cast<float>(x + away * (along * edge_x + out * edge_z)), a.y,
                  static_cast<float>(z + away * (along * edge_z - out * edge_x))};
@@ -111,6 +112,13 @@ NearTie choose_tie(Choices& choices, const Frame& frame, const Polygon& polygon,
         centre = {nudged(centre.x, choices.around_zero(1)), centre.y,
                   nudged(centre.z, choices.around_zero(1))};
         if (choices.one_in(2)) return {centre, 0};
+    }
+    if (shares.empty()) {  // the whole edge is open, and its nearest point decides
+        const double nearest = std::clamp(
+            ((double{centre.x} - a.x) * edge_x + (double{centre.z} - a.z) * edge_z) / length / length, 0.0,
+            1.0);
+        x = a.x + edge_x * nearest;
+        z = a.z + edge_z * nearest;
     }
     const double distance = std::sqrt((centre.x - x) * (centre.x - x) + (centre.z - z) * (centre.z - z));
     return {centre, std::abs(nudged(static_cast<float>(distance), choices.around_zero(1)))};

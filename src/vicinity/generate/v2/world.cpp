@@ -150,8 +150,22 @@ private:
         ask_in(present_.back());
     }
 
+    /// Several tiles go, and come back in any order, some under their old refs.
+    void reload_several() {
+        std::vector<std::uint32_t> gone;
+        for (unsigned count = 2 + choices_.below(4); count > 0 && !present_.empty(); --count) {
+            gone.push_back(choose_present());
+            remove(gone.back());
+        }
+        while (!gone.empty()) {
+            const std::uint32_t id = gone[choices_.below(gone.size())];
+            std::erase(gone, id);
+            add(tiles_[id], choices_.one_in(2) ? std::optional(id) : std::nullopt);
+        }
+    }
+
     void take_a_step() {
-        const unsigned kind = choices_.below(12);
+        const unsigned kind = choices_.below(13);
         const std::uint32_t id = choose_present();
         if (kind == 6) {
             add(new_tile(tiles_[id].x + choices_.around_zero(1), tiles_[id].y));
@@ -170,6 +184,8 @@ private:
                 remove(present_[left - 1]);
         } else if (kind == 11) {
             steps_.emplace_back(SetFlags{choose_place(id), choices_.pick<std::uint16_t>({0, 1, 2})});
+        } else if (kind == 12) {
+            reload_several();
         } else {
             ask();
         }
