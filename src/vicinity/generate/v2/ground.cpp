@@ -82,7 +82,7 @@ void add_stray(Choices& choices, const Frame& frame, const Point& corner, Tile& 
     const auto [x, z] = directions[choices.below(4)];
     const double beyond = cell_units * choices.pick({1.2, 0.2, 0.3, 0.55, 0.8, 1.02, 2.3});
     const double half_width = choices.pick({1.0, 3.5, 0.125});
-    const auto at = [&, x = x, z = z](double along, double across) {
+    const auto at = [&](double along, double across) {
         return frame.moved(corner, {4 + x * along - z * across, 3, 4 + z * along + x * across});
     };
     bridge->corners = {at(4, -half_width), at(4, half_width), at(4 + beyond, half_width),
@@ -138,7 +138,7 @@ void add_detail(Choices& choices, const Frame& frame, Polygon& polygon) {
 
 void add_strips(const Frame& frame, const Strips& strips, const Point& corner, Tile& tile) {
     const auto [x, z] = directions[strips.direction];
-    const auto at = [&, x = x, z = z](double inward, double across) {
+    const auto at = [&](double inward, double across) {
         const double along = x + z > 0 ? cell_units - inward : inward;
         return frame.moved(corner, {x != 0 ? along : across, strips.height + strips.slope * inward,
                                     x != 0 ? across : along});
