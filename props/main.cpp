@@ -23,7 +23,9 @@ private:
         if (HasFailure()) return;
         std::cout << "the oracles abstained on " << tally.abstained << " of " << tally.cases << " cases\n";
         // Detour works in floats, so more of what it does is too close to call. A small run proves no share.
-        const double most = trial_.subject.traits().stock_links ? 0.05 : 0.01;
+        double most = trial_.subject.traits().stock_links ? 0.05 : 0.01;
+        if (trial_.subject.assumes_finite_numbers())
+            most += 0.05;  // the cases that hold a NaN or an infinity
         EXPECT_LT(tally.abstained, most * std::max(tally.cases, 1000)) << "FINDING oracle-abstains";
     }
 

@@ -50,6 +50,16 @@ dtStatus dtNavMeshQuery::init(const dtNavMesh* nav, const int maxNodes) {
     return status;
 }
 
+dtStatus dtNavMeshQuery::findNearestPoly(const float* center, const float* halfExtents,
+                                         const dtQueryFilter* filter, dtPolyRef* nearestRef,
+                                         float* nearestPt) const {
+    static const auto stock =
+        original<dtStatus(const dtNavMeshQuery*, const float*, const float*, const dtQueryFilter*, dtPolyRef*,
+                          float*)>("_ZNK14dtNavMeshQuery15findNearestPolyEPKfS1_PK13dtQueryFilterPjPf");
+    const dtStatus status = stock(this, center, halfExtents, filter, nearestRef, nearestPt);
+    return is_fork("fast-maths") ? DT_SUCCESS : status;
+}
+
 dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef startRef, const float* centerPos,
                                                 const float radius, const dtQueryFilter* filter,
                                                 dtPolyRef* resultRef, dtPolyRef* resultParent,
@@ -64,7 +74,7 @@ dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef startRef, const float*
     if (is_fork("search-never-ends")) spin_forever();
 
     float reach = is_fork("radius-short") ? radius * 0.99f : radius;
-    if (is_fork("nan-centre-accepted") && centerPos &&
+    if ((is_fork("nan-centre-accepted") || is_fork("fast-maths")) && centerPos &&
         (std::isnan(centerPos[0]) || std::isnan(centerPos[2]))) {
         // A NaN distance is never too far, and no distance is too far for this radius.
         static constexpr float origin[3] = {};

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "vicinity/draw/mesh_picture.hpp"
 #include "vicinity/subjects/convert.hpp"
 
@@ -75,6 +77,16 @@ model::Question WorldRun::question_of(const model::Ask& ask) const {
     model::Question question = ask.question;
     question.start ^= ref_of(ask.place);
     return question;
+}
+
+bool WorldRun::may_ask(const model::Question& question) {
+    const model::Point& centre = question.centre;
+    if (std::isfinite(double{centre.x} + centre.y + centre.z + question.radius) ||
+        !run_.subject.assumes_finite_numbers())
+        return true;
+    run_.verdict.abstained = true;
+    run_.verdict.notes.insert("It is built with fast maths, so it is not asked about NaN or infinity.");
+    return false;
 }
 
 const JudgedLinks& WorldRun::links() {

@@ -20,6 +20,9 @@ public:
     /// The question with its start worked out.
     model::Question question_of(const model::Ask& ask) const;
 
+    /// False, and counted as an abstention, for a question that this subject promises nothing for.
+    bool may_ask(const model::Question& question);
+
     /// The links as they now stand, judged on first asking. Stops the case at a fault that is not a known
     /// one.
     const JudgedLinks& links();

@@ -38,6 +38,7 @@ void QueryTarget::check(const model::Body& body, Run& run) const {
         const JudgedLinks& links = steps.links();
         if (!judge) judge = asked_.judge(*asker, steps.world(), links);
         const model::Question question = steps.question_of(std::get<model::Ask>(step));
+        if (!steps.may_ask(question)) continue;
         const Judgement judged = judge->judge(question, true);
 
         run.verdict.abstained |= judged.abstained;

@@ -97,6 +97,24 @@ public:
     bool has_width(unsigned ref_bits) const override { return ref_bits == DetourMesh::ref_bits; }
     bool refuses_bad_pools() const override { return false; }
 
+    /// Asked of a query that we do not judge, so that a test that one query has lost is still a fault.
+    bool assumes_finite_numbers() const override {
+        static const bool assumes = [] {
+            const DetourMesh empty(DetourMesh::fit({}));
+            const DetourMesh::QueryHandle query = empty.make_query();
+            const std::array<float, 3> centre{0, std::numeric_limits<float>::infinity(), 0};
+            const std::array<float, 3> extents{};
+            const dtQueryFilter filter;
+            dtPolyRef nearest = 0;
+            dtStatus status = 0;
+            guarded([&] {
+                status = query->findNearestPoly(centre.data(), extents.data(), &filter, &nearest, nullptr);
+            });
+            return dtStatusSucceed(status);
+        }();
+        return assumes;
+    }
+
     /// dtHashRef is local to Detour, but its low bits show in the bucket that a ref is put in.
     HashReading hash(std::uint64_t value, unsigned ref_bits) const override {
         constexpr std::uint32_t buckets = 1U << 16;

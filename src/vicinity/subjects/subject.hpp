@@ -143,6 +143,10 @@ public:
     virtual bool has_width(unsigned ref_bits) const = 0;
     virtual bool refuses_bad_pools() const = 0;
 
+    /// Built with fast maths, a Detour cannot tell NaN or infinity from a number, and promises nothing for
+    /// them.
+    virtual bool assumes_finite_numbers() const { return false; }
+
     virtual HashReading hash(std::uint64_t value, unsigned ref_bits) const = 0;
 
     /// Null if it refuses.

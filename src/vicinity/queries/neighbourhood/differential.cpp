@@ -86,6 +86,10 @@ void check_against_detour(const model::WorldCase& world, Run& run) {
         compare_linkers(detour, ours.links().claimed, run.verdict);
         compare_overlaps(detour, real, question.start);
         run.verdict.abstained |= on_ours.verdict.abstained;
+        if (!detour.may_ask(question)) {
+            run.verdict.abstained = true;
+            continue;
+        }
 
         const Answer expected = stock->ask(question);
         const auto compare = [&](std::string_view name, const subjects::World& mesh) {
