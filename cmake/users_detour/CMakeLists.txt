@@ -14,7 +14,10 @@ target_compile_options(vicinity_users_detour INTERFACE
 set(Detour_FOUND ON)
 
 # Their Detour keeps its flags. The harness needs exceptions and RTTI, and is too slow unoptimised.
-add_compile_options(-fexceptions -frtti -w -O2)
+if(NOT DEFINED vicinity_harness_optimisation)
+  set(vicinity_harness_optimisation -O2)
+endif()
+add_compile_options(-fexceptions -frtti -w ${vicinity_harness_optimisation})
 
 set(vicinity_with_command ON)
 include(${vicinity_SOURCE_DIR}/cmake/Dependencies.cmake)

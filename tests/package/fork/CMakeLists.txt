@@ -13,4 +13,5 @@ target_compile_definitions(Navigation PRIVATE ${DETOUR_DEFINES})
 target_link_libraries(Navigation PUBLIC ${DETOUR_LIBRARY})
 
 add_subdirectory(${VICINITY_SOURCE} vicinity)
+set(vicinity_harness_optimisation -O0) # only to keep this test short
 vicinity_verify_detour(Navigation SECONDS 2)
