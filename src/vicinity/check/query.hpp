@@ -69,7 +69,8 @@ class Judge {
 public:
     virtual ~Judge() = default;
 
-    /// Asks the subject in its usual way, or on all its vector paths and overloads.
+    /// Asks the subject in its usual way, or on all its vector paths and overloads. Only the second puts a
+    /// failure into words: an audit meets millions.
     virtual Judgement judge(const model::Question& question, bool every_way) = 0;
 };
 

@@ -213,14 +213,6 @@ void TileState::remove_links_to(const TileState& other) noexcept {
     }
 }
 
-Opening TileState::opening_of(const StoredPolygon& polygon, const StoredLink& link) const noexcept {
-    if (polygon.off_mesh || link.edge == StoredLink::no_edge) {
-        const Vec3& landing = landings[&link - links.data()];
-        return {landing, landing, 0, edge_steps};
-    }
-    return {polygon.corners()[link.edge], polygon.corner_after(link.edge), link.from, link.to};
-}
-
 const StoredLink& TileState::ground_link_at(const StoredPolygon& polygon,
                                             std::size_t position) const noexcept {
     LinkChain<StoredLink> link = links_of(polygon);

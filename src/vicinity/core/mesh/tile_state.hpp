@@ -70,7 +70,13 @@ struct TileState {
         return {links.data(), polygon.first_link};
     }
 
-    Opening opening_of(const StoredPolygon& polygon, const StoredLink& link) const noexcept;
+    Opening opening_of(const StoredPolygon& polygon, const StoredLink& link) const noexcept {
+        if (polygon.off_mesh || link.edge == StoredLink::no_edge) {
+            const Vec3& landing = landings[&link - links.data()];
+            return {landing, landing, 0, edge_steps};
+        }
+        return {polygon.corners()[link.edge], polygon.corner_after(link.edge), link.from, link.to};
+    }
 
     /// The link at this position among the polygon's links to the ground.
     const StoredLink& ground_link_at(const StoredPolygon& polygon, std::size_t position) const noexcept;

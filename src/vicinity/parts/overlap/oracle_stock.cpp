@@ -23,7 +23,7 @@ struct Projection {
     double error = 0;   ///< the most that floats can be wrong by in that depth
 };
 
-Projection project(const model::Point& from, const model::Point& to, Corners a, Corners b) {
+Projection project(const model::Point& from, const model::Point& to, Corners a, Corners b, double size) {
     const double axis_x = double{to.z} - from.z;
     const double axis_z = double{from.x} - to.x;
     double largest_terms = 0;
@@ -39,11 +39,10 @@ Projection project(const model::Point& from, const model::Point& to, Corners a, 
     };
     const auto [a_low, a_high] = interval(a);
     const auto [b_low, b_high] = interval(b);
-    const double length = std::hypot(axis_x, axis_z);
+    const double length = std::sqrt(axis_x * axis_x + axis_z * axis_z);
 
     // Each of two projections rounds its axis, its products and their sum, and then the margin is added:
     // 7 roundings of 2^-24. Tiny products may be flushed to zero, and huge ones overflow.
-    const double size = std::max(Box(a).magnitude(), Box(b).magnitude());
     const double error = std::max(largest_terms, length) > 0x1p126
                              ? std::numeric_limits<double>::infinity()
                              : 0x1p-21 * (largest_terms + stock_margin * std::min(1.0, length)) +
@@ -53,9 +52,11 @@ Projection project(const model::Point& from, const model::Point& to, Corners a, 
 
 template <class Test>
 bool any_edge(Corners a, Corners b, Test test) {
+    const double size = std::max(Box(a).magnitude(), Box(b).magnitude());
     for (const Corners polygon : {a, b}) {
         for (std::size_t i = 0; i < polygon.size(); ++i) {
-            if (test(project(polygon[i], polygon[(i + 1) % polygon.size()], a, b))) return true;
+            if (test(project(polygon[i], polygon[i + 1 < polygon.size() ? i + 1 : 0], a, b, size)))
+                return true;
         }
     }
     return false;

@@ -31,7 +31,8 @@ Reach reach_of(const Node& from, const Link& link, const Question& question) {
     double largest = 0;
     for (const model::Point& point : {opening.a, opening.b, question.centre})
         largest = std::max<double>({largest, std::abs(point.x), std::abs(point.z)});
-    const double edge = oracle::distance({opening.a, opening.a}, opening.b);
+    const double edge = std::sqrt(std::pow(double{opening.b.x} - opening.a.x, 2) +
+                                  std::pow(double{opening.b.z} - opening.a.z, 2));
     const double distance = oracle::distance(opening, question.centre);
     // The portal's ends and its nearest point are rounded to coordinates; the rest is on differences. Floats
     // cannot hold the squares of lengths outside 2^-60 to 2^62.
@@ -175,7 +176,9 @@ private:
 
     template <class Test>
     bool any_accepted(Test test) const {
-        return std::ranges::any_of(accepted_, [&](const Accepted& other) { return test(*other.node); });
+        // The latest lie nearest.
+        return std::any_of(accepted_.rbegin(), accepted_.rend(),
+                           [&](const Accepted& other) { return test(*other.node); });
     }
 
     /// The contract finds this link in reach, and the subject did not take it.

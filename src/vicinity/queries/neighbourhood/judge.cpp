@@ -35,7 +35,7 @@ public:
         check::Judgement judged;
         try {
             answers->actual = searcher_.ask(question);
-            if (!answers->agrees()) explain(*answers, judged);
+            if (!answers->agrees()) explain(*answers, judged, every_way);
             if (every_way && (!judged.failure || judged.failure->cause->known))
                 ask_other_ways(*answers, judged);
         } catch (const subjects::SubjectCrash& crashed) {
@@ -63,7 +63,7 @@ private:
     }
 
     /// The search is judged on the subject's own links, and the links apart.
-    void explain(const Comparison& answers, check::Judgement& judged) {
+    void explain(const Comparison& answers, check::Judgement& judged, bool in_words) {
         const Answer& expected = answers.expected.answer;
         const Answer linked = on_own_links_ ? on_own_links_->run(answers.question).answer : expected;
         Departures departures;
@@ -76,8 +76,8 @@ private:
         }
         judged.abstained = departures.abstained && cause == nullptr;
         if (cause == nullptr) return;
-        judged.failure = {"query-answer", cause, answers.describe_mismatch()};
-        if (!departures.unexplained_step.empty())
+        judged.failure = {"query-answer", cause, in_words ? answers.describe_mismatch() : ""};
+        if (in_words && !departures.unexplained_step.empty())
             judged.failure->message += "\nno fault of stock Detour explains " + departures.unexplained_step;
     }
 
