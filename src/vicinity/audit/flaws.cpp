@@ -11,6 +11,8 @@ using model::Node;
 
 namespace {
 
+enum class Among : std::uint8_t { ground, connections, all };
+
 bool repeats_a_corner(const Node& node) {
     for (std::size_t i = 0; i < node.corners.size(); ++i) {
         for (std::size_t j = 0; j < i; ++j) {
@@ -36,32 +38,35 @@ std::vector<model::Flaw> find_flaws(const check::JudgedLinks& links, float toler
     for (const oracle::LinkFault& fault : links.verdict.faults) faults.emplace(fault.from, fault.kind);
 
     std::vector<model::Flaw> flaws;
-    const auto look_for = [&](const char* kind, const char* meaning, bool off_mesh, auto has_it) {
+    const auto look_for = [&](const char* kind, const char* meaning, Among among, auto has_it) {
         model::Flaw flaw{kind, meaning};
         for (const Node& node : graph.nodes) {
-            if (node.off_mesh == off_mesh && has_it(node)) flaw.polygons.push_back(node.ref);
+            if ((among == Among::all || node.off_mesh == (among == Among::connections)) && has_it(node))
+                flaw.polygons.push_back(node.ref);
         }
         if (!flaw.polygons.empty()) flaws.push_back(std::move(flaw));
     };
-    look_for("concave-polygon", "Concave by more than the tolerance. Vicinity takes its convex hull.", false,
-             [&](const Node& node) {
+    look_for("concave-polygon", "Concave by more than the tolerance. Vicinity takes its convex hull.",
+             Among::ground, [&](const Node& node) {
                  return oracle::concavity(node.corners) >
                         oracle::pair_tolerance(node.corners, node.corners, tolerance);
              });
     look_for("empty-polygon", "Has no area seen from above. It can be walked through, and overlaps nothing.",
-             false, [](const Node& node) { return !oracle::has_area(node.corners); });
+             Among::ground, [](const Node& node) { return !oracle::has_area(node.corners); });
     look_for("repeated-corner", "Has two corners in one place. Stock Detour then sees no overlap with it.",
-             false, repeats_a_corner);
-    look_for("one-way-link", "JudgedLinks to a neighbour that has no link back.", false,
+             Among::ground, repeats_a_corner);
+    look_for("one-way-link", "Links to a neighbour that has no link back.", Among::ground,
              [&](const Node& node) { return has_one_way_link(graph, node); });
     look_for("missing-link",
              "Faces a polygon across a tile border, or holds an end of a connection, and the subject's "
              "linker made no link for it.",
-             false, [&](const Node& node) { return faults.contains({node.ref, Kind::missing}); });
+             Among::all, [&](const Node& node) { return faults.contains({node.ref, Kind::missing}); });
     look_for("false-link",
              "Touches a polygon across a tile border only at a corner, and the subject's linker joined them.",
-             false, [&](const Node& node) { return faults.contains({node.ref, Kind::through_corner}); });
-    look_for("loose-connection", "An off-mesh connection with an end that finds no ground.", true,
+             Among::ground,
+             [&](const Node& node) { return faults.contains({node.ref, Kind::through_corner}); });
+    look_for("loose-connection", "An off-mesh connection with an end that finds no ground.",
+             Among::connections,
              [](const Node& node) { return std::ranges::count(node.links, 1, &model::Link::edge) == 0; });
     return flaws;
 }
