@@ -18,6 +18,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
   endif()
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(vicinity_keeps_warnings ON)
 endif()
 # By their paths, since a game may have modules of the same names.
 include(GNUInstallDirs)

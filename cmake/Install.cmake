@@ -3,13 +3,20 @@
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/vicinity)
 
-install(TARGETS vicinity_core vicinity_io vicinity_detour vicinity_replace_detour EXPORT vicinity
+install(TARGETS vicinity_core vicinity_io vicinity_detour vicinity_cure vicinity_replace_detour EXPORT vicinity
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY src/vicinity/core src/vicinity/detour src/vicinity/io
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/vicinity
-        FILES_MATCHING PATTERN "*.hpp" PATTERN "replace_detour.cpp"
+        FILES_MATCHING PATTERN "*.hpp" PATTERN "cure.cpp" PATTERN "replace_detour.cpp"
         REGEX "/vicinity/(core/mesh|io/detail)$" EXCLUDE)
-install(EXPORT vicinity NAMESPACE vicinity:: FILE vicinityConfig.cmake DESTINATION ${package_dir})
+install(EXPORT vicinity NAMESPACE vicinity:: FILE vicinityTargets.cmake DESTINATION ${package_dir})
+configure_package_config_file(cmake/vicinityConfig.cmake.in vicinityConfig.cmake
+                              INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
+install(FILES cmake/Cure.cmake ${PROJECT_BINARY_DIR}/vicinityConfig.cmake DESTINATION ${package_dir})
+
+install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND [[${CMAKE_COMMAND}]]
+  [[-DOUT=${PROJECT_BINARY_DIR}/cure]] -P [[${PROJECT_SOURCE_DIR}/cmake/Amalgamate.cmake]])")
+install(DIRECTORY ${PROJECT_BINARY_DIR}/cure DESTINATION ${CMAKE_INSTALL_DATADIR}/vicinity)
 
 # Every release keeps what the ones before it offered.
 write_basic_package_version_file(vicinityConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

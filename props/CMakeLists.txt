@@ -13,6 +13,14 @@ vicinity_target(vicinity_generated_properties)
 target_link_libraries(vicinity_generated_properties PUBLIC vicinity_property_engine)
 vicinity_test(properties SOURCES census_test.cpp census_pairs_test.cpp ${laws}
   LIBRARIES vicinity_generated_properties LABEL property)
+if(Detour_FOUND)
+  # The cure's functions, with no method replaced.
+  add_library(vicinity_mending STATIC)
+  vicinity_target(vicinity_mending)
+  target_link_libraries(vicinity_mending PRIVATE vicinity::cure Detour::Detour)
+  target_compile_definitions(vicinity_mending PRIVATE VICINITY_KEEP_findLocalNeighbourhood)
+  target_link_libraries(properties PRIVATE vicinity_mending)
+endif()
 
 # It replaces operator new, which would blunt the sanitizers' checks of every other property.
 vicinity_test(allocation_property SOURCES allocation_test.cpp LIBRARIES vicinity_property_engine LABEL property)

@@ -1,4 +1,6 @@
-vicinity_test(core_test SOURCES mesh_test.cpp parts_test.cpp prepared_test.cpp query_test.cpp values_test.cpp
+vicinity_test(core_test
+  SOURCES digest_test.cpp judged_query_test.cpp mesh_test.cpp parts_test.cpp prepared_test.cpp query_test.cpp
+          values_test.cpp
   LIBRARIES vicinity_check)
 
 # Headers alone, so that scripts/mutate can rebuild it quickly.

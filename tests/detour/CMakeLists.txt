@@ -1,4 +1,4 @@
-vicinity_test(drop_in_test SOURCES drop_in_test.cpp LIBRARIES vicinity_check)
+vicinity_test(drop_in_test SOURCES drop_in_test.cpp mend_test.cpp LIBRARIES vicinity_check vicinity_mending)
 vicinity_test(guard_test SOURCES guard_test.cpp LIBRARIES vicinity_check vicinity_io_writers)
 
 if(TARGET Detour::Crowd)
@@ -31,6 +31,19 @@ if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
     set_tests_properties(Generated.${target}_on_replaced PROPERTIES LABELS property FAIL_REGULAR_EXPRESSION "Running 0 tests"
       ENVIRONMENT "VICINITY_SUBJECT=detour;VICINITY_ACCEPT=missing-link,false-link")
   endforeach()
+
+  vicinity_test(edited_filter_test SOURCES game_filter_test.cpp LIBRARIES replaced_method vicinity_convert vicinity_io Detour::Detour)
+  if(NOT Detour_ROOT)
+    vicinity_test(virtual_filter_test SOURCES game_filter_test.cpp
+      LIBRARIES vicinity::replace_detour vicinity_convert vicinity_io Detour::Detour)
+    target_compile_definitions(virtual_filter_test PRIVATE DT_VIRTUAL_QUERYFILTER)
+  endif()
+  # A sanitizer has stacks and thread-local storage of its own.
+  if(NOT VICINITY_SANITIZE)
+    vicinity_test(memory_test SOURCES memory_test.cpp
+      LIBRARIES replaced_method vicinity_convert vicinity_io Detour::Detour Threads::Threads)
+    target_compile_options(memory_test PRIVATE -O2)
+  endif()
 endif()
 
 if(VICINITY_SANITIZE)
@@ -42,7 +55,7 @@ file(GLOB adapters CONFIGURE_DEPENDS ${vicinity_SOURCE_DIR}/src/vicinity/subject
   ${vicinity_SOURCE_DIR}/src/vicinity/*/*/subject*_detour.cpp)
 foreach(define DT_POLYREF64 DT_VIRTUAL_QUERYFILTER)
   string(TOLOWER adapters_with_${define} name)
-  add_library(${name} OBJECT ${adapters} ${vicinity_SOURCE_DIR}/src/vicinity/detour/replace_detour.cpp)
+  add_library(${name} OBJECT ${adapters} ${vicinity_SOURCE_DIR}/src/vicinity/detour/cure.cpp)
   vicinity_target(${name})
   target_link_libraries(${name} PRIVATE Detour::Detour)
   target_compile_definitions(${name} PRIVATE ${define} VICINITY_WITH_DETOUR)

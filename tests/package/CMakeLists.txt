@@ -1,5 +1,5 @@
-function(vicinity_package_test name)
-  add_test(NAME package.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.sh ${name})
+function(vicinity_package_test script name)
+  add_test(NAME package.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${name})
   set_tests_properties(package.${name} PROPERTIES LABELS package SKIP_RETURN_CODE 77)
   set_property(TEST package.${name} PROPERTY ENVIRONMENT
     "SOURCE=${vicinity_SOURCE_DIR}" "BUILD=${vicinity_BINARY_DIR}" "CMAKE=${CMAKE_COMMAND}"
@@ -7,12 +7,15 @@ function(vicinity_package_test name)
     "CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}")
   if(Detour_FOUND)
     set_property(TEST package.${name} APPEND PROPERTY ENVIRONMENT
-      "DETOUR_HEADERS=${Detour_INCLUDE_DIR}" "DETOUR_LIBRARY=${Detour_LIBRARY}")
+      "DETOUR_HEADERS=${Detour_INCLUDE_DIR}" "DETOUR_LIBRARY=${Detour_LIBRARY}" "DETOUR_CROWD=${Detour_CROWD_LIBRARY}")
   endif()
 endfunction()
 
-foreach(name installed fetched archive without_detour own_detour verify_detour aarch64)
-  vicinity_package_test(${name})
+foreach(name installed fetched archive without_detour own_detour verify_detour old_standard fast_maths)
+  vicinity_package_test(check.sh ${name})
 endforeach()
-# Both write the build folder's install manifest.
-set_tests_properties(package.installed package.archive PROPERTIES RESOURCE_LOCK install)
+foreach(name cure_in_tree cure_installed)
+  vicinity_package_test(cure.sh ${name})
+endforeach()
+# They write the build folder's install manifest.
+set_tests_properties(package.installed package.archive package.cure_installed PROPERTIES RESOURCE_LOCK install)

@@ -1,25 +1,7 @@
 #!/usr/bin/env bash
-# Takes the project as its users would. CMakeLists.txt names the check to run, and sets the environment.
-set -euo pipefail
-
-: "${SOURCE:?}" "${BUILD:?}" "${CMAKE:?}" "${CPACK:?}" "${DETOUR_HEADERS:=}" "${DETOUR_LIBRARY:=}"
-work=$(mktemp -d "${TMPDIR:-/tmp}/vicinity package XXXXXX")
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-
-fail() {
-    echo "FAILED: $*" >&2
-    exit 1
-}
-
-skip() {
-    echo "skipped: $*"
-    exit 77
-}
-
-expect_line() {
-    grep -qx -- "$1" "$2" || fail "no line '$1' in $2"
-}
+# Takes the project as its users would.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 play_game() {
     cp -R "$SOURCE/tests/package/game" game
@@ -55,7 +37,7 @@ check_fetched() {
 check_archive() {
     "$CPACK" --config "$BUILD/CPackConfig.cmake" -B "$work"
     tar -tzf vicinity-*.tar.gz >listing
-    for file in bin/vicinity vicinityConfig.cmake core/query.hpp replace_detour.cpp LICENSE README.md; do
+    for file in bin/vicinity vicinityConfig.cmake core/query.hpp replace_detour.cpp vicinity_cure.cpp vicinity_cure.h LICENSE README.md; do
         expect_line ".*/$file" listing
     done
 }
@@ -90,16 +72,32 @@ check_verify_detour() {
     expect_line '.*search-nodes .*' results
 }
 
-check_aarch64() {
-    command -v aarch64-linux-gnu-g++ >/dev/null || skip "install g++-aarch64-linux-gnu to check AArch64"
-    local folders=("$SOURCE"/src/vicinity/{core,io}) includes=(-I "$SOURCE/src")
-    if [[ -n $DETOUR_HEADERS ]]; then
-        folders+=("$SOURCE/src/vicinity/detour")
-        includes+=(-idirafter "$DETOUR_HEADERS")
-    fi
-    find "${folders[@]}" -name '*.cpp' -print0 |
-        xargs -0 -n 4 -P 2 aarch64-linux-gnu-g++ -std=c++20 -fsyntax-only -fno-exceptions -fno-rtti \
-            -Wall -Wextra -Werror -Wno-missing-field-initializers "${includes[@]}"
+check_old_standard() {
+    local header standard
+    for header in "$SOURCE"/src/vicinity/{core,io}/*.hpp "$SOURCE"/src/vicinity/detour/{classic.hpp,drop_in.hpp,*.cpp}; do
+        for standard in 98 17; do
+            printf '#include "%s"\n' "$header" | "$CXX" -std=c++$standard -I "$SOURCE/src" -fsyntax-only -x c++ - 2>errors &&
+                fail "$header compiles as C++$standard"
+            [[ $(grep -c 'error:' errors) == 1 ]] || fail "$header gives other errors as C++$standard: $(cat errors)"
+            expect_line '.*error:.*needs C++20.*' errors
+        done
+    done
+}
+
+check_fast_maths() {
+    local compiler options
+    for compiler in "$CXX" clang++-19; do
+        command -v "$compiler" >/dev/null || skip "$compiler is not installed"
+        compile() { echo '#include "vicinity/core/detail/attributes.hpp"' | "$compiler" -std=c++20 -I "$SOURCE/src" -fsyntax-only "$@" -x c++ - 2>errors; }
+        for options in -ffast-math -Ofast -funsafe-math-optimizations "-Ofast -fno-finite-math-only" -freciprocal-math \
+            "-fassociative-math -fno-signed-zeros -fno-trapping-math"; do
+            read -ra options <<<"$options"
+            ! compile "${options[@]}" || fail "$compiler ${options[*]} is not refused"
+            expect_line '.*cannot be compiled with fast maths.*' errors
+            compile "${options[@]}" -fno-fast-math || fail "$compiler ${options[*]} -fno-fast-math is refused"
+        done
+        compile -Wall -Wextra -Werror -fno-math-errno -fno-signed-zeros -fno-trapping-math || fail "$(cat errors)"
+    done
 }
 
 "check_$1"

@@ -204,7 +204,9 @@ private:
         std::map<model::Ref, std::size_t> tiles;
         for (std::size_t i = 0; i < level_.tiles.size(); ++i) tiles[loaded_.numbering.tile_ref(i)] = i;
         // A link that should not be there sends paths through walls, even if it spoils no answer here.
-        const bool counts_false_links = !drafts_.contains(&check::false_link);
+        // The drop-in is not blamed for it, since it never follows one.
+        const bool counts_false_links =
+            loaded_.world->traits().stock_queries() && !drafts_.contains(&check::false_link);
         for (std::size_t i = 0; i < links_.causes.size(); ++i) {
             const Cause& cause = *links_.causes[i];
             if (cause.known && !(&cause == &check::false_link && counts_false_links)) continue;

@@ -25,7 +25,10 @@ inline constexpr Cause unexplained{
     "Replay the saved case, and look at what has changed in that code.", false};
 
 inline constexpr std::string_view cured_by_replacing =
-    "Compile vicinity/detour/replace_detour.cpp into your program (docs/detour.md).";
+    "Replace Detour's method, in the way that fits how you hold Detour (docs/detour.md):\n"
+    "  a target in your CMake tree, static or DLL:  vicinity_cure_detour(Detour)\n"
+    "  a shared library on Linux:                   target_link_libraries(game PRIVATE vicinity::cure)\n"
+    "  a build without CMake:                       compile vicinity_cure.cpp, from the package";
 
 /// Those of every target.
 const std::vector<const Cause*>& known_causes();

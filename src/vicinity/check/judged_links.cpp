@@ -1,5 +1,7 @@
 #include "vicinity/check/judged_links.hpp"
 
+#include <algorithm>
+
 #include "vicinity/subjects/convert.hpp"
 
 namespace vicinity::check {
@@ -32,7 +34,19 @@ JudgedLinks::JudgedLinks(const subjects::World& world, const oracle::Linker& mod
     : claimed(world.graph()),
       verdict(model.judge(claimed,
                           world.traits().stock_links ? oracle::Precision::single : oracle::Precision::full)) {
-    for (const oracle::LinkFault& fault : verdict.faults) causes.push_back(&cause_of(fault, world));
+    for (const oracle::LinkFault& fault : verdict.faults) {
+        if (causes.emplace_back(&cause_of(fault, world)) != &false_link) continue;
+        if (!less_false_links) less_false_links = claimed;
+        std::vector<model::Link>& links =
+            less_false_links->nodes[claimed.find(fault.from) - claimed.nodes.data()].links;
+        links.erase(std::ranges::find(links, fault.link));
+    }
+}
+
+std::vector<const model::Graph*> JudgedLinks::walked_by(const subjects::Traits& subject) const {
+    if (!less_false_links || subject.implementation == subjects::Implementation::classic) return {&claimed};
+    if (subject.stock_queries()) return {&claimed, &*less_false_links};
+    return {&*less_false_links};
 }
 
 JudgedLinks::JudgedLinks(const io::Level& level, const subjects::LoadedLevel& loaded)

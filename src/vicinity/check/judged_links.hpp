@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "vicinity/check/verdict.hpp"
@@ -8,16 +9,20 @@
 
 namespace vicinity::check {
 
+inline constexpr std::string_view cured_by_mending =
+    "Take the cure (docs/detour.md), and call vicinity::cure::mend_links after each addTile; or query a "
+    "vicinity::Mesh.\nWithout code: bake with shorter edges or smaller tiles, and within 65,536 of the "
+    "origin.";
+
 inline constexpr Cause missing_link{
     "missing-link",
     "Detour's linker leaves out openings across a tile border, as past the fourth on one edge.",
-    "Query a vicinity::Mesh, which links every opening; or bake with a shorter maximum edge or smaller "
-    "tiles."};
+    cured_by_mending};
 
 inline constexpr Cause false_link{
     "false-link",
     "Far from the origin, Detour's linker joins polygons that touch only at a corner of their tiles' border.",
-    "Query a vicinity::Mesh, which makes no such link; or keep the level within 65,536 of the origin."};
+    cured_by_mending};
 
 /// The known causes that a sound subject of this kind has: Detour's linker's, or all of them, or none.
 Accepted unavoidable_causes(const subjects::Traits& subject);
@@ -30,7 +35,12 @@ struct JudgedLinks {
     /// Takes the links on trust.
     explicit JudgedLinks(const model::Graph& graph) : claimed(graph), verdict{graph} {}
 
+    /// The graphs that a sound query of this subject may walk. Stock follows false links, the cure does not,
+    /// and a linked Detour may be either.
+    std::vector<const model::Graph*> walked_by(const subjects::Traits& subject) const;
+
     model::Graph claimed;
+    std::optional<model::Graph> less_false_links;  ///< if it has any
     oracle::LinkVerdict verdict;
     std::vector<const Cause*> causes;  ///< one for each of the verdict's faults
 };

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "vicinity/check/finding.hpp"
 #include "vicinity/cli/levels.hpp"
@@ -93,8 +94,11 @@ void print(const model::AuditReport& report, const fs::path& folder) {
 
     std::map<std::string, std::string> cures;
     for (const model::Finding& finding : report.findings) cures[finding.cure] += ", " + finding.cause;
-    for (const auto& [cure, causes] : cures)
-        fmt::print("\n  The cure for {}:\n    {}\n", causes.substr(2), cure);
+    for (const auto& [cure, causes] : cures) {
+        fmt::print("\n  The cure for {}:\n", causes.substr(2));
+        std::istringstream lines(cure);
+        for (std::string line; std::getline(lines, line);) fmt::print("    {}\n", line);
+    }
 
     if (!report.flaws.empty()) fmt::print("\n  In the mesh itself, which does not fail the audit:\n");
     for (const model::Flaw& flaw : report.flaws) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include <span>
 
 #include "vicinity/core/filter.hpp"
@@ -20,3 +23,5 @@ Neighbourhood find_local_neighbourhood(const Mesh& mesh, PolyRef start, const Ve
 bool polygons_overlap(std::span<const Vec3> a, std::span<const Vec3> b) noexcept;
 
 }  // namespace vicinity::classic
+
+#endif

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include <cstdint>
 
 namespace vicinity {
@@ -15,3 +18,5 @@ struct Filter {
 };
 
 }  // namespace vicinity
+
+#endif

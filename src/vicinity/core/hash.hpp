@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include <cstdint>
 #include <tuple>
 
@@ -86,3 +89,5 @@ constexpr std::uint32_t hash_ref(std::uint64_t ref) noexcept {
 }
 
 }  // namespace vicinity
+
+#endif

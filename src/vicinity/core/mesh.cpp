@@ -4,9 +4,9 @@
 #include <string>
 
 #include "vicinity/core/detail/floats.hpp"
+#include "vicinity/core/detail/nearest_point.hpp"
 #include "vicinity/core/mesh/linking.hpp"
 #include "vicinity/core/mesh/mesh_state.hpp"
-#include "vicinity/core/mesh/nearest.hpp"
 #include "vicinity/core/mesh/overlap_lists.hpp"
 #include "vicinity/core/mesh/own_mesh_view.hpp"
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -93,3 +96,5 @@ private:
 };
 
 }  // namespace vicinity
+
+#endif

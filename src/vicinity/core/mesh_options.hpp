@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include <cstdint>
 #include <optional>
 
@@ -34,3 +37,5 @@ struct MeshOptions {
 std::optional<Error> validate(const MeshOptions& options);
 
 }  // namespace vicinity
+
+#endif

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include <algorithm>
 #include <bit>
 #include <cstddef>
@@ -133,7 +136,7 @@ private:
         return nullptr;
     }
 
-    detail::Storage<Node, Capacity> nodes_{};
+    detail::UnwrittenStorage<Node, Capacity> nodes_;
     detail::Storage<Index, Capacity> next_{};
     detail::Storage<Stamp, Buckets> heads_{};
     Stamp cleared_ = 0;
@@ -141,3 +144,5 @@ private:
 };
 
 }  // namespace vicinity
+
+#endif

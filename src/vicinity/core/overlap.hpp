@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include <span>
 
 #include "vicinity/core/vec3.hpp"
@@ -15,3 +18,5 @@ namespace vicinity {
 bool polygons_overlap(std::span<const Vec3> a, std::span<const Vec3> b, float tolerance) noexcept;
 
 }  // namespace vicinity
+
+#endif

@@ -169,8 +169,10 @@ Neighbourhood find(const MeshState& mesh, PolyRef start, const Vec3& centre, flo
                    const std::span<PolyRef>& parents) noexcept {
     return with_kernels(scratch.path, [&]<class Kernels>(Kernels) -> Neighbourhood {
         const StoredPolygon* const polygon = mesh.slots.find(start);
-        if (polygon == nullptr || !is_valid_request(centre, radius, refs.size(), parents.size()))
+        if (polygon == nullptr || scratch.in_use ||
+            !is_valid_request(centre, radius, refs.size(), parents.size()))
             return {0, Status::invalid_param};
+        const InUse mark(scratch.in_use);
         Queue queue;
         MeshWalker<Kernels, AnyFilter> walker(scratch, queue, *polygon, centre, radius, filter,
                                               mesh.options.tolerance);

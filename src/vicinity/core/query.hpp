@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -31,7 +34,8 @@ private:
 };
 
 /// The caller's own filter: anything callable as `bool(PolyRef, const Polygon&)`. It must not throw, and may
-/// be asked about a polygon more than once. This only refers to it, so make it in the call.
+/// be asked about a polygon more than once. It may make a query of its own, in another scratch. This only
+/// refers to it, so make it in the call.
 class Predicate {
 public:
     template <class Test>
@@ -63,3 +67,5 @@ Neighbourhood find_local_neighbourhood(const Mesh& mesh, PolyRef start, const Ve
                                        std::span<PolyRef> parents = {}) noexcept;
 
 }  // namespace vicinity
+
+#endif

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include <algorithm>
 #include <bit>
 #include <cstdint>
@@ -32,3 +35,5 @@ struct RefLayout {
 };
 
 }  // namespace vicinity
+
+#endif

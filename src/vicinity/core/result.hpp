@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include <optional>
 #include <string>
 #include <utility>
@@ -33,3 +36,5 @@ private:
 };
 
 }  // namespace vicinity
+
+#endif

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include <cstddef>
 #include <cstdint>
 
@@ -7,7 +10,8 @@ namespace vicinity {
 
 enum class Status : std::uint8_t {
     ok,
-    /// A stale or unknown ref, a number that is not finite, a negative radius, or polygons with no link.
+    /// A stale or unknown ref, a number that is not finite, a negative radius, polygons with no link, or a
+    /// scratch that a query is already working in.
     invalid_param,
     /// The result is the start of the whole answer. Pass longer buffers for more.
     buffer_too_small,
@@ -22,3 +26,5 @@ struct [[nodiscard]] Neighbourhood {
 };
 
 }  // namespace vicinity
+
+#endif

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -102,3 +105,5 @@ struct Tile {
 std::optional<Error> validate(const Tile& tile);
 
 }  // namespace vicinity
+
+#endif

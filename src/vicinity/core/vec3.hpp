@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 namespace vicinity {
 
 /// A point in the world, y up. Distances and overlaps are measured in the xz plane.
@@ -12,3 +15,5 @@ struct Vec3 {
 };
 
 }  // namespace vicinity
+
+#endif

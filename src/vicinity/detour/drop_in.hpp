@@ -1,11 +1,14 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include <algorithm>
 #include <cstddef>
 #include <span>
 
 #include "vicinity/core/mesh_options.hpp"
-#include "vicinity/detour/detail/walker.hpp"
+#include "vicinity/detour/detail/neighbourhood.hpp"
 
 // The corrected search on a live dtNavMesh: headers only, with no preparation and no copy of the mesh.
 // Compile it with the defines that your Detour was compiled with.
@@ -28,12 +31,16 @@ public:
 
     /// After the mesh, the arguments and the status are those of dtNavMeshQuery::findLocalNeighbourhood.
     /// DT_BUFFER_TOO_SMALL asks for longer buffers and DT_OUT_OF_NODES for a larger scratch; with either,
-    /// the result is the start of the whole answer. For `tolerance`, see `MeshOptions`.
+    /// the result is the start of the whole answer. A filter that asks this same scratch is refused. For
+    /// `tolerance`, see `MeshOptions`.
     dtStatus find_local_neighbourhood(const dtNavMesh& mesh, dtPolyRef start, const float* centre,
                                       float radius, const dtQueryFilter* filter, dtPolyRef* refs,
                                       dtPolyRef* parents, int* count, int max_results,
                                       float tolerance = default_tolerance) noexcept {
-        return detail::find_on_detour(detail::best_path(), state_, mesh, start, centre, radius, filter, refs,
+        const auto search = [this](const detail::DetourRequest& request) {
+            return search_in(state_, request);
+        };
+        return detail::find_on_detour(search, detail::BareQuery(mesh), start, centre, radius, filter, refs,
                                       parents, count, max_results, tolerance);
     }
 
@@ -41,14 +48,22 @@ private:
     detail::DetourScratch<Nodes> state_;
 };
 
-/// The same on a scratch of `Nodes` nodes in thread-local storage, for where none can be passed in.
+/// The same with `Nodes` nodes, for where no scratch can be passed in. Small queries work on the stack. A
+/// thread that needs more takes it once, through dtAlloc; if that fails, the status has DT_OUT_OF_NODES.
 template <std::size_t Nodes = 512>
 dtStatus find_local_neighbourhood(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
                                   const dtQueryFilter* filter, dtPolyRef* refs, dtPolyRef* parents,
                                   int* count, int max_results, float tolerance = default_tolerance) noexcept {
-    constinit thread_local Scratch<Nodes> scratch;
-    return scratch.find_local_neighbourhood(mesh, start, centre, radius, filter, refs, parents, count,
-                                            max_results, tolerance);
+    return detail::find_on_detour(detail::SearchInThreadsMemory<Nodes>(), detail::BareQuery(mesh), start,
+                                  centre, radius, filter, refs, parents, count, max_results, tolerance);
+}
+
+/// Gives back what this thread has taken through dtAlloc. Every thread but the program's first does so as it
+/// ends.
+inline void release_scratch() noexcept {
+    detail::ThreadScratches::release();
 }
 
 }  // namespace vicinity::detour
+
+#endif

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include "vicinity/core/mesh.hpp"
 #include "vicinity/io/level.hpp"
 
@@ -16,3 +19,5 @@ inline Result<Mesh> build_mesh(const Level& level) {
 }
 
 }  // namespace vicinity::io
+
+#endif

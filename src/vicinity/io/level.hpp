@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include <bit>
 #include <cstddef>
 #include <filesystem>
@@ -52,3 +55,5 @@ Result<std::vector<std::filesystem::path>> list_levels(const std::filesystem::pa
 Result<std::vector<std::byte>> write_level(const Level& level);
 
 }  // namespace vicinity::io
+
+#endif

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "vicinity/core/detail/language.hpp"
+#ifdef VICINITY_HAS_CXX20
+
 #include <bit>
 #include <cstddef>
 #include <optional>
@@ -39,3 +42,5 @@ std::optional<Error> check_tile_data(std::span<const std::byte> data, unsigned r
 Result<std::vector<std::byte>> write_tile(const Tile& tile, unsigned ref_bits);
 
 }  // namespace vicinity::io
+
+#endif

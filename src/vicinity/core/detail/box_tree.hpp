@@ -35,7 +35,7 @@ public:
         for (; hits != 0; hits &= hits - 1) {
             if (test(size_ - size_ % run + static_cast<std::size_t>(std::countr_zero(hits)))) return true;
         }
-        return size_ >= run && any_sealed<Kernels>(box, test);
+        return Capacity >= run && size_ >= run && any_sealed<Kernels>(box, test);
     }
 
 private:

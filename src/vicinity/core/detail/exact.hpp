@@ -5,22 +5,27 @@
 #include <bit>
 #include <cstdint>
 
+#include "vicinity/core/detail/attributes.hpp"
+
 namespace vicinity::detail {
 
-/// Sums and products of finite floats, up to degree 4, with no rounding and no allocation.
-/// It computes on integers, so no compiler's floating-point options can change it.
+/// Sums of products of `Degree` finite floats, with no rounding and no allocation. The degree sets its size,
+/// which keeps a query's stack small. It computes on integers, so no compiler's options can change it.
+template <int Degree = 1>
 class Exact {
 public:
-    explicit Exact(float value) noexcept {
-        const auto bits = std::bit_cast<std::uint32_t>(value);
+    explicit Exact(float value) noexcept
+        requires(Degree == 1)
+    {
+        // Where the processor takes the smallest floats for zero, the filters do, and this must agree.
+        const auto bits = value == 0 ? 0 : std::bit_cast<std::uint32_t>(value);
         const auto biased = static_cast<int>(bits >> 23 & 0xff);
         const std::int64_t mantissa = (bits & 0x7fffff) | (biased == 0 ? 0 : 0x800000);
         // The value is mantissa * 2^(max(biased, 1) - 150). Seven digits' worth keeps the power positive.
         const int power = std::max(biased, 1) - 150 + 7 * digit_bits;
-        lowest_ = power / digit_bits - 7;
-        size_ = 1;
-        digits_[0] = (bits >> 31 == 0 ? mantissa : -mantissa) * (std::int64_t{1} << power % digit_bits);
-        carry();
+        set(power / digit_bits - 7, 1, [&](int) {
+            return (bits >> 31 == 0 ? mantissa : -mantissa) * (std::int64_t{1} << power % digit_bits);
+        });
     }
 
     /// -1, 0 or 1.
@@ -29,68 +34,87 @@ public:
         return digits_[size_ - 1] > 0 ? 1 : -1;
     }
 
-    friend Exact operator+(const Exact& a, const Exact& b) noexcept { return sum(a, b, 1); }
-    friend Exact operator-(const Exact& a, const Exact& b) noexcept { return sum(a, b, -1); }
+    Exact operator+(const Exact& other) const noexcept { return mix(1, other, 1); }
+    Exact operator-(const Exact& other) const noexcept { return mix(1, other, -1); }
 
-    friend Exact operator*(const Exact& a, const Exact& b) noexcept {
-        Exact product(a.lowest_ + b.lowest_, a.size_ + b.size_);
-        for (int i = 0; i < a.size_; ++i) {
-            for (int j = 0; j < b.size_; ++j) product.digits_[i + j] += a.digits_[i] * b.digits_[j];
-        }
-        product.carry();
+    /// This times `weight`, plus the other times its own. Each is a number of up to 8 bits.
+    Exact mix(int weight, const Exact& other, int others_weight) const noexcept {
+        const int lowest = std::min(lowest_, other.lowest_);
+        Exact total;
+        total.set(lowest, std::max(lowest_ + size_, other.lowest_ + other.size_) - lowest, [&](int i) {
+            return weight * digit_at(lowest + i) + others_weight * other.digit_at(lowest + i);
+        });
+        return total;
+    }
+
+    template <int Other>
+    Exact<Degree + Other> operator*(const Exact<Other>& other) const noexcept {
+        Exact<Degree + Other> product;
+        product.set(lowest_ + other.lowest_, size_ + other.size_, [&](int place) {
+            std::int64_t column = 0;
+            for (int i = std::max(0, place - other.size_ + 1); i < std::min(size_, place + 1); ++i)
+                column += std::int64_t{digits_[i]} * other.digits_[place - i];
+            return column;
+        });
         return product;
     }
 
 private:
+    template <int>
+    friend class Exact;
+
     static constexpr int digit_bits = 24;
-    /// A float times 255 lies within 13 digits, so degree 4 needs 52, and a few for carries.
-    static constexpr int max_digits = 56;
+    /// A float times 255 lies within 13 digits, which leaves one for carries.
+    static constexpr int max_digits = 14 * Degree;
 
-    Exact(int lowest, int size) noexcept : lowest_(lowest), size_(size) {
-        std::fill_n(digits_.begin(), size, 0);
-    }
+    Exact() = default;
 
-    static Exact sum(const Exact& a, const Exact& b, int b_sign) noexcept {
-        const int lowest = std::min(a.lowest_, b.lowest_);
-        Exact total(lowest, std::max(a.lowest_ + a.size_, b.lowest_ + b.size_) - lowest);
-        for (int i = 0; i < a.size_; ++i) total.digits_[a.lowest_ - lowest + i] = a.digits_[i];
-        for (int i = 0; i < b.size_; ++i) total.digits_[b.lowest_ - lowest + i] += b_sign * b.digits_[i];
-        total.carry();
-        return total;
+    std::int64_t digit_at(int place) const noexcept {
+        return place >= lowest_ && place < lowest_ + size_ ? digits_[place - lowest_] : 0;
     }
 
     /// Leaves every digit within half the base of zero, so that the top one alone gives the sign.
-    void carry() noexcept {
+    template <class Column>
+    void set(int lowest, int columns, Column column) noexcept {
         constexpr std::int64_t base = std::int64_t{1} << digit_bits;
         std::int64_t carried = 0;
-        int i = 0;
-        for (; i < size_ || carried != 0; ++i) {
-            const std::int64_t digit = carried + (i < size_ ? digits_[i] : 0);
-            carried = (digit + base / 2) >> digit_bits;
-            digits_[i] = digit - carried * base;
+        size_ = 0;
+        for (int i = 0; i < columns || carried != 0; ++i) {
+            const std::int64_t total = carried + (i < columns ? column(i) : 0);
+            carried = (total + base / 2) >> digit_bits;
+            digits_[i] = static_cast<std::int32_t>(total - carried * base);
+            if (digits_[i] != 0) size_ = i + 1;
         }
-        size_ = i;
-        while (size_ > 0 && digits_[size_ - 1] == 0) --size_;
-        if (size_ == 0) lowest_ = 0;
+        lowest_ = size_ == 0 ? 0 : lowest;
     }
 
     int lowest_;  ///< digit i counts 2^(24 * (lowest_ + i))
     int size_;
-    std::array<std::int64_t, max_digits> digits_;
+    std::array<std::int32_t, max_digits> digits_;
 };
 
 /// A vector of the xz plane.
 struct ExactVec {
-    Exact x;
-    Exact z;
-
-    friend Exact dot(const ExactVec& a, const ExactVec& b) noexcept { return a.x * b.x + a.z * b.z; }
-    friend Exact cross(const ExactVec& a, const ExactVec& b) noexcept { return a.x * b.z - a.z * b.x; }
+    Exact<> x;
+    Exact<> z;
 };
 
+VICINITY_RARE inline Exact<2> dot(const ExactVec& a, const ExactVec& b) noexcept {
+    return a.x * b.x + a.z * b.z;
+}
+VICINITY_RARE inline Exact<2> cross(const ExactVec& a, const ExactVec& b) noexcept {
+    return a.x * b.z - a.z * b.x;
+}
+
 template <class Point>
-ExactVec exact_difference(const Point& to, const Point& from) noexcept {
-    return {Exact(to.x) - Exact(from.x), Exact(to.z) - Exact(from.z)};
+VICINITY_RARE ExactVec exact_difference(const Point& to, const Point& from) noexcept {
+    return {Exact<>(to.x) - Exact<>(from.x), Exact<>(to.z) - Exact<>(from.z)};
+}
+
+/// The sign of `area`^2 - `length`^2 |`edge`|^2: whether a point lies farther from the edge's line than that.
+VICINITY_RARE inline int compare_distance(const Exact<2>& area, const ExactVec& edge,
+                                          const Exact<>& length) noexcept {
+    return (area * area - length * length * dot(edge, edge)).sign();
 }
 
 }  // namespace vicinity::detail

@@ -37,9 +37,8 @@ public:
 private:
     VICINITY_RARE int compare_exactly(const Vec3& point, float depth) const noexcept {
         const ExactVec edge = exact_difference(*to_, *from_);
-        const Exact area = cross(edge, exact_difference(point, *from_));
-        if (area.sign() < 0) return -1;
-        return (area * area - Exact(depth) * Exact(depth) * dot(edge, edge)).sign();
+        const Exact<2> area = cross(edge, exact_difference(point, *from_));
+        return area.sign() < 0 ? -1 : compare_distance(area, edge, Exact<>(depth));
     }
 
     const Vec3* from_;

@@ -47,8 +47,8 @@ public:
     }
 
 private:
-    Storage<Shape, Capacity> shapes_{};
-    Storage<std::uint32_t, Capacity> numbers_{};
+    UnwrittenStorage<Shape, Capacity> shapes_;
+    UnwrittenStorage<std::uint32_t, Capacity> numbers_;
     BoxTree<Capacity> boxes_;
     Box newcomer_{};
     Vec3 origin_{};

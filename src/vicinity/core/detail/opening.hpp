@@ -33,21 +33,21 @@ struct Opening {
 VICINITY_RARE inline bool exactly_in_reach(const Opening& opening, const Vec3& centre,
                                            float radius) noexcept {
     // Every length is taken times 255, which makes the opening's ends exact.
-    const Exact steps(edge_steps);
     const ExactVec start = exact_difference(opening.a, centre);
     const ExactVec edge = exact_difference(opening.b, opening.a);
     const auto point_at = [&](std::uint8_t step) {
-        return ExactVec{start.x * steps + edge.x * Exact(step), start.z * steps + edge.z * Exact(step)};
+        return ExactVec{start.x.mix(edge_steps, edge.x, step), start.z.mix(edge_steps, edge.z, step)};
     };
     const ExactVec left = point_at(opening.from);
     const ExactVec right = point_at(opening.to);
-    const Exact reach = Exact(radius) * steps;
-    const Exact reach_squared = reach * reach;
+    const Exact<> reach = Exact<>(radius).mix(edge_steps, Exact<>(0), 0);
+    const auto reaches = [&reach](const ExactVec& end) {
+        return (dot(end, end) - reach * reach).sign() <= 0;
+    };
 
-    if (dot(left, edge).sign() >= 0) return (dot(left, left) - reach_squared).sign() <= 0;
-    if (dot(right, edge).sign() <= 0) return (dot(right, right) - reach_squared).sign() <= 0;
-    const Exact area = cross(left, edge);
-    return (area * area - reach_squared * dot(edge, edge)).sign() <= 0;
+    if (dot(left, edge).sign() >= 0) return reaches(left);
+    if (dot(right, edge).sign() <= 0) return reaches(right);
+    return compare_distance(cross(left, edge), edge, reach) <= 0;
 }
 
 /// Whether some point of the opening is no farther than `radius` from `centre`. Exact.

@@ -13,10 +13,22 @@ namespace vicinity::detail {
 /// The most nodes that a scratch can have.
 inline constexpr std::size_t max_search_nodes = std::size_t{1} << 24;
 
-/// Many buckets a node, so that a chain of two is rare.
+/// Many buckets a node, so that a chain of two is rare; but few for the scratch that lives on the stack.
 constexpr std::size_t buckets_for(std::size_t nodes) noexcept {
-    return std::bit_ceil(std::clamp<std::size_t>(2 * nodes, 1024, max_search_nodes));
+    return std::bit_ceil(std::clamp<std::size_t>(2 * nodes, nodes < 32 ? 1 : 1024, max_search_nodes));
 }
+
+/// Marks a scratch while a query works in it, since a filter may start another.
+class InUse {
+public:
+    explicit InUse(bool& flag) noexcept : flag_(flag) { flag_ = true; }
+    InUse(const InUse&) = delete;
+    InUse& operator=(const InUse&) = delete;
+    ~InUse() { flag_ = false; }
+
+private:
+    bool& flag_;
+};
 
 /// Whether a query's arguments make sense, apart from its start. Parents are optional.
 constexpr bool is_valid_request(const Vec3& centre, float radius, std::size_t refs,

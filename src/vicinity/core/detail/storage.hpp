@@ -8,9 +8,22 @@
 
 namespace vicinity::detail {
 
+/// Costs nothing to make: its plain elements hold no value until they are written.
+template <class T, std::size_t Extent>
+struct UnwrittenArray : std::array<T, Extent> {
+    constexpr UnwrittenArray() noexcept {
+        if (std::is_constant_evaluated()) static_cast<std::array<T, Extent>&>(*this) = {};
+    }
+};
+
 /// An array on the heap or, given an extent, in place: for those who may not allocate even once.
 template <class T, std::size_t Extent>
 using Storage = std::conditional_t<Extent == std::dynamic_extent, std::vector<T>, std::array<T, Extent>>;
+
+/// The same, for elements that are always written before they are read.
+template <class T, std::size_t Extent>
+using UnwrittenStorage =
+    std::conditional_t<Extent == std::dynamic_extent, std::vector<T>, UnwrittenArray<T, Extent>>;
 
 /// The extent of an array whose length follows from another's.
 template <class Rule>

@@ -22,6 +22,7 @@ struct ScratchState {
     Pool pool;
     Footprints<> footprints;  ///< only used once a crowded polygon is met
     VectorPath path = best_path();
+    bool in_use = false;
 };
 
 }  // namespace vicinity::detail

@@ -2,9 +2,10 @@
 
 #include <array>
 #include <cstdint>
-#include <limits>
 #include <vector>
 
+#include "vicinity/core/detail/border.hpp"
+#include "vicinity/core/detail/landing.hpp"
 #include "vicinity/core/detail/mesh_view.hpp"
 #include "vicinity/core/mesh/stored_polygon.hpp"
 
@@ -23,16 +24,6 @@ struct StoredLink {
     std::uint32_t next = StoredPolygon::no_link;
 };
 
-struct Range {
-    float low = std::numeric_limits<float>::infinity();
-    float high = -std::numeric_limits<float>::infinity();
-
-    void include(float value) noexcept {
-        low = std::min(low, value);
-        high = std::max(high, value);
-    }
-};
-
 struct BorderEdge {
     std::uint32_t polygon;
     std::uint8_t edge;
@@ -44,10 +35,6 @@ struct PlacedBox {
     Range heights;  ///< of its corners and its detail mesh
     std::uint32_t polygon;
 };
-
-constexpr std::uint8_t opposite(std::uint8_t side) noexcept {
-    return side == Tile::no_side ? side : static_cast<std::uint8_t>((side + 4) % 8);
-}
 
 /// A tile of a mesh. Polygons point at each other and at it, so it never moves.
 struct TileState {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "vicinity/core/detail/mesh_view.hpp"
-#include "vicinity/detour/detail/polygon.hpp"
+#include "vicinity/detour/detail/filter.hpp"
 
 namespace vicinity::detail {
 
@@ -14,21 +14,19 @@ public:
         Ref ref;
     };
 
-    DetourMeshView(const dtNavMesh& mesh, const dtQueryFilter& filter) noexcept
-        : mesh_(mesh), filter_(filter) {}
+    DetourMeshView(const dtNavMeshQuery& query, const dtQueryFilter& filter) noexcept
+        : query_(query), mesh_(*query.getAttachedNavMesh()), filter_(filter) {}
 
     bool contains(Ref ref) const noexcept { return mesh_.isValidPolyRef(ref); }
     Polygon polygon(Ref ref) const noexcept { return {DetourPolygon::find(mesh_, ref), ref}; }
-    bool is_open(Polygon polygon) const noexcept { return polygon.is_open(polygon.ref, filter_); }
+    bool is_open(Polygon polygon) const noexcept { return may_enter(query_, filter_, polygon.ref, polygon); }
     static Ref target(const Link& link) noexcept { return link.ref; }
 
     static std::span<const Vec3> corners(Polygon polygon, std::span<Vec3> room) noexcept {
         return polygon.corners(room);
     }
 
-    static LinkChain<Link> links(Polygon polygon) noexcept {
-        return {polygon.tile->links, polygon.poly->firstLink};
-    }
+    static LinkChain<Link> links(Polygon polygon) noexcept { return polygon.links(); }
 
     Opening opening(Polygon from, const Link& link) const noexcept {
         if (link.edge < from.poly->vertCount) return from.opening_of(link);
@@ -40,6 +38,7 @@ public:
     }
 
 private:
+    const dtNavMeshQuery& query_;
     const dtNavMesh& mesh_;
     const dtQueryFilter& filter_;
 };

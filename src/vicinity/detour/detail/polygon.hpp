@@ -9,12 +9,11 @@
 #include <span>
 #include <type_traits>
 
-#include "vicinity/core/detail/opening.hpp"
+#include "vicinity/core/detail/mesh_view.hpp"
 #include "vicinity/core/detail/search.hpp"
-#include "vicinity/core/filter.hpp"
 #include "vicinity/core/tile.hpp"
 
-// Reading a live dtNavMesh, through its public interface alone.
+// Reading a live dtNavMesh.
 namespace vicinity::detail {
 
 static_assert(DT_VERTS_PER_POLYGON <= max_corners);
@@ -42,6 +41,9 @@ struct DetourPolygon {
         return to_vec3(tile->verts + 3 * std::size_t{poly->verts[i]});
     }
 
+    Vec3 corner_after(std::size_t i) const noexcept { return corner(i + 1 == poly->vertCount ? 0 : i + 1); }
+    LinkChain<dtLink> links() const noexcept { return {tile->links, poly->firstLink}; }
+
     std::span<const Vec3> corners(std::span<Vec3> room) const noexcept {
         for (std::size_t i = 0; i < poly->vertCount; ++i) room[i] = corner(i);
         return room.first(poly->vertCount);
@@ -51,19 +53,9 @@ struct DetourPolygon {
     Opening opening_of(const dtLink& link) const noexcept {
         const Vec3 a = corner(link.edge);
         if (off_mesh()) return {a, a, 0, edge_steps};
-        const Vec3 b = corner(link.edge + 1 == poly->vertCount ? 0 : link.edge + 1);
+        const Vec3 b = corner_after(link.edge);
         return link.side == Tile::no_side ? Opening{a, b, 0, edge_steps}
                                           : Opening{a, b, link.bmin, link.bmax};
-    }
-
-    /// Whether a search may step onto it.
-    bool is_open([[maybe_unused]] dtPolyRef ref, const dtQueryFilter& filter) const noexcept {
-#ifdef DT_VIRTUAL_QUERYFILTER
-        return !off_mesh() && filter.passFilter(ref, tile, poly);
-#else
-        // Unless it is virtual, Detour does not export passFilter.
-        return !off_mesh() && Filter{filter.getIncludeFlags(), filter.getExcludeFlags()}.passes(poly->flags);
-#endif
     }
 };
 
@@ -82,6 +74,7 @@ dtStatus answer_as_detour(const dtNavMesh& mesh, dtPolyRef start, const float* c
 
     const Neighbourhood found =
         search(to_vec3(centre), std::span(refs, static_cast<std::size_t>(max_results)));
+    if (found.status == Status::invalid_param) return DT_FAILURE | DT_INVALID_PARAM;
     *count = static_cast<int>(found.count);
     return DT_SUCCESS | (found.status == Status::buffer_too_small ? DT_BUFFER_TOO_SMALL : 0) |
            (found.status == Status::out_of_nodes ? DT_OUT_OF_NODES : 0);

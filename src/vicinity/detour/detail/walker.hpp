@@ -7,7 +7,8 @@
 #include "vicinity/core/detail/exact_overlap.hpp"
 #include "vicinity/core/detail/footprints.hpp"
 #include "vicinity/core/node_pool.hpp"
-#include "vicinity/detour/detail/polygon.hpp"
+#include "vicinity/detour/detail/border.hpp"
+#include "vicinity/detour/detail/filter.hpp"
 
 namespace vicinity::detail {
 
@@ -27,6 +28,7 @@ struct DetourScratch {
 
     Pool pool;
     Footprints<Nodes> footprints;
+    bool in_use = false;
 };
 
 VICINITY_APART inline bool polygons_overlap(DetourPolygon first, DetourPolygon second,
@@ -38,6 +40,24 @@ VICINITY_APART inline bool polygons_overlap(DetourPolygon first, DetourPolygon s
     return exactly_overlap(a, b, pair_tolerance(a, b, tolerance));
 }
 
+inline bool is_way_in_reach(DetourPolygon from, const dtLink& link, DetourPolygon to, const Vec3& centre,
+                            float radius) noexcept {
+    if (to.off_mesh() || !in_reach(from.opening_of(link), centre, radius)) return false;
+    return link.side == Tile::no_side || from.off_mesh() || !is_false_link(from, link, to);
+}
+
+/// The arguments of a search, once they are checked.
+struct DetourRequest {
+    const dtNavMeshQuery& query;
+    const dtQueryFilter& filter;
+    dtPolyRef start;
+    Vec3 centre;
+    float radius;
+    float tolerance;
+    std::span<dtPolyRef> refs;
+    dtPolyRef* parents;
+};
+
 /// Takes the search over a live dtNavMesh, working out portals and overlaps as it goes.
 template <class Kernels, std::size_t Nodes>
 class DetourWalker {
@@ -48,21 +68,25 @@ public:
         const dtLink* link;
         const Node* from;
     };
-    using Queue = std::array<Queued, queue_length>;
+    using Queue = std::array<Queued, std::min(Nodes, queue_length)>;
 
-    DetourWalker(const dtNavMesh& mesh, DetourScratch<Nodes>& scratch, Queue& queue, dtPolyRef start,
-                 const Vec3& centre, float radius, const dtQueryFilter& filter, float tolerance) noexcept
-        : mesh_(mesh),
+    DetourWalker(const DetourRequest& request, DetourScratch<Nodes>& scratch, Queue& queue) noexcept
+        : query_(request.query),
+          mesh_(*request.query.getAttachedNavMesh()),
           scratch_(scratch),
           queue_(queue),
-          ref_(start),
-          target_(DetourPolygon::find(mesh, start)),
-          centre_(centre),
-          radius_(radius),
-          band_(band_around(radius)),
-          filter_(filter),
-          tolerance_(tolerance) {
-        scratch.footprints.clear(centre);
+          ref_(request.start),
+          target_(DetourPolygon::find(mesh_, request.start)),
+          centre_(request.centre),
+          radius_(request.radius),
+          band_(band_around(radius_)),
+          filter_(request.filter),
+          tolerance_(request.tolerance),
+          // Far out, even a link of a whole edge may be a false one.
+          trusted_steps_(std::max(std::abs(centre_.x), std::abs(centre_.z)) + radius_ < far_for_linking - 1
+                             ? edge_steps
+                             : -1) {
+        scratch.footprints.clear(centre_);
     }
 
     DetourRef key() const noexcept { return ref_; }
@@ -83,13 +107,15 @@ public:
         ref_ = link.ref;
         parent_ = from.ref;
 
+        // Detour's filter is a call away, so it is asked last.
+        if (scratch_.pool.find(ref_) != nullptr) return false;
         target_ = DetourPolygon::find(mesh_, ref_);
-        if (!target_.is_open(ref_, filter_)) return false;
 
         const unsigned is_whole =
-            unsigned{link.side == Tile::no_side} | unsigned{link.bmax - link.bmin == edge_steps};
-        return (from.payload.edges.surely >> link.edge & is_whole) != 0 ||
-               in_reach(from.payload.polygon.opening_of(link), centre_, radius_);
+            unsigned{link.side == Tile::no_side} | unsigned{link.bmax - link.bmin == trusted_steps_};
+        return ((from.payload.edges.surely >> link.edge % 32 & is_whole) != 0 ||
+                is_way_in_reach(from.payload.polygon, link, target_, centre_, radius_)) &&
+               may_enter(query_, filter_, ref_, target_);
     }
 
     bool admit(Node& node) noexcept {
@@ -118,7 +144,7 @@ public:
         unsigned i =
             next_link_ == DT_NULL_LINK ? from.poly->firstLink : std::exchange(next_link_, DT_NULL_LINK);
         for (; i != DT_NULL_LINK; i = from.tile->links[i].next) {
-            if (tail_ == queue_length) [[unlikely]] {
+            if (tail_ == queue_.size()) [[unlikely]] {
                 next_link_ = i;
                 return false;
             }
@@ -132,6 +158,7 @@ public:
     }
 
 private:
+    const dtNavMeshQuery& query_;
     const dtNavMesh& mesh_;
     DetourScratch<Nodes>& scratch_;
     Queue& queue_;
@@ -147,25 +174,7 @@ private:
     Band band_;
     const dtQueryFilter& filter_;
     float tolerance_;
+    int trusted_steps_;
 };
-
-/// The drop-in on a chosen path, so that checks can hold each to the same answers.
-template <std::size_t Nodes>
-dtStatus find_on_detour(VectorPath path, DetourScratch<Nodes>& scratch, const dtNavMesh& mesh,
-                        dtPolyRef start, const float* centre, float radius, const dtQueryFilter* filter,
-                        dtPolyRef* refs, dtPolyRef* parents, int* count, int max_results,
-                        float tolerance) noexcept {
-    // A bad tolerance is refused as a bad radius is.
-    const float checked_radius = is_length(tolerance) ? radius : tolerance;
-    return answer_as_detour(mesh, start, centre, checked_radius, filter, refs, count, max_results,
-                            [&](const Vec3& point, std::span<dtPolyRef> room) {
-                                return with_kernels(path, [&]<class Kernels>(Kernels) {
-                                    typename DetourWalker<Kernels, Nodes>::Queue queue;
-                                    DetourWalker<Kernels, Nodes> walker(mesh, scratch, queue, start, point,
-                                                                        radius, *filter, tolerance);
-                                    return search(walker, scratch.pool, room, parents);
-                                });
-                            });
-}
 
 }  // namespace vicinity::detail

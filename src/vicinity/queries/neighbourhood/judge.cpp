@@ -25,7 +25,9 @@ public:
           tolerance_(world.options().tolerance),
           links_(links),
           reference_(links.verdict.right, tolerance_) {
-        if (!links.causes.empty()) on_own_links_.emplace(links.claimed, tolerance_);
+        if (links.causes.empty()) return;
+        for (const model::Graph* graph : links.walked_by(traits_))
+            on_own_links_.emplace_back(graph, ReferenceSearch(*graph, tolerance_));
     }
 
     check::Judgement judge(const Question& asked, bool every_way) override {
@@ -64,36 +66,47 @@ private:
 
     /// The search is judged on the subject's own links, and the links apart.
     void explain(const Comparison& answers, check::Judgement& judged, bool in_words) {
-        const Answer& expected = answers.expected.answer;
-        const Answer linked = on_own_links_ ? on_own_links_->run(answers.question).answer : expected;
         Departures departures;
-        if (answers.actual != linked) departures = departures_of(answers, linked);
-
-        const Cause* cause = departures.cause;
-        if (cause != &unexplained && linked != expected &&
-            (cause == nullptr || common_length(expected, linked) <= common_length(linked, answers.actual))) {
-            cause = &cause_of_links(expected, linked);
+        if (on_own_links_.empty())
+            departures = departures_on(links_.verdict.right, reference_, answers, answers.expected.answer);
+        for (auto& [graph, search] : on_own_links_) {
+            departures = departures_on(*graph, search, answers, search.run(answers.question).answer);
+            if (departures.cause != &unexplained) break;
         }
-        judged.abstained = departures.abstained && cause == nullptr;
-        if (cause == nullptr) return;
-        judged.failure = {"query-answer", cause, in_words ? answers.describe_mismatch() : ""};
+
+        judged.abstained = departures.abstained && departures.cause == nullptr;
+        if (departures.cause == nullptr) return;
+        judged.failure = {"query-answer", departures.cause, in_words ? answers.describe_mismatch() : ""};
         if (in_words && !departures.unexplained_step.empty())
             judged.failure->message += "\nno fault of stock Detour explains " + departures.unexplained_step;
     }
 
-    Departures departures_of(const Comparison& answers, const Answer& linked) {
-        if (!traits_.stock_queries() || linked.invalid_param) return {&unexplained};
-        return find_departures(on_own_links_ ? links_.claimed : links_.verdict.right,
-                               on_own_links_ ? *on_own_links_ : reference_, tolerance_,
-                               subjects::subject_named(traits_.name), answers.question, answers.actual);
+    /// `linked` is the right answer on that graph.
+    Departures departures_on(const model::Graph& graph, ReferenceSearch& search, const Comparison& answers,
+                             const Answer& linked) {
+        Departures departures;
+        if (answers.actual != linked) {
+            if (!traits_.stock_queries() || linked.invalid_param) return {&unexplained};
+            departures = find_departures(graph, search, tolerance_, subjects::subject_named(traits_.name),
+                                         answers.question, answers.actual);
+        }
+        const Answer& expected = answers.expected.answer;
+        if (departures.cause != &unexplained && linked != expected &&
+            (departures.cause == nullptr ||
+             common_length(expected, linked) <= common_length(linked, answers.actual))) {
+            departures.cause = &cause_of_links(expected, linked, &graph == &links_.claimed);
+        }
+        return departures;
     }
 
     /// Of the faults in the links of either answer's polygons: one that is not known, or else the one at
     /// which the answers part, or else the first.
-    const Cause& cause_of_links(const Answer& expected, const Answer& linked) const {
+    const Cause& cause_of_links(const Answer& expected, const Answer& linked,
+                                bool follows_false_links) const {
         const std::size_t parting = common_length(expected, linked);
         const Cause* chosen = nullptr;
         for (std::size_t i = 0; i < links_.causes.size(); ++i) {
+            if (links_.causes[i] == &check::false_link && !follows_false_links) continue;
             const oracle::LinkFault& fault = links_.verdict.faults[i];
             for (const Answer* answer : {&expected, &linked}) {
                 if (std::ranges::count(answer->polygons, fault.from, &Found::ref) == 0) continue;
@@ -111,7 +124,8 @@ private:
     float tolerance_;
     const check::JudgedLinks& links_;
     ReferenceSearch reference_;
-    std::optional<ReferenceSearch> on_own_links_;  ///< only where the subject's links have faults
+    /// Only where the subject's links have faults.
+    std::vector<std::pair<const model::Graph*, ReferenceSearch>> on_own_links_;
 };
 
 }  // namespace

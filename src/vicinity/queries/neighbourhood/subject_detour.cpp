@@ -58,9 +58,12 @@ public:
     }
 
 private:
-    static constexpr std::array<Way, 3> all_ways{{{"the best path"},
-                                                  {.name = "no buffer for parents", .parents = false},
-                                                  {"the portable path", true}}};
+    static constexpr std::array<Way, 4> all_ways{
+        {{"the best path"},
+         {.name = "no buffer for parents", .parents = false},
+         {"the portable path", true},
+         {.name = "the thread's own memory", .threads_memory = true}}};
+    static constexpr std::size_t threads_nodes = 512;
 
     void prepare(const Question& question, std::size_t results, std::size_t nodes) {
         buffers_.resize(results);
@@ -93,8 +96,16 @@ private:
         } else {
             const detail::VectorPath path = way.portable ? detail::VectorPath::portable : detail::best_path();
             const float tolerance = world_.options().tolerance;
+            const auto search = [&](const detail::DetourRequest& request) {
+                // Where the nodes cannot run out, their number changes nothing.
+                if (!way.threads_memory ||
+                    world_.polygons_ever() > std::min(scratch_->pool.capacity(), threads_nodes))
+                    return search_in(*scratch_, request, path);
+                detour::release_scratch();
+                return detail::SearchInThreadsMemory<threads_nodes>()(request);
+            };
             use_with([&](auto... arguments) {
-                return find_on_detour(path, *scratch_, mesh, arguments..., tolerance);
+                return detail::find_on_detour(search, *query_, arguments..., tolerance);
             });
         }
     }

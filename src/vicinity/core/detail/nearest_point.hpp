@@ -1,20 +1,31 @@
-#include "vicinity/core/mesh/nearest.hpp"
+#pragma once
 
 #include <algorithm>
 #include <limits>
 #include <optional>
+#include <span>
 
 #include "vicinity/core/detail/exact_overlap.hpp"
 
 namespace vicinity::detail {
-namespace {
 
-double twice_area(const Vec3& a, const Vec3& b, const Vec3& c) noexcept {
+/// The point of a polygon that is nearest to another in the xz plane.
+struct NearestPoint {
+    Vec3 point;
+    double level_distance_squared;
+    double rise;
+    bool over;  ///< the other point is straight above or below the polygon
+
+    double distance_squared() const noexcept { return level_distance_squared + rise * rise; }
+};
+
+inline double twice_area(const Vec3& a, const Vec3& b, const Vec3& c) noexcept {
     return (double{b.x} - a.x) * (double{c.z} - a.z) - (double{b.z} - a.z) * (double{c.x} - a.x);
 }
 
 /// The triangle's height at the point, if it has area and the point is in or on it.
-std::optional<double> height_in(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& point) noexcept {
+inline std::optional<double> height_in(const Vec3& a, const Vec3& b, const Vec3& c,
+                                       const Vec3& point) noexcept {
     const int winding = HalfPlane(a, b).compare_depth(c, 0);
     const auto is_outside = [&](const Vec3& from, const Vec3& to) {
         return HalfPlane(from, to).compare_depth(point, 0) == -winding;
@@ -29,7 +40,7 @@ std::optional<double> height_in(const Vec3& a, const Vec3& b, const Vec3& c, con
     return a.y + rise / (weight_a + weight_b + weight_c);
 }
 
-NearestPoint nearest_point_on_edge(const Vec3& a, const Vec3& b, const Vec3& point) noexcept {
+inline NearestPoint nearest_point_on_edge(const Vec3& a, const Vec3& b, const Vec3& point) noexcept {
     const double edge_x = double{b.x} - a.x;
     const double edge_z = double{b.z} - a.z;
     const double to_x = double{point.x} - a.x;
@@ -46,9 +57,7 @@ NearestPoint nearest_point_on_edge(const Vec3& a, const Vec3& b, const Vec3& poi
             false};
 }
 
-}  // namespace
-
-NearestPoint nearest_point_on(std::span<const Vec3> corners, const Vec3& point) noexcept {
+inline NearestPoint nearest_point_on(std::span<const Vec3> corners, const Vec3& point) noexcept {
     for (std::size_t i = 2; i < corners.size(); ++i) {
         if (const std::optional<double> y = height_in(corners[0], corners[i - 1], corners[i], point)) {
             return {{point.x, static_cast<float>(*y), point.z}, 0, *y - point.y, true};

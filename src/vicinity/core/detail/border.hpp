@@ -1,0 +1,92 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+#include "vicinity/core/detail/opening.hpp"
+#include "vicinity/core/tile.hpp"
+
+// Which edges are linked across a tile's border, and how much of them.
+namespace vicinity::detail {
+
+/// In world units: how far apart facing edges may lie, and how much of each end of an edge does not count.
+inline constexpr double border_slack = 0.01F;
+
+constexpr std::uint8_t opposite(std::uint8_t side) noexcept {
+    return side == Tile::no_side ? side : static_cast<std::uint8_t>((side + 4) % 8);
+}
+
+/// A border edge as seen from across the border, from its first corner to its second.
+struct BorderProfile {
+    BorderProfile(const Vec3& a, const Vec3& b, std::uint8_t side) noexcept {
+        const bool runs_along_z = side % 4 == 0;
+        across = runs_along_z ? a.x : a.z;
+        along = {runs_along_z ? a.z : a.x, runs_along_z ? b.z : b.x};
+        height = {a.y, b.y};
+    }
+
+    double signed_length() const noexcept { return double{along[1]} - along[0]; }
+
+    float across;
+    std::array<float, 2> along;
+    std::array<float, 2> height;
+};
+
+/// The stretch of the border that two edges have in common. Its length is negative if they have none.
+class SharedStretch {
+public:
+    SharedStretch(const BorderProfile& edge, const BorderProfile& other) noexcept
+        : edge_(edge),
+          other_(other),
+          low_(std::max(std::min(edge.along[0], edge.along[1]), std::min(other.along[0], other.along[1]))),
+          high_(std::min(std::max(edge.along[0], edge.along[1]), std::max(other.along[0], other.along[1]))) {}
+
+    double length() const noexcept { return high_ - low_; }
+
+    /// `climb` is that of the other edge's tile.
+    bool is_to_be_linked(double climb) const noexcept {
+        if (length() <= 2 * border_slack || std::abs(double{edge_.across} - other_.across) > border_slack)
+            return false;
+        return meets_in_height(2.0 * climb);
+    }
+
+    /// Where it starts and ends along the first edge, which must have a length.
+    std::array<std::uint8_t, 2> steps() const noexcept {
+        const std::uint8_t at_low = step_at(low_);
+        const std::uint8_t at_high = step_at(high_);
+        return {std::min(at_low, at_high), std::max(at_low, at_high)};
+    }
+
+private:
+    static double height_at(const BorderProfile& edge, double along) noexcept {
+        const double rise = double{edge.height[1]} - edge.height[0];
+        return rise * along / edge.signed_length();
+    }
+
+    /// Whether the edges cross in height, or come within `gap`.
+    bool meets_in_height(double gap) const noexcept {
+        // The slack is added to differences, since a far coordinate would swallow it.
+        const auto gap_at = [&](double end, double inset) {
+            return (double{other_.height[0]} - edge_.height[0]) +
+                   (height_at(other_, end - other_.along[0] + inset) -
+                    height_at(edge_, end - edge_.along[0] + inset));
+        };
+        const double first = gap_at(low_, border_slack);
+        const double last = gap_at(high_, -border_slack);
+        return std::min(first, last) <= gap && std::max(first, last) >= -gap;
+    }
+
+    std::uint8_t step_at(double along) const noexcept {
+        const double steps = (along - edge_.along[0]) * edge_steps / edge_.signed_length();
+        return static_cast<std::uint8_t>(std::lround(steps));
+    }
+
+    BorderProfile edge_;
+    BorderProfile other_;
+    double low_;
+    double high_;
+};
+
+}  // namespace vicinity::detail

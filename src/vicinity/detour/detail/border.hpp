@@ -1,0 +1,56 @@
+#pragma once
+
+#include <climits>
+#include <cstdlib>
+
+#include "vicinity/core/detail/border.hpp"
+#include "vicinity/detour/detail/polygon.hpp"
+
+// What a live dtNavMesh's border links really join.
+namespace vicinity::detail {
+
+/// Nearer the origin than this, Detour's floats keep the slack well enough to link no corners.
+inline constexpr float far_for_linking = 65535;
+
+inline BorderProfile profile_of(DetourPolygon polygon, std::size_t edge, std::uint8_t side) noexcept {
+    return {polygon.corner(edge), polygon.corner_after(edge), side};
+}
+
+/// Calls `visit(shared)` for each edge of `to` that faces `edge`, which is on `side` of its tile, and touches
+/// it.
+template <class Visit>
+void for_each_facing_edge(const BorderProfile& edge, std::uint8_t side, DetourPolygon to,
+                          Visit visit) noexcept {
+    for (std::size_t i = 0; i < to.poly->vertCount; ++i) {
+        if (to.poly->neis[i] != (DT_EXT_LINK | opposite(side))) continue;
+        const SharedStretch shared(edge, profile_of(to, i, side));
+        if (shared.length() >= 0) visit(shared);
+    }
+}
+
+/// How far a link's limits are from these. Releases of Detour round them differently.
+inline int misfit(const dtLink& link, const std::array<std::uint8_t, 2>& steps) noexcept {
+    return std::abs(link.bmin - steps[0]) + std::abs(link.bmax - steps[1]);
+}
+
+/// Whether a link across a border joins edges that meet only at a corner. Near the origin that is taken
+/// literally, since a fork for a small world may link less than we would.
+inline bool is_false_link(DetourPolygon from, const dtLink& link, DetourPolygon to) noexcept {
+    const BorderProfile edge = profile_of(from, link.edge, link.side);
+    // Whether just under twice the slack is linked is a close call, which stays Detour's.
+    const bool is_far = std::max(std::abs(edge.along[0]), std::abs(edge.along[1])) >= far_for_linking;
+    const double corner = is_far ? 1.75 * border_slack : 0;
+    if (std::abs(edge.signed_length()) <= corner) return true;
+    if (std::abs(edge.signed_length()) * (link.bmax - link.bmin - 2) > corner * edge_steps) return false;
+
+    // A polygon may face the edge with several of its own. The link's limits tell which is meant.
+    int best_corner = INT_MAX;
+    int best_stretch = INT_MAX;
+    for_each_facing_edge(edge, link.side, to, [&](const SharedStretch& shared) {
+        int& best = shared.length() <= corner ? best_corner : best_stretch;
+        best = std::min(best, misfit(link, shared.steps()));
+    });
+    return best_corner < best_stretch;
+}
+
+}  // namespace vicinity::detail

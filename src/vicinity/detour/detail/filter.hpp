@@ -1,0 +1,33 @@
+#pragma once
+
+#include "vicinity/detour/detail/polygon.hpp"
+
+namespace vicinity::detail {
+
+/// Whether a search may step onto the polygon. The game's own Detour decides, since forks edit `passFilter`.
+inline bool may_enter([[maybe_unused]] const dtNavMeshQuery& query, const dtQueryFilter& filter,
+                      dtPolyRef ref, DetourPolygon polygon) noexcept {
+#ifdef DT_VIRTUAL_QUERYFILTER
+    return !polygon.off_mesh() && filter.passFilter(ref, polygon.tile, polygon.poly);
+#else
+    // Unless it is virtual, Detour does not export it. This calls it.
+    return !polygon.off_mesh() && query.isValidPolyRef(ref, &filter);
+#endif
+}
+
+// Only `init` gives a query its mesh, and that allocates pools. Access is not checked in an explicit
+// instantiation, which hands the member to a friend.
+using MeshOfQuery = const dtNavMesh* dtNavMeshQuery::*;
+inline MeshOfQuery mesh_of_query() noexcept;
+template <MeshOfQuery Member>
+struct RevealMeshOfQuery {
+    friend MeshOfQuery mesh_of_query() noexcept { return Member; }
+};
+template struct RevealMeshOfQuery<&dtNavMeshQuery::m_nav>;
+
+/// For callers that have only a mesh: a query with no pools, which is enough for `may_enter`.
+struct BareQuery : dtNavMeshQuery {
+    explicit BareQuery(const dtNavMesh& mesh) noexcept { this->*mesh_of_query() = &mesh; }
+};
+
+}  // namespace vicinity::detail

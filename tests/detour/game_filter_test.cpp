@@ -1,0 +1,123 @@
+// Filters with a game's own rule. This is built twice: for a virtual filter, and for a fork that has edited
+// passFilter. The installed Detour is neither, so what differs from it is defined here.
+
+#include <gtest/gtest.h>
+
+#include <functional>
+
+#include "tests/detour/grid_mesh.hpp"
+#include "vicinity/detour/classic.hpp"
+#include "vicinity/detour/drop_in.hpp"
+
+namespace {
+
+/// Only the filter that it is given with obeys it.
+std::function<bool(dtPolyRef)> rule;
+const dtQueryFilter* ruled = nullptr;
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+#ifdef DT_VIRTUAL_QUERYFILTER
+dtQueryFilter::dtQueryFilter() : m_areaCost{}, m_includeFlags(0xffff), m_excludeFlags(0) {}
+
+bool dtQueryFilter::passFilter(dtPolyRef ref, const dtMeshTile*, const dtPoly*) const {
+    return this != ruled || rule(ref);
+}
+
+float dtQueryFilter::getCost(const float*, const float*, dtPolyRef, const dtMeshTile*, const dtPoly*,
+                             dtPolyRef, const dtMeshTile*, const dtPoly*, dtPolyRef, const dtMeshTile*,
+                             const dtPoly*) const {
+    return 1;
+}
+#define SUITE VirtualFilter
+#else
+bool dtNavMeshQuery::isValidPolyRef(dtPolyRef ref, const dtQueryFilter* filter) const {
+    return getAttachedNavMesh()->isValidPolyRef(ref) && (filter != ruled || rule(ref));
+}
+#define SUITE EditedFilter
+#endif
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+namespace vicinity {
+namespace {
+
+using samples::GridMesh;
+using Answer = std::pair<dtStatus, int>;
+
+class SUITE : public testing::Test {
+protected:
+    SUITE() { ruled = &game_filter; }
+
+    /// Each way to ask, given a filter and a buffer.
+    using Ask = std::function<Answer(const dtQueryFilter&, GridMesh::Buffer&, int room)>;
+
+    Ask method(std::size_t which) {
+        return [this, which](const dtQueryFilter& filter, GridMesh::Buffer& refs, int room) {
+            return mesh.ask(mesh.query(which), refs, room, 100, &filter);
+        };
+    }
+
+    template <class Find>
+    Ask function(Find find) {
+        return [this, find](const dtQueryFilter& filter, GridMesh::Buffer& refs, int room) {
+            int count = -1;
+            const dtStatus status = find(*mesh, mesh.ground()[0], GridMesh::centre.data(), 100.0F, &filter,
+                                         refs.data(), nullptr, &count, room);
+            return Answer{status, count};
+        };
+    }
+
+    GridMesh mesh{model::shapes::grid(60, 1)};
+    dtQueryFilter game_filter;
+    detour::Scratch<> scratch{100};
+    Ask drop_in = function([](auto&&... all) { return detour::find_local_neighbourhood(all...); });
+    Ask on_scratch = function([this](auto&&... all) { return scratch.find_local_neighbourhood(all...); });
+    Ask stock = function([](auto&&... all) { return classic::find_local_neighbourhood(all...); });
+};
+
+TEST_F(SUITE, KeepsOutWhatTheGameForbids) {
+    rule = [this](dtPolyRef ref) { return ref != mesh.ground()[3]; };
+    GridMesh::Buffer refs;
+    for (const Ask& ask : {method(0), drop_in, on_scratch, stock}) {
+        EXPECT_EQ(ask(game_filter, refs, 100), Answer(DT_SUCCESS, 3));
+        EXPECT_EQ(ask(mesh.filter, refs, 100), Answer(DT_SUCCESS, 60));
+    }
+}
+
+TEST_F(SUITE, MayMakeAQueryOfItsOwn) {
+    // Both within the stack's nodes and past them.
+    const auto expected = [](int room) {
+        return Answer(DT_SUCCESS | (room < 60 ? DT_BUFFER_TOO_SMALL : 0), room);
+    };
+    for (const auto& [outer, inner] :
+         {std::pair{method(0), method(1)}, {drop_in, drop_in}, {on_scratch, drop_in}}) {
+        for (const auto& [outer_room, inner_room] : {std::pair{17, 17}, {60, 17}, {17, 60}, {60, 60}}) {
+            int asked = 0;
+            rule = [&, &ask = inner, room = inner_room](dtPolyRef) {
+                GridMesh::Buffer refs;
+                ++asked;
+                return ask(mesh.filter, refs, room) == expected(room);
+            };
+            GridMesh::Buffer refs;
+            EXPECT_EQ(outer(game_filter, refs, outer_room), expected(outer_room));
+            EXPECT_TRUE(std::equal(refs.begin(), refs.begin() + outer_room, mesh.ground().begin()));
+            EXPECT_GT(asked, 0);
+        }
+    }
+}
+
+TEST_F(SUITE, IsRefusedTheScratchThatIsAskingIt) {
+    std::vector<Answer> inner;
+    rule = [&](dtPolyRef) {
+        GridMesh::Buffer refs;
+        inner.push_back(on_scratch(mesh.filter, refs, 100));
+        return true;
+    };
+    GridMesh::Buffer refs;
+    EXPECT_EQ(on_scratch(game_filter, refs, 100), Answer(DT_SUCCESS, 60));
+    EXPECT_EQ(inner, std::vector(59, Answer(DT_FAILURE | DT_INVALID_PARAM, 0)));
+}
+
+}  // namespace
+}  // namespace vicinity

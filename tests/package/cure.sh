@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# An old game takes the cure, in each way that it may hold Detour.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+[[ $DETOUR_LIBRARY == *.so* && -f ${DETOUR_CROWD-} ]] || skip "this build has no shared Detour with its crowd"
+readonly cured="144 polygons, 6 walls" stock="1 polygons, 2 walls"
+cp -R "$SOURCE/tests/package/old_game" game
+
+configure() {
+    "$CMAKE" -S game -B built -DDETOUR_HEADERS="$DETOUR_HEADERS" -DDETOUR_LIBRARY="$DETOUR_LIBRARY" \
+        -DDETOUR_CROWD="$DETOUR_CROWD" -DKEPT=findLocalNeighbourhood "$@"
+}
+
+expect_play() {
+    local said
+    said=$("$1") || fail "$1 exits with $?"
+    [[ $said == "$2" ]] || fail "$1 says '$said', and not '$2'"
+}
+
+check_cure_in_tree() {
+    configure -DVICINITY_SOURCE="$SOURCE"
+    "$CMAKE" --build built --parallel 2
+    for game in on_installed on_static on_shared; do expect_play built/$game "$cured"; done
+    for game in keeping uncured; do expect_play built/$game "$stock"; done
+    [[ -z $(find built -name 'libvicinity_*') ]] || fail "the game built libraries that it does not link"
+
+    ! configure -DKEPT=findPath 2>errors || fail "a method that is not cured was kept"
+    expect_line ".*cannot keep 'findPath'.*" errors
+}
+
+check_cure_installed() {
+    "$CMAKE" --install "$BUILD" --prefix "$work/prefix" >/dev/null
+    configure -DCMAKE_PREFIX_PATH="$work/prefix" -DCMAKE_BUILD_TYPE=Release
+    "$CMAKE" --build built --parallel 2 --target on_installed on_static
+    for game in on_installed on_static; do expect_play built/$game "$cured"; done
+
+    # With no CMake, and nothing of ours but the two files.
+    cp prefix/share/vicinity/cure/* .
+    rm -r prefix
+    local old=(-std=c++98 -ffast-math -fno-exceptions -fno-rtti -I . -isystem "$DETOUR_HEADERS" -DGAME_HAS_NO_CMAKE)
+    local libraries=("$DETOUR_CROWD" "$DETOUR_LIBRARY" -pthread)
+    "$CXX" -std=c++20 -O2 -isystem "$DETOUR_HEADERS" -c vicinity_cure.cpp
+    "$CXX" "${old[@]}" game/game.cpp vicinity_cure.o "${libraries[@]}" -o on_installed
+    "$CXX" "${old[@]}" -DfindLocalNeighbourhood=stock_findLocalNeighbourhood -c game/own_detour/query.cpp
+    "$CXX" "${old[@]}" -DGAME_HAS_OWN_DETOUR game/game.cpp query.o vicinity_cure.o "${libraries[@]}" -o on_own
+    for game in on_installed on_own; do expect_play ./$game "$cured"; done
+}
+
+"check_$1"

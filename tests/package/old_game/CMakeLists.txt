@@ -1,0 +1,40 @@
+# A game in C++98, with fast maths and neither exceptions nor RTTI. cure.sh builds a copy of it outside the checkout.
+cmake_minimum_required(VERSION 3.21)
+project(game LANGUAGES CXX)
+set(CMAKE_CXX_STANDARD 98)
+set(CMAKE_CXX_EXTENSIONS OFF)
+string(APPEND CMAKE_CXX_FLAGS " -ffast-math -fno-exceptions -fno-rtti -fvisibility=hidden")
+add_compile_options(-Wall -Wextra -Wpedantic -Weffc++ -Werror)
+include_directories(SYSTEM ${DETOUR_HEADERS})
+find_package(Threads REQUIRED)
+
+# Modules with the names of ours.
+foreach(name Targets Cure Harness Install)
+  file(WRITE ${CMAKE_BINARY_DIR}/cmake/${name}.cmake "message(FATAL_ERROR \"the game's ${name} was included\")")
+endforeach()
+list(APPEND CMAKE_MODULE_PATH ${CMAKE_BINARY_DIR}/cmake)
+
+if(VICINITY_SOURCE)
+  add_subdirectory(${VICINITY_SOURCE} vicinity)
+else()
+  find_package(vicinity REQUIRED)
+endif()
+add_subdirectory(own_detour)
+
+function(add_game name)
+  add_executable(${name} game.cpp)
+  target_link_libraries(${name} PRIVATE ${ARGN} ${DETOUR_CROWD} ${DETOUR_LIBRARY} Threads::Threads)
+endfunction()
+
+add_game(on_installed vicinity::cure)
+add_game(on_static Own::Static)
+add_game(on_shared OwnShared)
+add_game(keeping OwnKeeping)
+add_game(uncured OwnUncured)
+target_compile_definitions(uncured PRIVATE GAME_IS_UNCURED)
+
+vicinity_cure_detour(Own::Static)
+vicinity_cure_detour(OwnShared)
+vicinity_cure_detour(OwnKeeping KEEP ${KEPT})
+install(TARGETS OwnStatic EXPORT own)
+install(EXPORT own DESTINATION cmake)

@@ -1,0 +1,117 @@
+// C++98. On a thread with a stack of 32 KB, it asks a field of squares so far out that stock Detour finds
+// one.
+
+#include <DetourCrowd.h>
+#include <DetourNavMeshBuilder.h>
+#include <pthread.h>
+
+#include <cstdio>
+#include <cstring>
+#include <vector>
+
+#if defined(GAME_HAS_NO_CMAKE)
+#include "vicinity_cure.h"
+#elif !defined(GAME_IS_UNCURED)
+#include "vicinity/detour/cure.hpp"
+#endif
+
+#if __cplusplus != 199711L || !defined(__FAST_MATH__) || defined(__EXCEPTIONS) || defined(__GXX_RTTI)
+#ifndef GAME_IS_LINTED
+#error "The cure has changed how the game is compiled."
+#endif
+#endif
+
+// NOLINTBEGIN(modernize-*)
+namespace {
+
+const int side = 12;
+const float at = 4096;
+const unsigned short none = 0xffff;
+
+void append(std::vector<unsigned short>& to, int a, int b, int c) {
+    const int values[] = {a, b, c};
+    to.insert(to.end(), values, values + 3);
+}
+
+bool make_field(dtNavMesh& mesh) {
+    std::vector<unsigned short> corners;
+    std::vector<unsigned short> squares;
+    for (int i = 0; i < (side + 1) * (side + 1); ++i) append(corners, i % (side + 1), 0, i / (side + 1));
+    for (int i = 0; i < side * side; ++i) {
+        const int x = i % side;
+        const int z = i / side;
+        const int low = z * (side + 1) + x;
+        append(squares, low, low + side + 1, low + side + 2);
+        append(squares, low + 1, none, none);
+        append(squares, x > 0 ? i - 1 : none, z + 1 < side ? i + side : none, x + 1 < side ? i + 1 : none);
+        append(squares, z > 0 ? i - side : none, none, none);
+    }
+    const std::vector<unsigned short> flags(side * side, 1);
+    const std::vector<unsigned char> areas(side * side, 1);
+
+    dtNavMeshCreateParams params;
+    std::memset(&params, 0, sizeof(params));
+    params.verts = &corners[0];
+    params.vertCount = (side + 1) * (side + 1);
+    params.polys = &squares[0];
+    params.polyFlags = &flags[0];
+    params.polyAreas = &areas[0];
+    params.polyCount = side * side;
+    params.nvp = 6;
+    params.bmin[0] = params.bmin[2] = at;
+    params.bmax[0] = params.bmax[2] = at + side;
+    params.bmax[1] = params.cs = params.ch = params.walkableClimb = 1;
+    unsigned char* data = 0;
+    int size = 0;
+    return dtCreateNavMeshData(&params, &data, &size) &&
+           dtStatusSucceed(mesh.init(data, size, DT_TILE_FREE_DATA));
+}
+
+struct Round {
+    dtNavMeshQuery* query;
+    int polygons;
+    int walls;
+};
+
+void* play(void* given) {
+    Round& round = *static_cast<Round*>(given);
+    const dtPolyRef start = round.query->getAttachedNavMesh()->getTileRefAt(0, 0, 0);
+    const float centre[] = {at + 0.5F, 0, at + 0.5F};
+    const dtQueryFilter filter;
+    dtPolyRef refs[2 * side * side];
+    round.query->findLocalNeighbourhood(start, centre, 99, &filter, refs, 0, &round.polygons,
+                                        2 * side * side);
+
+    dtLocalBoundary boundary;
+    boundary.update(start, centre, 2, round.query, &filter);
+    round.walls = boundary.getSegmentCount();
+    return 0;
+}
+
+}  // namespace
+
+#ifdef GAME_HAS_OWN_DETOUR
+int own_detours_version();
+#endif
+
+int main() {
+    dtNavMesh mesh;
+    dtNavMeshQuery query;
+    if (!make_field(mesh) || dtStatusFailed(query.init(&mesh, 64))) return 1;
+#ifdef GAME_HAS_OWN_DETOUR
+    if (own_detours_version() != 1) return 1;
+#endif
+#ifndef GAME_IS_UNCURED
+    if (vicinity::cure::mend_links(mesh, mesh.getTileRefAt(0, 0, 0)) != DT_SUCCESS) return 1;
+    vicinity::cure::release_scratch();
+#endif
+
+    Round round = {&query, 0, 0};
+    pthread_attr_t attributes;
+    pthread_t thread;
+    if (pthread_attr_init(&attributes) != 0 || pthread_attr_setstacksize(&attributes, 32768) != 0 ||
+        pthread_create(&thread, &attributes, play, &round) != 0 || pthread_join(thread, 0) != 0)
+        return 1;
+    std::printf("%d polygons, %d walls\n", round.polygons, round.walls);
+}
+// NOLINTEND(modernize-*)

@@ -1,0 +1,10 @@
+# Stand-ins for a game's own Detour, which all compile one file. The installed library has the rest.
+add_library(OwnStatic STATIC query.cpp)
+add_library(Own::Static ALIAS OwnStatic)
+add_library(OwnShared SHARED query.cpp)
+add_library(OwnKeeping STATIC query.cpp)
+add_library(OwnUncured STATIC query.cpp)
+foreach(target OwnStatic OwnShared OwnKeeping OwnUncured)
+  target_compile_definitions(${target} INTERFACE GAME_HAS_OWN_DETOUR)
+endforeach()
+target_link_libraries(OwnShared PRIVATE ${DETOUR_LIBRARY})

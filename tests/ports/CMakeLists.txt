@@ -1,0 +1,50 @@
+# The library's own tests, for another platform: scripts/ports configures this with a toolchain. The harness needs
+# Linux, and stays behind.
+cmake_minimum_required(VERSION 3.21)
+project(vicinity_ports LANGUAGES C CXX)
+enable_testing()
+set(VICINITY_WERROR ON)
+set(vicinity_keeps_warnings ON)
+add_subdirectory(../.. vicinity)
+
+set(GOOGLETEST_SOURCE /usr/src/googletest CACHE PATH "GoogleTest's sources, as Debian's package googletest has them")
+set(BUILD_GMOCK OFF)
+set(INSTALL_GTEST OFF)
+set(gtest_force_shared_crt ON CACHE BOOL "")
+add_subdirectory(${GOOGLETEST_SOURCE} googletest)
+
+set(tests core/digest_test core/filters_test core/mesh_test core/parts_test core/prepared_test core/query_test
+          core/values_test io/formats_test io/validate_test io/samples io/writers)
+if(NOT EMSCRIPTEN)
+  list(APPEND tests core/threads_test)
+endif()
+list(TRANSFORM tests REPLACE ".+" "${vicinity_SOURCE_DIR}/tests/\\0.cpp")
+add_executable(library_test ${tests} ${vicinity_SOURCE_DIR}/src/vicinity/subjects/convert.cpp)
+vicinity_target(library_test)
+target_include_directories(library_test PRIVATE ${vicinity_SOURCE_DIR})
+target_compile_definitions(library_test PRIVATE VICINITY_SOURCE_DIR="${vicinity_SOURCE_DIR}")
+target_link_libraries(library_test PRIVATE vicinity::io gtest_main)
+add_test(NAME library COMMAND library_test --gtest_brief=1)
+
+if(NOT MSVC)
+  # Optimising the tests' own code would double the build.
+  foreach(target library_test gtest gtest_main)
+    target_compile_options(${target} PRIVATE -O0)
+  endforeach()
+endif()
+if(EMSCRIPTEN)
+  target_compile_options(library_test PRIVATE -fexceptions)
+  target_compile_options(gtest PRIVATE -fexceptions)
+  target_link_options(library_test PRIVATE -O0 -fexceptions -sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME)
+elseif(NOT MSVC)
+  target_link_options(library_test PRIVATE -static)
+endif()
+
+# There is no Detour here to link, but its headers are the same everywhere.
+set(DETOUR_HEADERS "" CACHE PATH "Where DetourNavMesh.h is")
+if(DETOUR_HEADERS)
+  add_library(cure OBJECT)
+  vicinity_target(cure)
+  target_include_directories(cure SYSTEM PRIVATE ${DETOUR_HEADERS})
+  target_link_libraries(cure PRIVATE vicinity::cure)
+endif()
