@@ -77,6 +77,7 @@ function(vicinity_library name)
     set_target_properties(vicinity_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
   if(NOT MSVC)
-    target_compile_options(vicinity_${name} PRIVATE -fno-exceptions -fno-rtti -fno-semantic-interposition -fno-math-errno)
+    target_compile_options(vicinity_${name} PRIVATE -fno-exceptions -fno-rtti -fno-math-errno
+                           $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
   endif()
 endfunction()

@@ -16,7 +16,7 @@ jobs:
   check:
     runs-on: ubuntu-24.04
     container: debian:12
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       # Without git, the checkout is an archive and no repository.
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
@@ -33,6 +33,21 @@ jobs:
           path: |
             build/junit
             build/*/findings
+
+  # This job has never been run.
+  msvc:
+    runs-on: windows-2022
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/checkout@v4
+        with:
+          repository: google/googletest
+          ref: release-1.12.1
+          path: build/googletest
+      - run: cmake -S tests/ports -B build/msvc "-DGOOGLETEST_SOURCE=${{ github.workspace }}/build/googletest"
+      - run: cmake --build build/msvc --config Release --parallel
+      - run: ctest --test-dir build/msvc --build-config Release --no-tests=error --output-on-failure
 
   fuzz:
     if: github.event_name == 'pull_request'

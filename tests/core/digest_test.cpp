@@ -2,10 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include <bit>
-
 #include "tests/core/samples.hpp"
 #include "vicinity/core/classic.hpp"
+#include "vicinity/core/detail/floats.hpp"
 #include "vicinity/core/query.hpp"
 #include "vicinity/io/build_mesh.hpp"
 
@@ -21,7 +20,7 @@ struct Digest {
 
     void add(std::uint64_t word) { value = (value ^ word) * 0x100000001b3; }
     void add(const Vec3& point) {
-        for (const float part : {point.x, point.y, point.z}) add(std::bit_cast<std::uint32_t>(part));
+        for (const float part : {point.x, point.y, point.z}) add(detail::bits_as<std::uint32_t>(part));
     }
     void add(Neighbourhood found, const Refs& refs, const Refs& parents) {
         add(found.count << 8 | static_cast<std::uint8_t>(found.status));

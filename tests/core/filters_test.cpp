@@ -13,6 +13,15 @@
 namespace vicinity::detail {
 namespace {
 
+/// The corners at which `measure` is least and greatest.
+template <class Measure>
+std::pair<Vec3, Vec3> extremes(std::span<const Vec3> corners, Measure measure) {
+    const auto [least, most] =
+        std::minmax_element(corners.begin(), corners.end(),
+                            [&](const Vec3& a, const Vec3& b) { return measure(a) < measure(b); });
+    return {*least, *most};
+}
+
 using Corners = std::vector<Vec3>;
 
 class Filters : public testing::TestWithParam<VectorPath> {
@@ -97,8 +106,8 @@ TEST_P(Filters, ShapeHoldsEveryCornerItsBoxAndItsExtent) {
         Box box{};
         const Shape shape = shape_of(polygon, origin, &box);
 
-        const auto [left, right] = std::ranges::minmax(polygon, {}, &Vec3::x);
-        const auto [near, far] = std::ranges::minmax(polygon, {}, &Vec3::z);
+        const auto [left, right] = extremes(polygon, [](const Vec3& p) { return p.x; });
+        const auto [near, far] = extremes(polygon, [](const Vec3& p) { return p.z; });
         ASSERT_EQ((std::array{box.min_x, box.min_z, box.max_x, box.max_z}),
                   (std::array{left.x, near.z, right.x, far.z}));
 
@@ -117,8 +126,8 @@ bool some_edge_separates(const Corners& a, const Corners& b) {
     for (std::size_t i = 0; i < a.size(); ++i) {
         const Vec3& next = a[(i + 1) % a.size()];
         const auto across = [&](const Vec3& p) { return (next.z - a[i].z) * p.x - (next.x - a[i].x) * p.z; };
-        const auto [a_low, a_high] = std::ranges::minmax(a, {}, across);
-        const auto [b_low, b_high] = std::ranges::minmax(b, {}, across);
+        const auto [a_low, a_high] = extremes(a, across);
+        const auto [b_low, b_high] = extremes(b, across);
         const bool has_length = next.x != a[i].x || next.z != a[i].z;
         if (has_length && (across(a_high) <= across(b_low) || across(b_high) <= across(a_low))) return true;
     }
@@ -208,7 +217,7 @@ TEST_P(Filters, BoxTreeVisitsJustTheBoxesThatShareArea) {
                 });
             };
             ASSERT_FALSE(finds(capacity));
-            std::ranges::sort(visited);
+            std::sort(visited.begin(), visited.end());
             ASSERT_EQ(visited, expected) << boxes.size() << " boxes";
             ASSERT_TRUE(expected.empty() || finds(expected.front()));
         }

@@ -36,7 +36,7 @@ Buffer patched(Buffer bytes, std::size_t offset, T value) {
 }
 
 Result<Level> parse_text(std::string_view text) {
-    return parse_level(std::as_bytes(std::span(text)));
+    return parse_level(std::as_bytes(std::span(text.data(), text.size())));
 }
 
 std::vector<std::uint64_t> refs_of(const Level& level) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "vicinity/core/detail/floats.hpp"
+
 namespace vicinity::io::writers {
 namespace {
 
@@ -19,7 +21,7 @@ public:
     void u8(std::uint64_t value) { integer(value, 1); }
     void u16(std::uint64_t value) { integer(value, 2); }
     void u32(std::uint64_t value) { integer(value, 4); }
-    void f32(float value) { u32(std::bit_cast<std::uint32_t>(value)); }
+    void f32(float value) { u32(vicinity::detail::bits_as<std::uint32_t>(value)); }
     void point(const Vec3& value) {
         for (const float coordinate : {value.x, value.y, value.z}) f32(coordinate);
     }

@@ -35,7 +35,9 @@ endif()
 if(EMSCRIPTEN)
   target_compile_options(library_test PRIVATE -fexceptions)
   target_compile_options(gtest PRIVATE -fexceptions)
-  target_link_options(library_test PRIVATE -O0 -fexceptions -sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME)
+  # Loaded asynchronously, an older Emscripten's program would ask a newer Node to fetch a path.
+  target_link_options(library_test PRIVATE -O0 -fexceptions -sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME
+                                           -sWASM_ASYNC_COMPILATION=0)
 elseif(NOT MSVC)
   target_link_options(library_test PRIVATE -static)
 endif()

@@ -20,10 +20,12 @@ STAGES = {
     "query": Stage("properties", "Generated.neighbourhood_*"),
     "portals": Stage("properties", "Generated.portal_*"),
     "laws": Stage("properties", "Neighbourhood.*"),
+    "mending": Stage("properties", "Mending.*"),
     "allocation": Stage("allocation_property"),
     "filters": Stage("filters_test"),
     "core": Stage("core_test"),
     "drop-in": Stage("drop_in_test"),
+    "game-filter": Stage("edited_filter_test"),
     "io": Stage("io_test"),
 }
 
@@ -33,11 +35,11 @@ ORDERS = {
     "core/node_pool.hpp": "pool query classic laws core drop-in",
     "core/tile.cpp:core/mesh_options.cpp": "query io core",
     "*classic*": "classic overlap query portals core drop-in",
-    "detour/*": "query classic laws portals drop-in core",
+    "detour/*": "query classic laws portals mending drop-in game-filter core",
     "*/box_tree.hpp": "query filters laws core drop-in",
     "*/kernels*:*/lanes.hpp": "overlap query filters laws core drop-in",
     "core/overlap.cpp:*/exact*:*/floats.hpp": "overlap query laws portals core drop-in",
-    "core/mesh.cpp:*_links.cpp:*/nearest.*": "portals query classic laws core drop-in",
+    "core/mesh.cpp:*_links.cpp:*/nearest_point.hpp:*/border.hpp:*/landing.hpp": "portals query classic laws core drop-in",
     "*": "query portals classic laws core drop-in",
 }
 

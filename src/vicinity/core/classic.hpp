@@ -10,7 +10,8 @@
 #include "vicinity/core/status.hpp"
 
 // Stock Detour's behaviour, faults and rounding included, for games in lockstep that must keep the old
-// answers. Those also depend on Detour's links: for a dtNavMesh, see vicinity/detour/classic.hpp.
+// answers. It equals a Detour built without fused multiply-add or fast maths, and no other. The answers
+// also depend on Detour's links: for a dtNavMesh, see vicinity/detour/classic.hpp.
 namespace vicinity::classic {
 
 /// The arguments are those of `vicinity::find_local_neighbourhood`, less the scratch: 64 nodes live on the

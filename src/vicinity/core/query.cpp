@@ -126,7 +126,8 @@ private:
             return newest_overlaps_any(scratch_, std::exchange(caught_up_, scratch_.pool.size() - 1),
                                        tolerance_);
         }
-        return std::ranges::any_of(target_->overlaps(), [this](const StoredPolygon* other) {
+        const std::span overlaps = target_->overlaps();
+        return std::any_of(overlaps.begin(), overlaps.end(), [this](const StoredPolygon* other) {
             const Node* const closed = scratch_.pool.find(other);
             return closed != nullptr && closed->payload != nullptr;
         });

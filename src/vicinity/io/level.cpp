@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 namespace {
 
 Bytes bytes_of(std::string_view text) {
-    return std::as_bytes(std::span(text));
+    return std::as_bytes(std::span(text.data(), text.size()));
 }
 
 /// A long file that is no navmesh is refused on its first bytes, without reading the rest.

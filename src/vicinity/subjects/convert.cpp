@@ -25,7 +25,7 @@ Edge to_edge(std::uint16_t neighbour) {
 
 void add_detail_meshes(const model::Tile& from, Tile& to) {
     const auto is_plain = [](const model::Polygon& polygon) { return polygon.detail_points.empty(); };
-    if (std::ranges::all_of(from.polygons, is_plain)) return;
+    if (std::all_of(from.polygons.begin(), from.polygons.end(), is_plain)) return;
     for (const model::Polygon& polygon : from.polygons) {
         to.detail_meshes.push_back({static_cast<std::uint32_t>(to.detail_vertices.size()),
                                     static_cast<std::uint32_t>(to.detail_triangles.size()),
@@ -54,14 +54,15 @@ void add_detail_meshes(const Tile& from, model::Tile& to) {
 
 std::vector<Vec3> to_library(const model::Outline& outline) {
     std::vector<Vec3> corners(outline.size());
-    std::ranges::transform(outline, corners.begin(),
-                           [](const model::Point& point) { return to_library(point); });
+    std::transform(outline.begin(), outline.end(), corners.begin(),
+                   [](const model::Point& point) { return to_library(point); });
     return corners;
 }
 
 model::Outline to_model(std::span<const Vec3> corners) {
     model::Outline outline(corners.size());
-    std::ranges::transform(corners, outline.begin(), [](const Vec3& corner) { return to_model(corner); });
+    std::transform(corners.begin(), corners.end(), outline.begin(),
+                   [](const Vec3& corner) { return to_model(corner); });
     return outline;
 }
 

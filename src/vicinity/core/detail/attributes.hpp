@@ -44,7 +44,9 @@ static_assert(sizeof(1.0) == sizeof(double), "Vicinity cannot be compiled with -
 #define VICINITY_AS_WRITTEN
 #endif
 
-#if defined(__GNUC__) && defined(__x86_64__) && !defined(__ILP32__)
+// On Windows, GCC may spill AVX2's vectors to a stack that is not aligned for them: its bug 54412.
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(__ILP32__) && \
+    (defined(__clang__) || !defined(_WIN32))
 #define VICINITY_HAS_AVX2 1
 #define VICINITY_AVX2 [[gnu::target("avx2,fma,bmi,bmi2,popcnt")]]
 #else

@@ -47,7 +47,7 @@ Neighbourhood classic_search(const View& view, typename View::Ref start, const V
         std::array<Vec3, max_corners> room_a;
         std::array<Vec3, max_corners> room_b;
         const std::span<const Vec3> corners = view.corners(target, room_a);
-        return std::ranges::any_of(refs.first(result.count), [&](Out stored) {
+        return std::any_of(refs.data(), refs.data() + result.count, [&](Out stored) {
             const auto other = static_cast<Ref>(stored);
             const bool is_sibling = first_link(view, from, other) != nullptr;
             return !is_sibling &&

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
 
 #include "vicinity/core/detail/attributes.hpp"
+#include "vicinity/core/detail/floats.hpp"
 
 namespace vicinity::detail {
 
@@ -18,7 +18,7 @@ public:
         requires(Degree == 1)
     {
         // Where the processor takes the smallest floats for zero, the filters do, and this must agree.
-        const auto bits = value == 0 ? 0 : std::bit_cast<std::uint32_t>(value);
+        const auto bits = value == 0 ? 0 : bits_as<std::uint32_t>(value);
         const auto biased = static_cast<int>(bits >> 23 & 0xff);
         const std::int64_t mantissa = (bits & 0x7fffff) | (biased == 0 ? 0 : 0x800000);
         // The value is mantissa * 2^(max(biased, 1) - 150). Seven digits' worth keeps the power positive.
@@ -32,6 +32,17 @@ public:
     int sign() const noexcept {
         if (size_ == 0) return 0;
         return digits_[size_ - 1] > 0 ? 1 : -1;
+    }
+
+    /// The sign of this less the other, with no room taken for their difference.
+    int compare(const Exact& other) const noexcept {
+        // Each number has one spelling, so the highest digit that differs decides.
+        const int lowest = std::min(lowest_, other.lowest_);
+        for (int place = std::max(lowest_ + size_, other.lowest_ + other.size_); place-- > lowest;) {
+            if (digit_at(place) != other.digit_at(place))
+                return digit_at(place) > other.digit_at(place) ? 1 : -1;
+        }
+        return 0;
     }
 
     Exact operator+(const Exact& other) const noexcept { return mix(1, other, 1); }
@@ -111,10 +122,11 @@ VICINITY_RARE ExactVec exact_difference(const Point& to, const Point& from) noex
     return {Exact<>(to.x) - Exact<>(from.x), Exact<>(to.z) - Exact<>(from.z)};
 }
 
-/// The sign of `area`^2 - `length`^2 |`edge`|^2: whether a point lies farther from the edge's line than that.
+/// Of a point whose cross product with `edge` is `area`: the sign of its distance from that line, less
+/// `length`.
 VICINITY_RARE inline int compare_distance(const Exact<2>& area, const ExactVec& edge,
                                           const Exact<>& length) noexcept {
-    return (area * area - length * length * dot(edge, edge)).sign();
+    return (area * area).compare(length * length * dot(edge, edge));
 }
 
 }  // namespace vicinity::detail

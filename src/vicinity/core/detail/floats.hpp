@@ -1,17 +1,23 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 
 #include "vicinity/core/vec3.hpp"
 
 namespace vicinity::detail {
 
+/// The standard library of older Emscripten, Android and Apple tools has no bits_as, nor algorithms on
+/// ranges.
+template <class To, class From>
+constexpr To bits_as(const From& from) noexcept {
+    return __builtin_bit_cast(To, from);
+}
+
 inline constexpr std::uint32_t exponent_bits = 0x7f800000;
 
 /// By its bits, since -ffinite-math-only makes std::isfinite always true.
 constexpr bool is_finite(float value) noexcept {
-    return (std::bit_cast<std::uint32_t>(value) & exponent_bits) != exponent_bits;
+    return (bits_as<std::uint32_t>(value) & exponent_bits) != exponent_bits;
 }
 
 constexpr bool is_finite(const Vec3& point) noexcept {
@@ -25,8 +31,8 @@ constexpr bool is_length(float value) noexcept {
 
 /// The distance between neighbouring floats of this size.
 constexpr float float_step(float value) noexcept {
-    const std::uint32_t exponent = std::bit_cast<std::uint32_t>(value) & exponent_bits;
-    return exponent == 0 ? 0x1p-149F : std::bit_cast<float>(exponent) * 0x1p-23F;
+    const std::uint32_t exponent = bits_as<std::uint32_t>(value) & exponent_bits;
+    return exponent == 0 ? 0x1p-149F : bits_as<float>(exponent) * 0x1p-23F;
 }
 
 }  // namespace vicinity::detail

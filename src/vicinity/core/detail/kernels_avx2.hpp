@@ -149,7 +149,7 @@ private:
         return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from));
     }
     VICINITY_AVX2 static __m256i in_every_lane(const void* pointer) noexcept {
-        return _mm256_set1_epi64x(std::bit_cast<long long>(pointer));
+        return _mm256_set1_epi64x(reinterpret_cast<long long>(pointer));
     }
 
     VICINITY_AVX2 static __m256 next_lanes(__m256 lanes) noexcept {

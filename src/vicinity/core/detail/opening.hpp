@@ -41,9 +41,7 @@ VICINITY_RARE inline bool exactly_in_reach(const Opening& opening, const Vec3& c
     const ExactVec left = point_at(opening.from);
     const ExactVec right = point_at(opening.to);
     const Exact<> reach = Exact<>(radius).mix(edge_steps, Exact<>(0), 0);
-    const auto reaches = [&reach](const ExactVec& end) {
-        return (dot(end, end) - reach * reach).sign() <= 0;
-    };
+    const auto reaches = [&reach](const ExactVec& end) { return dot(end, end).compare(reach * reach) <= 0; };
 
     if (dot(left, edge).sign() >= 0) return reaches(left);
     if (dot(right, edge).sign() <= 0) return reaches(right);

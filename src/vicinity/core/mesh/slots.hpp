@@ -42,7 +42,7 @@ public:
         const Slot& slot = slots_[number];
         // With any other salt, this wraps or is far too large.
         const std::uint64_t index = static_cast<std::uint64_t>(ref) - slot.first_ref;
-        return index < slot.polygons.size() ? &slot.polygons[index] : nullptr;
+        return index < slot.polygons.size() ? &slot.polygons[static_cast<std::size_t>(index)] : nullptr;
     }
 
     std::span<const Slot> all() const noexcept { return slots_; }
@@ -52,7 +52,7 @@ private:
         return value & ((std::uint64_t{1} << count) - 1);
     }
     std::size_t slot_of(std::uint64_t ref) const noexcept {
-        return low_bits(ref >> layout_.polygon_bits, layout_.tile_bits);
+        return static_cast<std::size_t>(low_bits(ref >> layout_.polygon_bits, layout_.tile_bits));
     }
     std::uint64_t salt_of(std::uint64_t ref) const noexcept {
         return ref >> (layout_.polygon_bits + layout_.tile_bits);

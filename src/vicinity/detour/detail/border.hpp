@@ -35,7 +35,7 @@ inline int misfit(const dtLink& link, const std::array<std::uint8_t, 2>& steps) 
 
 /// Whether a link across a border joins edges that meet only at a corner. Near the origin that is taken
 /// literally, since a fork for a small world may link less than we would.
-inline bool is_false_link(DetourPolygon from, const dtLink& link, DetourPolygon to) noexcept {
+VICINITY_APART inline bool is_false_link(DetourPolygon from, const dtLink& link, DetourPolygon to) noexcept {
     const BorderProfile edge = profile_of(from, link.edge, link.side);
     // Whether just under twice the slack is linked is a close call, which stays Detour's.
     const bool is_far = std::max(std::abs(edge.along[0]), std::abs(edge.along[1])) >= far_for_linking;

@@ -119,7 +119,7 @@ private:
     }
 
     void note_unmade(dtPolyRef from, dtPolyRef to) noexcept {
-        if (std::cmp_less(unmade_count_, unmade_.size())) unmade_[unmade_count_] = {from, to};
+        if (static_cast<std::size_t>(unmade_count_) < unmade_.size()) unmade_[unmade_count_] = {from, to};
         ++unmade_count_;
     }
 

@@ -31,7 +31,8 @@ inline void mend_edge(LinkEditor& editor, const LinkEditor::Polygon& from, std::
     for (const dtLink& made : from.links()) {
         if (made.ref != to.ref || made.edge != edge || end == due.begin()) continue;
         const auto misfit_of = [&made](const dtLink& link) { return misfit(made, {link.bmin, link.bmax}); };
-        const auto best = std::ranges::min_element(due.begin(), end, {}, misfit_of);
+        const auto best =
+            std::min_element(due.begin(), end, [&](auto& a, auto& b) { return misfit_of(a) < misfit_of(b); });
         if (misfit_of(*best) <= 2) end = std::move(best + 1, end, best);
     }
     std::for_each(due.begin(), end, [&](const dtLink& link) { editor.add(from, link, allowed); });

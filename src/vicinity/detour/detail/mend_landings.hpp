@@ -45,9 +45,10 @@ inline void mend_landing(LinkEditor& editor, const dtMeshTile& owner, const dtOf
         ground = editor.polygon(tile, static_cast<int>(landing->polygon)).ref;
         is_linked = editor.add(connection, new_link(ground, end, side), allowed && !lacks_start);
         if (is_linked && !has_landed[end]) {
-            const auto [x, y, z] = landing->point;
-            std::ranges::copy(std::array{x, y, z},
-                              owner.verts + 3 * std::size_t{connection.poly->verts[end]});
+            float* const vertex = owner.verts + 3 * std::size_t{connection.poly->verts[end]};
+            vertex[0] = landing->point.x;
+            vertex[1] = landing->point.y;
+            vertex[2] = landing->point.z;
         }
     }
     if (end == 1 && (given.flags & DT_OFFMESH_CON_BIDIR) == 0) return;

@@ -13,8 +13,8 @@ constexpr bool is_optimised = false;
 constexpr bool is_optimised = true;
 #endif
 
-/// Enough for a crowd's 16 results and a few polygons dropped, in under 4 KB.
-constexpr std::size_t stack_nodes = is_optimised ? 20 : 4;
+/// Enough for a crowd's 16 results and a polygon or two dropped, in under 4 KB.
+constexpr std::size_t stack_nodes = is_optimised ? 18 : 2;
 
 /// The path can be chosen so that checks can hold each to the same answers.
 template <std::size_t Nodes>

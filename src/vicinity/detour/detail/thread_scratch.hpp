@@ -7,6 +7,10 @@
 #include <new>
 #include <type_traits>
 
+#if defined(__MINGW32__) && !defined(__clang__)
+#include <cxxabi.h>
+#endif
+
 namespace vicinity::detail {
 
 /// The scratches that a thread has taken through dtAlloc. Thread-local storage comes out of every thread's
@@ -35,12 +39,13 @@ public:
         first = ::new (block) Block{first, &kind<Scratch>, scratch, &scratch->in_use};
 
         // The first thread ends after `main`, when the game's allocator may be gone.
-        if (&first != first_threads) release_when_thread_ends();
+        if (&first != first_threads) free_when_thread_ends(block);
         return scratch;
     }
 
     /// Those that no query is working in.
     static void release() noexcept {
+        if (is_bound_to_free_each && &first != first_threads) return;
         for (Block** next = &first; *next != nullptr;) {
             Block* const block = *next;
             if (*block->in_use) {
@@ -60,12 +65,21 @@ private:
         const bool* in_use;
     };
 
-    static void release_when_thread_ends() noexcept {
+#if defined(__MINGW32__) && !defined(__clang__)
+    // There, thread-local storage is gone before its destructors run, so each block is booked by its address.
+    static constexpr bool is_bound_to_free_each = true;
+    static void free_when_thread_ends(Block* block) noexcept {
+        abi::__cxa_thread_atexit([](void* booked) { dtFree(booked); }, block, nullptr);
+    }
+#else
+    static constexpr bool is_bound_to_free_each = false;
+    static void free_when_thread_ends(Block* /*block*/) noexcept {
         struct Releaser {
             ~Releaser() { release(); }
         };
         thread_local const Releaser releaser;
     }
+#endif
 
     /// Only its address matters. It is not const, or a linker might fold them all into one.
     template <class Scratch>

@@ -11,6 +11,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "vicinity/core/detail/floats.hpp"
+
 namespace vicinity::io::detail {
 
 using Bytes = std::span<const std::byte>;
@@ -30,7 +32,7 @@ public:
         if (rest_.size() >= sizeof(T)) std::memcpy(bytes.data(), rest_.data(), sizeof(T));
         skip(sizeof(T));
         if (swapped_) std::reverse(bytes.begin(), bytes.end());
-        return std::bit_cast<T>(bytes);
+        return vicinity::detail::bits_as<T>(bytes);
     }
 
     /// Reads each field in turn, at the width of its type.

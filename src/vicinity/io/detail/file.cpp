@@ -108,7 +108,7 @@ Result<std::string> read_file_if(const fs::path& path, std::size_t max_bytes,
             std::error_code size_unknown;
             const std::uintmax_t size = fs::file_size(path, size_unknown);
             if (!size_unknown && size > max_bytes) return too_long();
-            if (!size_unknown) bytes.reserve(size);
+            if (!size_unknown) bytes.reserve(static_cast<std::size_t>(size));
         }
     }
 }

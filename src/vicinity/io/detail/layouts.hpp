@@ -45,14 +45,14 @@ constexpr bool is_known(TileVersion version) {
 
 /// The lengths of a tile's arrays.
 struct TileCounts {
-    std::uint64_t polygons = 0;
-    std::uint64_t vertices = 0;
-    std::uint64_t links = 0;
-    std::uint64_t detail_meshes = 0;
-    std::uint64_t detail_vertices = 0;
-    std::uint64_t detail_triangles = 0;
-    std::uint64_t bv_nodes = 0;
-    std::uint64_t connections = 0;
+    std::size_t polygons = 0;
+    std::size_t vertices = 0;
+    std::size_t links = 0;
+    std::size_t detail_meshes = 0;
+    std::size_t detail_vertices = 0;
+    std::size_t detail_triangles = 0;
+    std::size_t bv_nodes = 0;
+    std::size_t connections = 0;
 };
 
 /// All that decides the sizes of a tile's items.
@@ -68,11 +68,13 @@ struct TileLayout {
     constexpr std::size_t detail_mesh_padding() const { return version == TileVersion::detour ? 2 : 0; }
 
     constexpr std::uint64_t size_of(const TileCounts& counts) const {
-        return tile_header_size + counts.vertices * 12 +
-               counts.polygons * (first_link_size() + 4 * corners + 4) + counts.links * link_size() +
-               counts.detail_meshes * (10 + detail_mesh_padding()) + counts.detail_vertices * 12 +
-               counts.detail_triangles * 4 + counts.bv_nodes * (has_wide_bv_nodes() ? 28 : 16) +
-               counts.connections * 36;
+        // In 64 bits, or a false count could wrap a 32-bit size.
+        const auto all = [](std::uint64_t count, std::uint64_t size) { return count * size; };
+        return tile_header_size + all(counts.vertices, 12) +
+               all(counts.polygons, first_link_size() + 4 * corners + 4) + all(counts.links, link_size()) +
+               all(counts.detail_meshes, 10 + detail_mesh_padding()) + all(counts.detail_vertices, 12) +
+               all(counts.detail_triangles, 4) + all(counts.bv_nodes, has_wide_bv_nodes() ? 28 : 16) +
+               all(counts.connections, 36);
     }
 };
 

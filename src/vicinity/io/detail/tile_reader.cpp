@@ -53,7 +53,7 @@ Result<Header> read_header(Bytes data) {
         const auto value = in.read<std::int32_t>();
         if (value < 0)
             return tile_refusal(tile, name, " is ", value, ", which is negative. ", damaged_or_unreal);
-        *count = static_cast<std::uint64_t>(value);
+        *count = static_cast<std::size_t>(value);
     }
     in.read_into(header.off_mesh_base, tile.walkable_height, tile.walkable_radius, tile.walkable_climb);
     read_point(in, tile.bounds_min);

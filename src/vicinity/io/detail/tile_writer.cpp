@@ -20,9 +20,9 @@ void append_zeros(Buffer& out, std::size_t count) {
 void append_header(Buffer& out, const Tile& tile, const TileCounts& counts) {
     append(out, tile_magic, static_cast<std::uint32_t>(TileVersion::detour));
     append(out, tile.x, tile.y, tile.layer, tile.user_id);
-    for (const std::uint64_t count :
+    for (const std::size_t count :
          {counts.polygons, counts.vertices, counts.links, counts.detail_meshes, counts.detail_vertices,
-          counts.detail_triangles, counts.bv_nodes, counts.connections, std::uint64_t{tile.ground_count()}}) {
+          counts.detail_triangles, counts.bv_nodes, counts.connections, tile.ground_count()}) {
         append(out, static_cast<std::int32_t>(count));
     }
     append(out, tile.walkable_height, tile.walkable_radius, tile.walkable_climb);
@@ -73,7 +73,7 @@ Result<std::vector<std::byte>> encode_tile(const Tile& tile, unsigned ref_bits) 
     const TileLayout layout{.ref_bits = ref_bits};
     const TileCounts counts{.polygons = tile.polygons.size(),
                             .vertices = tile.vertices.size(),
-                            .links = static_cast<std::uint64_t>(tile.max_link_count),
+                            .links = static_cast<std::size_t>(tile.max_link_count),
                             .detail_meshes = tile.detail_meshes.size(),
                             .detail_vertices = tile.detail_vertices.size(),
                             .detail_triangles = tile.detail_triangles.size(),
@@ -86,7 +86,7 @@ Result<std::vector<std::byte>> encode_tile(const Tile& tile, unsigned ref_bits) 
     }
 
     Buffer out;
-    out.reserve(size);
+    out.reserve(static_cast<std::size_t>(size));
     append_header(out, tile, counts);
     for (const Vec3& vertex : tile.vertices) append_point(out, vertex);
     for (const Tile::Polygon& polygon : tile.polygons) append_polygon(out, polygon, layout);
