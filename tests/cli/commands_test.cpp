@@ -183,7 +183,7 @@ TEST_F(Command, AuditNamesTheCauseAndTheCure) {
     EXPECT_EQ(causes_in(report), Causes{"false-overlap"});
     EXPECT_GT(report.at("failed"), 0);
     EXPECT_EQ(report.at("findings").at(0).at("count"), report.at("failed"));
-    EXPECT_TRUE(contains(run(1, {"audit", far}).out, "replace_detour.cpp"));
+    EXPECT_TRUE(contains(run(1, {"audit", far}).out, "vicinity_cure_detour(Detour)"));
 
     EXPECT_EQ(json(1, {"audit", far, "--accept", "missing-link"}).at("failed"), report.at("failed"));
     for (const char* causes : {"known", "missing-link,false-overlap"}) {
