@@ -18,6 +18,9 @@ struct Question {
     std::uint16_t exclude = 0;
     std::uint32_t max_results = unlimited;
     std::uint32_t max_nodes = unlimited;  ///< at least 1
+    Point end;                            ///< of a move, which starts at `centre`
+    bool with_openings = false;           ///< whether they are listed beside the walls
+    std::uint32_t moves = 1;              ///< more make a walk
     friend bool operator==(const Question&, const Question&) = default;
 };
 

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "vicinity/model/graph.hpp"
+#include "vicinity/model/question.hpp"
+#include "vicinity/model/tile.hpp"
+#include "vicinity/model/walk_answer.hpp"
+
+// Openings, seams, walls and floods, as docs/walking.md defines them, by Boost.Geometry. Everything is in the xz
+// plane, and polygons are closed.
+namespace vicinity::oracle {
+
+/// A point in doubles, which hold the difference of any two floats.
+struct Spot {
+    double x = 0;
+    double z = 0;
+};
+
+/// A part of a polygon's edge, in shares of it from its first corner: 0 <= `from` <= `to` <= 1.
+struct Stretch {
+    std::uint8_t edge = 0;
+    double from = 0;
+    double to = 1;
+};
+
+/// The opening of one link to the ground.
+struct Passage : Stretch {
+    model::Ref target = 0;
+    /// The strip between the two linked edges. Empty if they meet or overlap.
+    std::vector<Spot> seam;
+};
+
+/// The first is the contract's. The others are how stock Detour's queries read a link across a border.
+enum class Openings : std::uint8_t {
+    shared,       ///< the stretch that the two linked edges really share
+    stepped,      ///< from `from`/255 to `to`/255, with no seam
+    whole_edges,  ///< all of the edge, with no seam
+};
+
+/// A ground polygon as its tile gave it: for the kinds of its edges, and its detail mesh.
+using PolygonSource = std::function<const model::Polygon&(model::Ref)>;
+
+/// A linked mesh, for one thread. It works out a polygon's parts when they are first asked for, so it is cheap to
+/// make, however large the graph. What it is given must outlive it.
+class Ground {
+public:
+    Ground(const model::Graph& graph, PolygonSource source, float tolerance, Openings openings = Openings::shared);
+    Ground(Ground&&) noexcept;
+    ~Ground();
+
+    const model::Graph& graph() const;
+    const model::Polygon& source(model::Ref ref) const;
+
+    /// The mesh's tolerance, or 4 float steps at the polygon's largest |x| or |z|.
+    double tolerance(const model::Node& node) const;
+
+    /// Those that the question's filter leaves open: by edge, the last edge first and then from edge 0, and within an
+    /// edge in link order. An off-mesh connection has none.
+    std::vector<Passage> open_passages(const model::Node& node, const model::Question& question);
+
+    /// The longest stretches that no open passage covers, however short, in the same order of edges.
+    std::vector<Stretch> walls(const model::Node& node, const model::Question& question);
+
+    /// In breadth-first order, from the question's start, through open passages within `radius` of `centre`.
+    std::vector<const model::Node*> flood(const model::Question& question, Spot centre, double radius);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+inline Spot spot_of(const model::Point& point) { return {point.x, point.z}; }
+
+/// The point at a share of one of the polygon's edges, and its height.
+Spot spot_on(const model::Node& node, std::uint8_t edge, double share);
+double height_on(const model::Node& node, std::uint8_t edge, double share);
+
+double distance(Spot a, Spot b);
+double distance(Spot spot, const model::Node& node, const Stretch& stretch);
+
+/// 0 inside.
+double distance(Spot spot, const model::Node& node);
+double distance(Spot spot, std::span<const Spot> ring);
+
+Spot nearest(Spot spot, const model::Node& node, const Stretch& stretch);
+Spot nearest(Spot spot, const model::Node& node);
+
+/// How closely a subject is held to the contract.
+struct Strictness {
+    /// An error up to this long is passed over, if that is more than the tolerance.
+    double noticeable = 0;
+    /// Our subjects keep the fine print, which stock Detour does not and no player would miss. Each ruling says what.
+    bool fine_print = true;
+    /// Whether a start outside its polygon is first moved to the nearest point of it.
+    bool moves_start = true;
+};
+
+/// What an oracle makes of one answer.
+struct Ruling {
+    std::optional<std::string> complaint;  ///< one line; none if the answer is right
+    double error = 0;                      ///< with a complaint: roughly, the length by which it is off
+    bool abstained = false;                ///< some rule was too close to call, and was not applied
+    model::WalkAnswer expected;            ///< one right answer, to print and to draw
+    std::vector<model::Ref> involved;      ///< the polygons that the right answer depends on, the start first
+};
+
+}  // namespace vicinity::oracle
