@@ -1,1 +1,2 @@
-vicinity_test(oracle_test SOURCES geometry_test.cpp linker_test.cpp models_test.cpp LIBRARIES vicinity_oracle)
+vicinity_test(oracle_test
+  SOURCES geometry_test.cpp linker_test.cpp models_test.cpp walking_test.cpp LIBRARIES vicinity_oracle)

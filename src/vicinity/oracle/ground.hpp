@@ -13,8 +13,8 @@
 #include "vicinity/model/tile.hpp"
 #include "vicinity/model/walk_answer.hpp"
 
-// Openings, seams, walls and floods, as docs/walking.md defines them, by Boost.Geometry. Everything is in the xz
-// plane, and polygons are closed.
+// Openings, seams, walls and floods, as docs/walking.md defines them, by Boost.Geometry. Everything is in the
+// xz plane, and polygons are closed.
 namespace vicinity::oracle {
 
 /// A point in doubles, which hold the difference of any two floats.
@@ -47,11 +47,12 @@ enum class Openings : std::uint8_t {
 /// A ground polygon as its tile gave it: for the kinds of its edges, and its detail mesh.
 using PolygonSource = std::function<const model::Polygon&(model::Ref)>;
 
-/// A linked mesh, for one thread. It works out a polygon's parts when they are first asked for, so it is cheap to
-/// make, however large the graph. What it is given must outlive it.
+/// A linked mesh, for one thread. It works out a polygon's parts when they are first asked for, so it is
+/// cheap to make, however large the graph. What it is given must outlive it.
 class Ground {
 public:
-    Ground(const model::Graph& graph, PolygonSource source, float tolerance, Openings openings = Openings::shared);
+    Ground(const model::Graph& graph, PolygonSource source, float tolerance,
+           Openings openings = Openings::shared);
     Ground(Ground&&) noexcept;
     ~Ground();
 
@@ -61,8 +62,8 @@ public:
     /// The mesh's tolerance, or 4 float steps at the polygon's largest |x| or |z|.
     double tolerance(const model::Node& node) const;
 
-    /// Those that the question's filter leaves open: by edge, the last edge first and then from edge 0, and within an
-    /// edge in link order. An off-mesh connection has none.
+    /// Those that the question's filter leaves open: by edge, the last edge first and then from edge 0, and
+    /// within an edge in link order. An off-mesh connection has none.
     std::vector<Passage> open_passages(const model::Node& node, const model::Question& question);
 
     /// The longest stretches that no open passage covers, however short, in the same order of edges.
@@ -71,12 +72,17 @@ public:
     /// In breadth-first order, from the question's start, through open passages within `radius` of `centre`.
     std::vector<const model::Node*> flood(const model::Question& question, Spot centre, double radius);
 
+    /// Whether that flood has more polygons than the question has nodes. It looks no farther than it must.
+    bool outgrows_nodes(const model::Question& question, Spot centre, double radius);
+
 private:
     struct State;
     std::unique_ptr<State> state_;
 };
 
-inline Spot spot_of(const model::Point& point) { return {point.x, point.z}; }
+inline Spot spot_of(const model::Point& point) {
+    return {point.x, point.z};
+}
 
 /// The point at a share of one of the polygon's edges, and its height.
 Spot spot_on(const model::Node& node, std::uint8_t edge, double share);
@@ -96,7 +102,8 @@ Spot nearest(Spot spot, const model::Node& node);
 struct Strictness {
     /// An error up to this long is passed over, if that is more than the tolerance.
     double noticeable = 0;
-    /// Our subjects keep the fine print, which stock Detour does not and no player would miss. Each ruling says what.
+    /// Our subjects keep the fine print, which stock Detour does not and no player would miss. Each ruling
+    /// says what.
     bool fine_print = true;
     /// Whether a start outside its polygon is first moved to the nearest point of it.
     bool moves_start = true;
@@ -110,5 +117,78 @@ struct Ruling {
     model::WalkAnswer expected;            ///< one right answer, to print and to draw
     std::vector<model::Ref> involved;      ///< the polygons that the right answer depends on, the start first
 };
+
+// What the oracles of the queries that walk have in common.
+
+using Nodes = std::span<const model::Node* const>;
+
+/// Exact, for a ring of any winding and any number of corners.
+bool covers(std::span<const Spot> ring, Spot spot);
+Spot nearest(Spot spot, std::span<const Spot> ring);
+std::vector<Spot> ring_of(const model::Node& node);
+
+double length(const model::Node& node, const Stretch& stretch);
+
+/// The share of the edge at which it is nearest to the spot.
+double share_at(Spot spot, const model::Node& node, std::uint8_t edge);
+
+/// None if the polygon has no area, or the edge no length.
+std::optional<Spot> inward_normal(const model::Node& node, std::uint8_t edge);
+
+/// Rounded to floats. Corners come back bit for bit.
+model::Point point_on(const model::Node& node, std::uint8_t edge, double share);
+model::Segment segment_on(const model::Node& node, const Stretch& stretch);
+
+/// Whether the point's y is that of the edge within `leeway` of its nearest point, give or take `leeway`.
+bool at_edge_height(const model::Point& point, const model::Node& node, std::uint8_t edge, double leeway);
+
+/// Whether both ends are within `leeway` of the stretch's, and at the edge's height.
+bool lies_along(const model::Segment& segment, const model::Node& node, const Stretch& stretch,
+                double leeway);
+
+bool is_finite(const model::Point& point);
+bool is_radius(float radius);
+bool same_bits(const model::Point& a, const model::Point& b);
+
+/// The float step at the largest |x| or |z|.
+double float_step_at(const model::Point& point);
+double float_step_at(const model::Node& node);
+
+/// How far off an answer on these polygons may be: the tolerance or what is noticeable, and its own rounding.
+double slack_on(const Ground& ground, Nodes nodes, const Strictness& strictness);
+
+/// The least slack of whatever is measured from a point of the question.
+inline double slack_at(const model::Point& point) {
+    return 6 * float_step_at(point);
+}
+
+/// A stretch that an answer may give as a wall.
+struct Wall : Stretch {
+    const model::Node* node = nullptr;
+    bool whole = false;     ///< all of an edge that has a length
+    bool real = false;      ///< the contract lists it
+    bool required = false;  ///< no answer may overlook it
+};
+
+/// One longer than `leeway` is required. Without fine print there are also walls with `from` == `to`, at the
+/// ends of openings across a border, where rounded limits may leave a sliver.
+std::vector<Wall> possible_walls(Ground& ground, const model::Node& node, const model::Question& question,
+                                 const Strictness& strictness, double leeway);
+
+/// Their refs, and then those of the polygons that they link to.
+std::vector<model::Ref> with_neighbours(Nodes nodes);
+
+struct Fault {
+    std::string complaint;
+    double error = 0;
+};
+
+/// Of an answer to valid arguments: a refusal, or a number that is not finite.
+std::optional<Fault> malformed(const model::WalkAnswer& answer);
+
+Ruling with_fault(Ruling ruling, std::optional<Fault> fault);
+
+/// For arguments that must be refused. `start` is null if it is stale.
+Ruling rule_on_refusal(const model::Node* start, const model::WalkAnswer& answer);
 
 }  // namespace vicinity::oracle

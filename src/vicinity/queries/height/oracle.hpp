@@ -4,7 +4,8 @@
 
 namespace vicinity::oracle {
 
+/// Fine print: inside the polygon, the height is good to a few float steps and not just to the tolerance.
 Ruling rule_on_height(Ground& ground, const model::Question& question, const model::WalkAnswer& answer,
-                   const Strictness& strictness);
+                      const Strictness& strictness);
 
 }  // namespace vicinity::oracle
