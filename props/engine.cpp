@@ -194,13 +194,18 @@ Trial chosen_trial() {
 }
 
 std::vector<Trial> trials_of(std::string_view target) {
-    if (is_set("VICINITY_SUBJECT")) return {chosen_trial()};
     std::vector<Trial> trials;
+    if (is_set("VICINITY_SUBJECT")) trials.push_back(chosen_trial());
     for (const std::string_view name : check::target_named(target).subjects) {
         const subjects::Subject& subject = subjects::subject_named(name);
-        trials.push_back({subject, check::unavoidable_causes(subject.traits())});
+        if (!is_set("VICINITY_SUBJECT"))
+            trials.push_back({subject, check::unavoidable_causes(subject.traits())});
     }
-    return trials;
+    std::vector<Trial> possible;
+    std::ranges::copy_if(trials, std::back_inserter(possible), [target](const Trial& trial) {
+        return check::target_named(target).code.runs_on(trial.subject);
+    });
+    return possible;
 }
 
 Tally expect_passes(std::string_view target, int count, const Trial& trial) {

@@ -13,6 +13,19 @@ target_compile_options(vicinity_users_detour INTERFACE
   "$<FILTER:$<TARGET_PROPERTY:${vicinity_users_detour},COMPILE_OPTIONS>,INCLUDE,^-D>")
 set(Detour_FOUND ON)
 
+get_target_property(aliased ${vicinity_users_detour} ALIASED_TARGET)
+if(NOT aliased)
+  set(aliased ${vicinity_users_detour})
+endif()
+_vicinity_find_crowds(crowds ${aliased} ${CMAKE_SOURCE_DIR})
+if(crowds)
+  list(GET crowds 0 crowd)
+  add_library(vicinity_users_crowd INTERFACE)
+  add_library(Detour::Crowd ALIAS vicinity_users_crowd)
+  target_link_libraries(vicinity_users_crowd INTERFACE ${crowd})
+  target_include_directories(vicinity_users_crowd SYSTEM INTERFACE $<TARGET_PROPERTY:${crowd},INCLUDE_DIRECTORIES>)
+endif()
+
 # Their Detour keeps its flags. The harness needs exceptions and RTTI, and is too slow unoptimised.
 if(NOT DEFINED vicinity_harness_optimisation)
   set(vicinity_harness_optimisation -O2)

@@ -29,7 +29,7 @@ void audit_copies(benchmark::State& state, const char* subject) {
     options.jobs = std::thread::hardware_concurrency();
     while (state.KeepRunning()) {
         const model::AuditReport report =
-            run_audit(level, check::default_query(), subjects::subject_named(subject), options);
+            run_audit(level, std::array{&check::default_query()}, subjects::subject_named(subject), options);
         state.counters["polygons"] = static_cast<double>(polygon_count(level));
         state.counters["queries"] = static_cast<double>(report.queries);
         state.counters["wrong"] = static_cast<double>(report.wrong);

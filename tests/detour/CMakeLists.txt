@@ -15,21 +15,33 @@ if(TARGET Detour::Crowd)
   endif()
 endif()
 
-# The command and the properties once more, with Detour's method replaced. Its subject `detour` is then the cure.
+# The command and the properties once more, with Detour's methods replaced. Its subject `detour` is then the cure.
 if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
   add_library(replaced_method OBJECT)
   vicinity_target(replaced_method)
   target_link_libraries(replaced_method PRIVATE vicinity::replace_detour Detour::Detour)
 
+  add_library(cured_methods OBJECT)
+  vicinity_target(cured_methods)
+  target_link_libraries(cured_methods PRIVATE vicinity::cure Detour::Detour)
+
   add_executable(cured_vicinity $<TARGET_OBJECTS:vicinity>)
-  target_link_libraries(cured_vicinity PRIVATE replaced_method $<TARGET_PROPERTY:vicinity,LINK_LIBRARIES>)
+  target_link_libraries(cured_vicinity PRIVATE cured_methods $<TARGET_PROPERTY:vicinity,LINK_LIBRARIES>)
   add_dependencies(cured_vicinity vicinity)
   add_executable(cured_properties)
-  target_link_libraries(cured_properties PRIVATE replaced_method vicinity_generated_properties)
-  foreach(target IN LISTS vicinity_queries)
-    add_test(NAME Generated.${target}_on_replaced COMMAND cured_properties --gtest_filter=Generated.${target}_on_detour)
-    set_tests_properties(Generated.${target}_on_replaced PROPERTIES LABELS property FAIL_REGULAR_EXPRESSION "Running 0 tests"
+  target_link_libraries(cured_properties PRIVATE cured_methods vicinity_generated_properties)
+  add_executable(replaced_properties)
+  target_link_libraries(replaced_properties PRIVATE replaced_method vicinity_generated_properties)
+  function(vicinity_cured_property target how)
+    add_test(NAME Generated.${target}_on_${how} COMMAND ${how}_properties --gtest_filter=Generated.${target}_on_detour)
+    set_tests_properties(Generated.${target}_on_${how} PROPERTIES LABELS property FAIL_REGULAR_EXPRESSION "Running 0 tests"
       ENVIRONMENT "VICINITY_SUBJECT=detour;VICINITY_ACCEPT=missing-link,false-link")
+  endfunction()
+  vicinity_cured_property(neighbourhood replaced)
+  foreach(target IN LISTS vicinity_queries)
+    if(NOT target STREQUAL "neighbourhood" AND TARGET Detour::Crowd)
+      vicinity_cured_property(${target} cured)
+    endif()
   endforeach()
 
   vicinity_test(edited_filter_test SOURCES game_filter_test.cpp LIBRARIES replaced_method vicinity_convert vicinity_io Detour::Detour)
@@ -41,7 +53,7 @@ if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
   # A sanitizer has stacks and thread-local storage of its own.
   if(NOT VICINITY_SANITIZE)
     vicinity_test(memory_test SOURCES memory_test.cpp
-      LIBRARIES replaced_method vicinity_convert vicinity_io Detour::Detour Threads::Threads)
+      LIBRARIES cured_methods vicinity_convert vicinity_io Detour::Detour Threads::Threads)
     target_compile_options(memory_test PRIVATE -O2)
   endif()
 endif()
@@ -52,7 +64,7 @@ endif()
 
 # Users' forks have these defines. There is no such library here to link, so the adapters are only compiled.
 file(GLOB adapters CONFIGURE_DEPENDS ${vicinity_SOURCE_DIR}/src/vicinity/subjects/detour_*.cpp
-  ${vicinity_SOURCE_DIR}/src/vicinity/*/*/subject*_detour.cpp)
+  ${vicinity_SOURCE_DIR}/src/vicinity/*/*/subject*_detour.cpp ${vicinity_SOURCE_DIR}/src/vicinity/queries/move/subject.cpp)
 foreach(define DT_POLYREF64 DT_VIRTUAL_QUERYFILTER)
   string(TOLOWER adapters_with_${define} name)
   add_library(${name} OBJECT ${adapters} ${vicinity_SOURCE_DIR}/src/vicinity/detour/cure.cpp)

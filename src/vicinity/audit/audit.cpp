@@ -32,39 +32,28 @@ struct Mark {
     const Cause* cause = nullptr;
 };
 
+/// A twelfth of an agent's radius, which is 5 cm for a person.
+float noticeable_on(const io::Level& level) {
+    float least = level.tiles.empty() ? 0 : level.tiles[0].tile.walkable_radius;
+    for (const io::StoredTile& stored : level.tiles) least = std::min(least, stored.tile.walkable_radius);
+    return least / 12;
+}
+
 class Audit {
 public:
-    Audit(const io::Level& level, const check::TargetRow& target, const subjects::Subject& subject,
-          const Options& options)
+    Audit(const io::Level& level, const subjects::Subject& subject, const Options& options)
         : level_(level),
-          query_(*target.code.query()),
+          subject_(subject),
           options_(options),
+          noticeable_(options.noticeable.value_or(noticeable_on(level))),
           loaded_(level, subject),
-          cutter_{level, loaded_.numbering, target, subject},
-          links_(level, loaded_),
-          probes_(options.sample == 0 ? query_.probes(graph(), options.question)
-                                      : generate::probe_at_random(graph(), options.sample, options.seed)),
-          marks_(probes_.size()) {}
+          links_(level, loaded_) {}
 
-    model::AuditReport run() {
-        ask_everywhere();
-        model::AuditReport report{level_.name, std::string(loaded_.world->traits().name),
-                                  options_.question.radius};
-        report.asked_for = query_.describe(options_.question);
+    model::AuditReport run(std::span<const check::TargetRow* const> queries) {
+        model::AuditReport report{level_.name, std::string(subject_.traits().name), options_.question.radius};
         report.tallies.resize(graph().nodes.size());
-        std::map<const Cause*, std::vector<std::size_t>> wrong;
-        for (std::size_t i = 0; i < probes_.size(); ++i) {
-            if (!marks_[i].asked) continue;
-            model::Tally& tally = report.tallies[probes_[i].node];
-            ++tally.queries;
-            ++report.queries;
-            report.abstained += marks_[i].abstained ? 1 : 0;
-            if (marks_[i].cause == nullptr) continue;
-            ++tally.wrong;
-            ++report.wrong;
-            wrong[marks_[i].cause].push_back(i);
-        }
-        for (auto& [cause, probes] : wrong) add_wrong_answers(*cause, probes);
+        for (const check::TargetRow* target : queries) audit(*target, report);
+        target_ = queries.front();
         add_faults_of_loading();
         report.flaws = find_flaws(links_, level_.options.tolerance);
 
@@ -74,10 +63,10 @@ public:
         loaded_.numbering.to_file(report.graph);
         for (model::Flaw& flaw : report.flaws)
             std::ranges::transform(flaw.polygons, flaw.polygons.begin(), to_file);
-        for (auto& [cause, draft] : drafts_)
+        for (auto& [key, draft] : drafts_)
             report.findings.push_back(finish(std::move(draft), report.graph, to_file));
         std::ranges::sort(report.findings, {}, [](const model::Finding& finding) {
-            return std::pair(~finding.count, finding.cause);
+            return std::tuple(~finding.count, finding.cause, finding.query);
         });
         return report;
     }
@@ -92,17 +81,50 @@ private:
 
     const model::Graph& graph() const { return links_.verdict.right; }
 
+    const check::Query& query() const { return *target_->code.query(); }
+    CaseCutter cutter() const { return {level_, loaded_.numbering, *target_, subject_}; }
+
+    void audit(const check::TargetRow& target, model::AuditReport& report) {
+        target_ = &target;
+        const model::Question& question = options_.question;
+        probes_ = options_.sample == 0
+                      ? query().probes(graph(), question)
+                      : generate::probe_at_random(graph(), options_.sample, options_.seed,
+                                                  question.radius * generate::step_for_radius);
+        marks_.assign(probes_.size(), {});
+        next_ = hangs_ = 0;
+        ask_everywhere();
+
+        report.asked_for += (report.asked_for.empty() ? "" : "; ") + query().describe(question);
+        model::Tally& all = report.by_query.emplace_back(target.name, model::Tally{}).second;
+        std::map<const Cause*, std::vector<std::size_t>> wrong;
+        for (std::size_t i = 0; i < probes_.size(); ++i) {
+            if (!marks_[i].asked) continue;
+            for (model::Tally* tally : {&all, &report.tallies[probes_[i].node]}) {
+                ++tally->queries;
+                tally->wrong += marks_[i].cause != nullptr ? 1 : 0;
+            }
+            report.abstained += marks_[i].abstained ? 1 : 0;
+            if (marks_[i].cause != nullptr) wrong[marks_[i].cause].push_back(i);
+        }
+        report.queries += all.queries;
+        report.wrong += all.wrong;
+        for (auto& [cause, probes] : wrong) add_wrong_answers(*cause, probes);
+    }
+
     model::Question question_at(std::size_t probe) const {
         model::Question question = options_.question;
         question.start = graph().nodes[probes_[probe].node].ref;
         question.centre = probes_[probe].centre;
-        return question;
+        question.end = probes_[probe].end;
+        return query().form().arguments.only(question);
     }
 
     void work() {
         constexpr std::size_t batch = 256;
-        const std::unique_ptr<check::Asker> asker = query_.asker(*loaded_.world);
-        const std::unique_ptr<check::Judge> judge = query_.judge(*asker, *loaded_.world, links_);
+        const std::unique_ptr<check::Asker> asker = query().asker(*loaded_.world);
+        const std::unique_ptr<check::Judge> judge =
+            query().judge(*asker, *loaded_.world, links_, noticeable_);
         for (std::size_t first = 0; (first = next_.fetch_add(batch)) < probes_.size();) {
             for (std::size_t i = first; i < std::min(first + batch, probes_.size()) && hangs_ < most_hangs;
                  ++i) {
@@ -127,15 +149,23 @@ private:
     }
 
     Draft& draft_for(const Cause& cause) {
-        const model::Finding blank{std::string(cause.name), std::string(cause.meaning),
-                                   std::string(cause.cure), 0, options_.accepted.contains(&cause)};
-        return drafts_.try_emplace(&cause, Draft{blank}).first->second;
+        const model::Finding blank{std::string(cause.name),
+                                   std::string(cause.meaning),
+                                   std::string(cause.cure),
+                                   0,
+                                   options_.accepted.contains(&cause),
+                                   {},
+                                   std::string(target_->name)};
+        return drafts_.try_emplace({target_, &cause}, Draft{blank}).first->second;
     }
 
     static void add_example(Draft& draft, model::Example example,
                             std::unique_ptr<check::Comparison> answers) {
+        const std::string& query = draft.finding.query;
         if (!example.case_text.empty())
-            example.case_file = fmt::format("{}-{}.case", draft.finding.cause, draft.answers.size() + 1);
+            example.case_file =
+                fmt::format("{}{}-{}.case", query == check::default_query().name ? "" : query + "-",
+                            draft.finding.cause, draft.answers.size() + 1);
         draft.finding.examples.push_back(std::move(example));
         draft.answers.push_back(std::move(answers));
     }
@@ -163,19 +193,21 @@ private:
             draft.finding.meaning += " The audit stopped early for that.";
         std::ranges::sort(probes, {}, [this](std::size_t i) { return std::pair(~marks_[i].harm, i); });
 
-        const std::unique_ptr<check::Asker> asker = query_.asker(*loaded_.world);
-        const std::unique_ptr<check::Judge> judge = query_.judge(*asker, *loaded_.world, links_);
+        const std::unique_ptr<check::Asker> asker = query().asker(*loaded_.world);
+        const std::unique_ptr<check::Judge> judge =
+            query().judge(*asker, *loaded_.world, links_, noticeable_);
         for (std::size_t i = 0; i < probes.size() && draft.answers.size() < examples_per_cause; ++i) {
             const model::Question question = question_at(probes[i]);
-            const auto is_near = [&question](const model::Example& other) {
-                return std::hypot(question.centre.x - other.centre.x, question.centre.z - other.centre.z) <=
-                       2 * question.radius;
+            const model::Point& place = probes_[probes[i]].centre;
+            const auto is_near = [&](const model::Example& other) {
+                return std::hypot(place.x - other.centre.x, place.z - other.centre.z) <=
+                       2 * options_.question.radius;
             };
             if (std::ranges::any_of(draft.finding.examples, is_near)) continue;
             check::Judgement judged = judge->judge(question, false);
-            model::Example example{question.start, question.centre};
+            model::Example example{question.start, place};
             if (options_.for_page || &cause == &check::crash || &cause == &check::hang)
-                example.case_text = cutter_.around_question(question, judged.answers->polygons(), cause);
+                example.case_text = cutter().around_question(question, judged.answers->polygons(), cause);
             add_example(draft, std::move(example), std::move(judged.answers));
         }
     }
@@ -193,7 +225,7 @@ private:
                      {place.x, place.y, place.z},
                      {},
                      {},
-                     options_.for_page || !cause.known ? cutter_.around_tile(tile, cause) : ""},
+                     options_.for_page || !cause.known ? cutter().around_tile(tile, cause) : ""},
                     nullptr);
     }
 
@@ -206,7 +238,9 @@ private:
         // A link that should not be there sends paths through walls, even if it spoils no answer here.
         // The drop-in is not blamed for it, since it never follows one.
         const bool counts_false_links =
-            loaded_.world->traits().stock_queries() && !drafts_.contains(&check::false_link);
+            loaded_.world->traits().stock_queries() && std::ranges::none_of(drafts_, [](const auto& draft) {
+                return draft.first.second == &check::false_link;
+            });
         for (std::size_t i = 0; i < links_.causes.size(); ++i) {
             const Cause& cause = *links_.causes[i];
             if (cause.known && !(&cause == &check::false_link && counts_false_links)) continue;
@@ -218,24 +252,26 @@ private:
     }
 
     const io::Level& level_;
-    const check::Query& query_;
+    const subjects::Subject& subject_;
     const Options& options_;
+    float noticeable_;
     subjects::LoadedLevel loaded_;
-    CaseCutter cutter_;
     check::JudgedLinks links_;
+
+    const check::TargetRow* target_ = nullptr;  ///< the query in hand, which the next four are of
     std::vector<generate::Probe> probes_;
     std::vector<Mark> marks_;  ///< one for each probe
     std::atomic<std::size_t> next_ = 0;
     std::atomic<std::size_t> hangs_ = 0;
-    std::map<const Cause*, Draft> drafts_;
+    std::map<std::pair<const check::TargetRow*, const Cause*>, Draft> drafts_;
     std::size_t faults_shown_ = 0;
 };
 
 }  // namespace
 
-model::AuditReport run_audit(const io::Level& level, const check::TargetRow& query,
+model::AuditReport run_audit(const io::Level& level, std::span<const check::TargetRow* const> queries,
                              const subjects::Subject& subject, const Options& options) {
-    return Audit(level, query, subject, options).run();
+    return Audit(level, subject, options).run(queries);
 }
 
 }  // namespace vicinity::audit

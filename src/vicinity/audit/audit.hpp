@@ -15,14 +15,16 @@ struct Options {
     std::uint64_t seed = 1;
     unsigned jobs = 1;
     check::Accepted accepted;
+    std::optional<float>
+        noticeable;  ///< the least error in a position that counts; or else by the agents' radius
     bool for_page =
         false;  ///< give every example pictures and a text case; a crash or a hang always gets a case
     std::function<void(std::uint64_t done, std::uint64_t all)> progress;  ///< called on the caller's thread
 };
 
-/// Asks the subject a query all over the level, and judges each answer by the oracle. The report does not
+/// Asks the subject each query all over the level, and judges each answer by the oracle. The report does not
 /// depend on the number of jobs. Throws a std::runtime_error if the subject cannot hold the level.
-model::AuditReport run_audit(const io::Level& level, const check::TargetRow& query,
+model::AuditReport run_audit(const io::Level& level, std::span<const check::TargetRow* const> queries,
                              const subjects::Subject& subject, const Options& options);
 
 }  // namespace vicinity::audit

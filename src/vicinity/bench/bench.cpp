@@ -14,9 +14,11 @@ std::vector<model::Question> choose_questions(const subjects::LoadedLevel& loade
         .radius = work.radius, .max_results = results, .max_nodes = std::max(1024U, 2 * results)};
     const model::Graph graph = loaded.world->graph();
     std::vector<model::Question> questions;
-    for (const auto& [node, centre] : generate::probe_at_random(graph, work.queries, work.seed)) {
+    for (const auto& [node, centre, end] :
+         generate::probe_at_random(graph, work.queries, work.seed, work.radius * generate::step_for_radius)) {
         question.start = loaded.numbering.to_file(graph.nodes[node].ref);
         question.centre = centre;
+        question.end = end;
         questions.push_back(question);
     }
     return questions;

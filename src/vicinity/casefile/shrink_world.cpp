@@ -81,14 +81,26 @@ void shrink_tile(Shrinker& shrinker, const AddTile& add) {
         bool had_detail = false;
         for (Polygon& polygon : tile_in(world, add.id).polygons) {
             had_detail |= !std::exchange(polygon.detail_points, {}).empty();
-            polygon.detail_triangles.clear();
+            had_detail |= !std::exchange(polygon.detail_triangles, {}).empty();
         }
         return had_detail;
     });
 }
 
-void shrink_question(Shrinker& shrinker, std::size_t step, std::span<const Simplification> simplifications) {
-    for (const Simplification simplify : simplifications) {
+/// These give false if the question was so already.
+template <auto Argument>
+bool reset(Question& question) {
+    return std::exchange(question.*Argument, Question{}.*Argument) != Question{}.*Argument;
+}
+
+bool halve_walk(Question& question) {
+    return std::exchange(question.moves, question.moves - question.moves / 2) != 1;
+}
+
+void shrink_question(Shrinker& shrinker, std::size_t step) {
+    for (const auto simplify :
+         {reset<&Question::max_results>, reset<&Question::max_nodes>, reset<&Question::include>,
+          reset<&Question::exclude>, reset<&Question::with_openings>, halve_walk}) {
         shrinker.attempt<WorldCase>(
             [&](WorldCase& world) { return simplify(std::get<Ask>(world.steps[step]).question); });
     }
@@ -128,7 +140,7 @@ void keep_polygons(WorldCase& world, std::uint32_t tile, const std::vector<bool>
     keep_only(world.steps, steps);
 }
 
-void shrink_world(Shrinker& shrinker, std::span<const Simplification> simplifications) {
+void shrink_world(Shrinker& shrinker) {
     const auto steps = [&shrinker]() -> const auto& { return shrinker.best<WorldCase>().steps; };
     shrinker.thin<WorldCase>(steps().size(), [](WorldCase& world, const std::vector<bool>& keep) {
         keep_steps(world, keep);
@@ -136,7 +148,7 @@ void shrink_world(Shrinker& shrinker, std::span<const Simplification> simplifica
     });
     for (const AddTile& add : additions(shrinker)) shrink_tile(shrinker, add);
     for (std::size_t i = 0; i < steps().size(); ++i) {
-        if (std::holds_alternative<Ask>(steps()[i])) shrink_question(shrinker, i, simplifications);
+        if (std::holds_alternative<Ask>(steps()[i])) shrink_question(shrinker, i);
     }
 }
 

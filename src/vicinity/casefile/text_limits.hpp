@@ -15,5 +15,6 @@ inline constexpr std::uint32_t fill = 70'000;
 inline constexpr std::uint32_t filled_in_all = 1'000'000;
 inline constexpr std::uint32_t buffer = 1U << 20;  ///< `max_results` and `max_nodes`, unless `unlimited`
 inline constexpr std::size_t detail_mesh = 255;    ///< a polygon's detail points, and its triangles
+inline constexpr std::size_t moves = 10000;
 
 }  // namespace vicinity::casefile::text_limits

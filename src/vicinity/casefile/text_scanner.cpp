@@ -171,7 +171,7 @@ void TextScanner::fail_at(std::size_t line_number, std::string_view problem) {
     throw TextError(fmt::format("line {}: {}", std::max<std::size_t>(line_number, 1), problem));
 }
 
-LineKeys::LineKeys(TextScanner& in, Names required, Names optional)
+LineKeys::LineKeys(TextScanner& in, const Names& required, const Names& optional)
     : in_(in), keys_(required), required_(required.size()), seen_(required.size() + optional.size()) {
     for (const std::string_view key : optional) keys_.push_back(key);
 }

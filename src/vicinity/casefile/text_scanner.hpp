@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <limits>
 #include <stdexcept>
 #include <string>
@@ -78,8 +77,8 @@ inline model::Point read_point(TextScanner& in, FloatRange range = FloatRange::f
 /// The keys on the rest of a line, which come in any order, each at most once.
 class LineKeys {
 public:
-    using Names = std::initializer_list<std::string_view>;
-    LineKeys(TextScanner& in, Names required, Names optional = {});
+    using Names = std::vector<std::string_view>;
+    LineKeys(TextScanner& in, const Names& required, const Names& optional = {});
 
     /// Takes a key, whose values the caller then reads. False at the line's end, if no required key is
     /// missing.

@@ -62,7 +62,6 @@ void read_detail_mesh(TextScanner& in, Polygon& polygon) {
         refuse_more(polygon.detail_points.size(), "detail points");
         polygon.detail_points.push_back(read_point(in));
     }
-    if (polygon.detail_points.empty()) return;
     const std::size_t last =
         std::min<std::size_t>(polygon.corners.size() + polygon.detail_points.size() - 1, 255);
     for (; in.accept("triangle"); in.next_line()) {
@@ -176,7 +175,7 @@ std::uint32_t read_buffer_size(TextScanner& in, std::uint32_t least) {
     return static_cast<std::uint32_t>(in.whole("'unlimited' or a size", least, text_limits::buffer));
 }
 
-WorldCase read_world(TextScanner& in, AskReader read_ask) {
+WorldCase read_world(TextScanner& in, const Arguments& taken) {
     WorldCase world{.settings = read_settings(in)};
     TileIds added;
     while (in.peek() != "end") {
@@ -188,7 +187,7 @@ WorldCase read_world(TextScanner& in, AskReader read_ask) {
         } else if (in.accept("set-flags")) {
             world.steps.emplace_back(read_set_flags(in, added));
         } else if (in.accept("ask")) {
-            world.steps.emplace_back(read_ask(in, added));
+            world.steps.emplace_back(read_ask(in, added, taken));
         } else {
             in.expected("'add-tile', 'remove-tile', 'set-flags', 'ask' or 'end'");
         }

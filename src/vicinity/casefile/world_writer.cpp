@@ -17,7 +17,7 @@ void write_polygon(TextWriter& out, std::size_t index, const Polygon& polygon) {
     out.put("\n");
     for (std::size_t i = 0; i < polygon.corners.size(); ++i)
         out.put("    corner {} {}\n", spelt(polygon.corners[i]), spelt_edge(polygon.edges.at(i)));
-    if (!polygon.detail_points.empty()) out.require_version(2);
+    if (!polygon.detail_points.empty() || !polygon.detail_triangles.empty()) out.require_version(2);
     for (const Point& point : polygon.detail_points) out.put("    detail {}\n", spelt(point));
     for (const auto& [a, b, c] : polygon.detail_triangles) out.put("    triangle {} {} {}\n", a, b, c);
 }
@@ -43,7 +43,7 @@ void write_add_tile(TextWriter& out, const AddTile& add) {
 
 }  // namespace
 
-void write_world(TextWriter& out, const WorldCase& world, AskWriter write_ask) {
+void write_world(TextWriter& out, const WorldCase& world, const Arguments& taken) {
     const Settings& settings = world.settings;
     out.put("world origin {} tile-size {} {} salt-bits {} tile-bits {} polygon-bits {} tolerance {}\n",
             spelt(settings.origin), settings.tile_width, settings.tile_depth, settings.salt_bits,
@@ -54,7 +54,7 @@ void write_world(TextWriter& out, const WorldCase& world, AskWriter write_ask) {
         if (const auto* set = std::get_if<SetFlags>(&step))
             out.put("set-flags tile {} polygon {} flags {:#x}\n", set->place.tile, set->place.polygon,
                     set->flags);
-        if (const auto* ask = std::get_if<Ask>(&step)) write_ask(out, *ask);
+        if (const auto* ask = std::get_if<Ask>(&step)) write_ask(out, *ask, taken);
     }
 }
 

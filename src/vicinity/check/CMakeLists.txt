@@ -1,6 +1,6 @@
 add_library(vicinity_check STATIC
-  cases.cpp cause.cpp finding.cpp judged_links.cpp process.cpp run.cpp targets.cpp verdict.cpp world_run.cpp
-  world_target.cpp)
+  cases.cpp cause.cpp finding.cpp judged_links.cpp process.cpp run.cpp targets.cpp verdict.cpp walk_comparison.cpp
+  walk_judge.cpp world_run.cpp world_target.cpp)
 vicinity_target(vicinity_check)
 target_include_directories(vicinity_check PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(vicinity_check PUBLIC

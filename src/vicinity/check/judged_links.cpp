@@ -31,7 +31,8 @@ Accepted unavoidable_causes(const subjects::Traits& subject) {
 }
 
 JudgedLinks::JudgedLinks(const subjects::World& world, const oracle::Linker& model)
-    : claimed(world.graph()),
+    : linker(&model),
+      claimed(world.graph()),
       verdict(model.judge(claimed,
                           world.traits().stock_links ? oracle::Precision::single : oracle::Precision::full)) {
     for (const oracle::LinkFault& fault : verdict.faults) {
@@ -50,6 +51,11 @@ std::vector<const model::Graph*> JudgedLinks::walked_by(const subjects::Traits& 
 }
 
 JudgedLinks::JudgedLinks(const io::Level& level, const subjects::LoadedLevel& loaded)
-    : JudgedLinks(*loaded.world, model_of(level, loaded)) {}
+    : JudgedLinks(*loaded.world, std::make_shared<const oracle::Linker>(model_of(level, loaded))) {}
+
+JudgedLinks::JudgedLinks(const subjects::World& world, std::shared_ptr<const oracle::Linker> model)
+    : JudgedLinks(world, *model) {
+    own_linker_ = std::move(model);
+}
 
 }  // namespace vicinity::check

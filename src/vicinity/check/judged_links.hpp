@@ -29,6 +29,7 @@ Accepted unavoidable_causes(const subjects::Traits& subject);
 
 /// A subject's links beside the oracle's.
 struct JudgedLinks {
+    /// The model must outlive it.
     JudgedLinks(const subjects::World& world, const oracle::Linker& model);
     JudgedLinks(const io::Level& level, const subjects::LoadedLevel& loaded);
 
@@ -39,10 +40,15 @@ struct JudgedLinks {
     /// and a linked Detour may be either.
     std::vector<const model::Graph*> walked_by(const subjects::Traits& subject) const;
 
+    const oracle::Linker* linker = nullptr;  ///< null if the links are taken on trust
     model::Graph claimed;
     std::optional<model::Graph> less_false_links;  ///< if it has any
     oracle::LinkVerdict verdict;
     std::vector<const Cause*> causes;  ///< one for each of the verdict's faults
+
+private:
+    JudgedLinks(const subjects::World& world, std::shared_ptr<const oracle::Linker> model);
+    std::shared_ptr<const oracle::Linker> own_linker_;
 };
 
 }  // namespace vicinity::check

@@ -7,8 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "vicinity/casefile/shrink_world.hpp"
-#include "vicinity/casefile/world_text.hpp"
 #include "vicinity/check/judged_links.hpp"
 #include "vicinity/generate/probes.hpp"
 #include "vicinity/generate/question_site.hpp"
@@ -74,18 +72,19 @@ public:
     virtual Judgement judge(const model::Question& question, bool every_way) = 0;
 };
 
-/// How a query's questions are made, written in a case and cut down.
+/// What a query's questions hold, and how they are made.
 struct QuestionForm {
+    model::Arguments arguments;
     generate::QuestionGenerator generate;
-    casefile::AskReader read;
-    casefile::AskWriter write;
-    std::vector<casefile::Simplification> simplifications;
 };
 
 class Query {
 public:
     virtual ~Query() = default;
     virtual const QuestionForm& form() const = 0;
+
+    /// Whether the subject has this query at all.
+    virtual bool is_in(const subjects::Subject& /*subject*/) const { return true; }
 
     /// What it is asked for, such as "the polygons within 2 of a point".
     virtual std::string describe(const model::Question& question) const = 0;
@@ -95,10 +94,10 @@ public:
                                                 const model::Question& question) const = 0;
 
     /// What they are given must outlive them. An asker outlasts changes to its world; a judge takes one that
-    /// this query made.
+    /// this query made, and passes over an error in a position that is not `noticeable`, a length.
     virtual std::unique_ptr<Asker> asker(const subjects::World& world) const = 0;
-    virtual std::unique_ptr<Judge> judge(Asker& asker, const subjects::World& world,
-                                         const JudgedLinks& links) const = 0;
+    virtual std::unique_ptr<Judge> judge(Asker& asker, const subjects::World& world, const JudgedLinks& links,
+                                         float noticeable) const = 0;
 };
 
 }  // namespace vicinity::check

@@ -45,6 +45,9 @@ public:
     /// One pass.
     virtual void shrink(casefile::Shrinker& shrinker) const = 0;
 
+    /// False if the subject lacks what it checks. `run_case` then refuses its cases.
+    virtual bool runs_on(const subjects::Subject& /*subject*/) const { return true; }
+
     /// Adds known failures to the run's verdict, and throws `Stop` at any other.
     virtual void check(const model::Body& body, Run& run) const = 0;
 
@@ -79,7 +82,13 @@ std::span<const TargetRow> all_targets();
 /// Throws a std::runtime_error that lists the targets, if there is none of that name.
 const TargetRow& target_named(std::string_view name);
 
-/// The first that is a query: what the commands ask.
-const TargetRow& default_query();
+/// Those that are queries. The commands ask the first, unless another is named.
+const std::vector<const TargetRow*>& all_queries();
+inline const TargetRow& default_query() {
+    return *all_queries().front();
+}
+
+/// Throws `subjects::Unsupported` unless the target runs on the subject.
+void require_runs_on(const TargetRow& target, const subjects::Subject& subject);
 
 }  // namespace vicinity::check

@@ -33,9 +33,21 @@ const TargetRow& target_named(std::string_view name) {
     throw std::runtime_error(message);
 }
 
-const TargetRow& default_query() {
-    return *std::ranges::find_if(all_targets(),
-                                 [](const TargetRow& row) { return row.code.query() != nullptr; });
+const std::vector<const TargetRow*>& all_queries() {
+    static const std::vector<const TargetRow*> queries = [] {
+        std::vector<const TargetRow*> found;
+        for (const TargetRow& row : all_targets()) {
+            if (row.code.query() != nullptr) found.push_back(&row);
+        }
+        return found;
+    }();
+    return queries;
+}
+
+void require_runs_on(const TargetRow& target, const subjects::Subject& subject) {
+    if (target.code.runs_on(subject)) return;
+    throw subjects::Unsupported("the subject " + std::string(subject.traits().name) + " has no query '" +
+                                std::string(target.name) + "' in this build");
 }
 
 }  // namespace vicinity::check

@@ -81,7 +81,8 @@ model::Question WorldRun::question_of(const model::Ask& ask) const {
 
 bool WorldRun::may_ask(const model::Question& question) {
     const model::Point& centre = question.centre;
-    if (std::isfinite(double{centre.x} + centre.y + centre.z + question.radius) ||
+    if (std::isfinite(double{centre.x} + centre.y + centre.z + question.radius + question.end.x +
+                      question.end.y + question.end.z) ||
         !run_.subject.assumes_finite_numbers())
         return true;
     run_.verdict.abstained = true;

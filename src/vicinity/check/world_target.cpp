@@ -1,5 +1,7 @@
 #include "vicinity/check/world_target.hpp"
 
+#include "vicinity/casefile/shrink_world.hpp"
+#include "vicinity/casefile/world_text.hpp"
 #include "vicinity/check/world_run.hpp"
 #include "vicinity/generate/world.hpp"
 
@@ -10,19 +12,24 @@ unsigned WorldTarget::newest_version() const {
 }
 
 model::Body WorldTarget::generate(generate::Choices& choices, unsigned version) const {
-    return generate::generate_world(choices, version, asked_.form().generate);
+    model::WorldCase world = generate::generate_world(choices, version, asked_.form().generate);
+    for (model::Step& step : world.steps) {
+        if (auto* ask = std::get_if<model::Ask>(&step))
+            ask->question = asked_.form().arguments.only(ask->question);
+    }
+    return world;
 }
 
 model::Body WorldTarget::read(casefile::TextScanner& in) const {
-    return read_world(in, asked_.form().read);
+    return read_world(in, asked_.form().arguments);
 }
 
 void WorldTarget::write(casefile::TextWriter& out, const model::Body& body) const {
-    write_world(out, std::get<model::WorldCase>(body), asked_.form().write);
+    write_world(out, std::get<model::WorldCase>(body), asked_.form().arguments);
 }
 
 void WorldTarget::shrink(casefile::Shrinker& shrinker) const {
-    shrink_world(shrinker, asked_.form().simplifications);
+    shrink_world(shrinker);
 }
 
 void QueryTarget::check(const model::Body& body, Run& run) const {
@@ -36,7 +43,7 @@ void QueryTarget::check(const model::Body& body, Run& run) const {
             continue;
         }
         const JudgedLinks& links = steps.links();
-        if (!judge) judge = asked_.judge(*asker, steps.world(), links);
+        if (!judge) judge = asked_.judge(*asker, steps.world(), links, 0);
         const model::Question question = steps.question_of(std::get<model::Ask>(step));
         if (!steps.may_ask(question)) continue;
         const Judgement judged = judge->judge(question, true);

@@ -15,6 +15,7 @@ public:
     model::Body read(casefile::TextScanner& in) const override;
     void write(casefile::TextWriter& out, const model::Body& body) const override;
     void shrink(casefile::Shrinker& shrinker) const override;
+    bool runs_on(const subjects::Subject& subject) const override { return asked_.is_in(subject); }
     bool has_picture() const override { return true; }
 
 protected:

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <sstream>
 
 #include "vicinity/check/finding.hpp"
@@ -16,6 +17,7 @@ namespace vicinity::cli {
 namespace {
 
 namespace fs = std::filesystem;
+using QueryTally = std::pair<std::string, model::Tally>;
 
 std::uint64_t failed_in(const model::AuditReport& report) {
     std::uint64_t failed = 0;
@@ -41,6 +43,7 @@ Json to_json(const model::Finding& finding, const fs::path& folder) {
              {"case", example.case_file.empty() ? Json() : Json((folder / example.case_file).string())}});
     }
     return {{"cause", finding.cause},
+            {"query", finding.query},
             {"count", finding.count},
             {"accepted", finding.accepted},
             {"places", places}};
@@ -51,6 +54,8 @@ Json to_json(const model::AuditReport& report, const fs::path& folder) {
         {"file", report.mesh_name},      {"subject", report.subject}, {"radius", for_json(report.radius)},
         {"queries", report.queries},     {"wrong", report.wrong},     {"failed", failed_in(report)},
         {"abstained", report.abstained}, {"findings", Json::array()}, {"flaws", Json::array()}};
+    for (const auto& [query, tally] : report.by_query)
+        json["by_query"][query] = {{"queries", tally.queries}, {"wrong", tally.wrong}};
     for (const model::Finding& finding : report.findings)
         json["findings"].push_back(to_json(finding, folder));
     for (const model::Flaw& flaw : report.flaws) {
@@ -61,15 +66,21 @@ Json to_json(const model::AuditReport& report, const fs::path& folder) {
     return json;
 }
 
-void print(const model::Finding& finding, std::uint64_t queries, const fs::path& folder) {
-    fmt::print("\n  {}: {} ({}){}\n    {}\n", finding.cause, finding.count, share(finding.count, queries),
-               finding.accepted ? ", accepted" : "", finding.meaning);
+void print(const model::Finding& finding, const model::AuditReport& report, const fs::path& folder) {
+    const std::uint64_t queries =
+        std::ranges::find(report.by_query, finding.query, &QueryTally::first)->second.queries;
+    fmt::print("\n  {}{}: {} ({}){}\n    {}\n", finding.cause,
+               report.by_query.size() > 1 ? " in " + finding.query : "", finding.count,
+               share(finding.count, queries), finding.accepted ? ", accepted" : "", finding.meaning);
     for (const model::Example& example : finding.examples) {
         const auto& [x, y, z] = example.centre;
         const std::size_t expected = example.expected.polygons;
         const std::size_t returned = example.actual.polygons;
         fmt::print("    at {},{},{} in polygon {}", x, y, z, example.start);
-        if (expected != returned)
+        if (!example.actual.brief.empty())
+            fmt::print(": {}\n      where the right answer is {}", example.actual.brief,
+                       example.expected.brief);
+        else if (expected != returned)
             fmt::print(": {}, where the right answer has {}", counted(returned, "polygon"), expected);
         fmt::print("\n");
         if (example.case_file.empty()) continue;
@@ -88,12 +99,21 @@ void print(const model::AuditReport& report, const fs::path& folder) {
         fmt::print("  {} of {} {} wrong ({}).\n", report.wrong, counted(report.queries, "answer"),
                    report.wrong == 1 ? "is" : "are", share(report.wrong, report.queries));
     }
+    for (const auto& [query, tally] : report.by_query) {
+        if (report.by_query.size() > 1)
+            fmt::print("    {:<14}{:>9} of {:>9} ({})\n", query, tally.wrong, tally.queries,
+                       share(tally.wrong, tally.queries));
+    }
     if (report.abstained != 0)
-        fmt::print("  {} had a portal within rounding of the radius, and went unjudged.\n", report.abstained);
-    for (const model::Finding& finding : report.findings) print(finding, report.queries, folder);
+        fmt::print("  {} hung on a rounding, such as a portal at the radius, and went unjudged.\n",
+                   report.abstained);
+    for (const model::Finding& finding : report.findings) print(finding, report, folder);
 
     std::map<std::string, std::string> cures;
-    for (const model::Finding& finding : report.findings) cures[finding.cure] += ", " + finding.cause;
+    std::set<std::string> named;
+    for (const model::Finding& finding : report.findings) {
+        if (named.insert(finding.cause).second) cures[finding.cure] += ", " + finding.cause;
+    }
     for (const auto& [cure, causes] : cures) {
         fmt::print("\n  The cure for {}:\n", causes.substr(2));
         std::istringstream lines(cure);
@@ -136,13 +156,25 @@ void print_summary(const Json& all, std::size_t errors) {
 int audit(const Arguments& arguments) {
     const subjects::Subject& subject = subject_or_detour(arguments);
     const bool wants_report = !arguments.report.empty();
-    audit::Options options{
-        {.radius = arguments.radius, .max_results = arguments.max_results.value_or(model::unlimited)},
-        arguments.count.value_or(0),
-        arguments.seed,
-        arguments.jobs,
-        check::parse_accepted(arguments.accept),
-        wants_report};
+    audit::Options options{{.radius = arguments.radius.value_or(usual_radius),
+                            .max_results = arguments.max_results.value_or(model::unlimited)},
+                           arguments.count.value_or(0),
+                           arguments.seed,
+                           arguments.jobs,
+                           check::parse_accepted(arguments.accept),
+                           arguments.noticeable,
+                           wants_report};
+
+    std::vector<const check::TargetRow*> queries;
+    std::string others;
+    for (const check::TargetRow* row : check::all_queries()) {
+        if (arguments.query == "all" ? row->code.runs_on(subject) : row == &chosen_query(arguments)) {
+            require_runs_on(*row, subject);
+            queries.push_back(row);
+        } else if (row->code.runs_on(subject)) {
+            others += fmt::format(", {}", row->name);
+        }
+    }
 
     Json maps = Json::array();
     const bool is_folder = fs::is_directory(arguments.mesh);
@@ -154,7 +186,7 @@ int audit(const Arguments& arguments) {
             options.progress = [&progress](std::uint64_t done, std::uint64_t all) {
                 progress.show(done, all);
             };
-            return run_audit(level, check::default_query(), subject, options);
+            return run_audit(level, queries, subject, options);
         }();
 
         fs::path folder = wants_report ? arguments.report : check::findings_folder("vicinity-findings");
@@ -177,6 +209,9 @@ int audit(const Arguments& arguments) {
     all["errors"] = visited.errors;
     if (arguments.json) print_json(all);
     if (is_folder && !arguments.json) print_summary(all, visited.errors.size());
+    if (arguments.query.empty() && !others.empty() && !arguments.json)
+        fmt::print("\n  This was the {} query. --query all audits the others too: {}.\n", queries[0]->name,
+                   others.substr(2));
     if (!visited.errors.empty()) return exit_bad_input;
     if (all["queries"] == 0 && all["failed"] == 0)
         throw std::runtime_error(arguments.mesh.string() + ": it has no ground, so nothing was checked");

@@ -7,10 +7,10 @@
 
 namespace vicinity::cli {
 
-CaseStream::CaseStream(std::uint64_t seed) : seed_(seed) {
+CaseStream::CaseStream(std::uint64_t seed, const subjects::Subject& subject) : seed_(seed) {
     constexpr int cases_for_a_turn = 1000;
     for (const check::TargetRow& target : check::all_targets()) {
-        if (target.subjects.empty()) continue;
+        if (target.subjects.empty() || !target.code.runs_on(subject)) continue;
         for (model::Body& body : target.code.fixed_cases())
             fixed_.push_back({std::string(target.name), std::move(body)});
         turns_.insert(turns_.end(), std::max(1, target.property_cases / cases_for_a_turn), &target);

@@ -11,7 +11,7 @@ namespace vicinity::cli {
 /// from each target and each version of its generator in turn. A seed gives the same ones on every machine.
 class CaseStream {
 public:
-    explicit CaseStream(std::uint64_t seed);
+    CaseStream(std::uint64_t seed, const subjects::Subject& subject);
 
     std::uint64_t fixed_count() const { return fixed_.size(); }
     model::Case at(std::uint64_t number) const;

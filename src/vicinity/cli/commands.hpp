@@ -1,13 +1,12 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "vicinity/subjects/subject.hpp"
+#include "vicinity/check/target.hpp"
 
 // Each command takes its checked arguments and gives the exit code. Bad input is a std::runtime_error.
 namespace vicinity::cli {
@@ -18,6 +17,9 @@ inline constexpr int exit_bad_input = 2;
 
 inline constexpr unsigned most_jobs = 1024;
 
+/// That of the crowd in Recast's demo.
+inline constexpr float usual_radius = 7.2F;
+
 /// Each command reads those that it offers.
 struct Arguments {
     bool json = false;
@@ -27,8 +29,12 @@ struct Arguments {
 
     std::filesystem::path mesh;
     std::optional<float> tolerance;
-    std::array<float, 3> centre{};
-    float radius = 7.2F;
+    std::string query;  ///< empty for the default
+    std::optional<model::Point> centre;
+    std::optional<model::Point> end;
+    std::optional<float> radius;
+    std::optional<float> noticeable;
+    bool with_openings = false;
     std::optional<std::uint64_t> start;
     std::optional<std::uint32_t> max_results;
     std::uint16_t include = 0xffff;
@@ -54,6 +60,11 @@ struct Arguments {
 inline const subjects::Subject& subject_or_detour(const Arguments& arguments) {
     if (!arguments.subject.empty()) return subjects::subject_named(arguments.subject);
     return subjects::subject_named(subjects::find_subject("detour") != nullptr ? "detour" : "classic");
+}
+
+/// The query that is named, or else the default.
+inline const check::TargetRow& chosen_query(const Arguments& arguments) {
+    return arguments.query.empty() ? check::default_query() : check::target_named(arguments.query);
 }
 
 int info(const Arguments& arguments);

@@ -78,16 +78,28 @@ public:
         return app_->add_option_function<std::string>(name, store, help)->type_name("N");
     }
 
-    void centre() const {
-        const auto store = [&centre = arguments_.centre](const std::string& text) {
+    void point(const std::string& name, const char* alias, std::optional<model::Point>& value,
+               const char* help) const {
+        const auto store = [name, &value](const std::string& text) {
             const std::vector<std::string> parts = CLI::detail::split(text, ',');
             if (parts.size() != 3 || text.ends_with(','))
-                throw CLI::ValidationError("--centre", "'" + text + "' is not three numbers, X,Y,Z");
-            for (std::size_t i = 0; i < 3; ++i) centre[i] = to_float("--centre", parts[i]);
+                throw CLI::ValidationError(name, "'" + text + "' is not three numbers, X,Y,Z");
+            value = {to_float(name, parts[0]), to_float(name, parts[1]), to_float(name, parts[2])};
         };
-        app_->add_option_function<std::string>("--centre,--center", store, "Where to look around")
-            ->type_name("X,Y,Z")
-            ->required();
+        app_->add_option_function<std::string>(name + ',' + alias, store, help)->type_name("X,Y,Z");
+    }
+
+    void query(bool offers_all) const {
+        std::vector<std::string> names;
+        for (const check::TargetRow* row : check::all_queries()) names.emplace_back(row->name);
+        if (offers_all) names.emplace_back("all");
+        const std::string choices = CLI::detail::join(names, ", ");
+        const auto check = [names, choices](const std::string& name) {
+            return std::ranges::count(names, name) != 0 ? "" : "'" + name + "' is not one of " + choices;
+        };
+        app_->add_option("--query", arguments_.query, choices + " [" + names[0] + "]")
+            ->type_name("NAME")
+            ->check(check);
     }
 
     void mesh() const {
@@ -149,10 +161,14 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments, int& code) {
     about.mesh();
     about.json();
 
-    const Command ask(app, "query", "Find the polygons around a point", arguments, query, code);
+    const Command ask(app, "query", "Ask one query of a level, such as for the polygons around a point",
+                      arguments, query, code);
     ask.mesh();
-    ask.centre();
-    ask.length("--radius", arguments.radius, "How far to look")->required();
+    ask.query(false);
+    ask.point("--centre", "--center", arguments.centre, "Where to look around, or to move from");
+    ask.length("--radius", arguments.radius, "How far to look");
+    ask.point("--end", "--to", arguments.end, "Where to move to");
+    ask->add_flag("--openings", arguments.with_openings, "List them beside the walls");
     ask.whole("--start", arguments.start, std::uint64_t{0}, ~std::uint64_t{0},
               "The start polygon's ref [the one nearest the centre]");
     ask.max_results("The result buffer's size [room for the whole answer]");
@@ -168,6 +184,7 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments, int& code) {
     const Command judge(app, "audit", "Find where a level gets wrong answers, and why", arguments, audit,
                         code);
     judge.mesh();
+    judge.query(true);
     judge.subject("detour, if it is linked");
     judge.length("--radius", arguments.radius, "Your crowd's collisionQueryRange [7.2]");
     judge.max_results("The result buffer's size; the crowd's is 16 [room for the whole answer]", 1);
@@ -179,11 +196,14 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments, int& code) {
         ->type_name("DIR")
         ->check(check_not_empty);
     judge.tolerance();
+    judge.length("--noticeable", arguments.noticeable,
+                 "The least error in a position that counts [a twelfth of the agents' radius]");
     judge.jobs();
     judge.json();
 
     const Command time(app, "bench", "Time each subject on a level", arguments, bench, code);
     time.mesh();
+    time.query(false);
     time.length("--radius", arguments.radius, "How far to look [7.2]");
     time.max_results("The result buffer's size [room for the whole answer]");
     time.whole("--queries", arguments.count, 1U, 100'000'000U, "How many different ones [20000]");
@@ -237,7 +257,7 @@ int run(int count, char** words) {
     arguments.jobs = std::max(std::thread::hardware_concurrency(), 1U);
     int code = exit_fine;
 
-    CLI::App app("The local neighbourhood query for navmeshes, and the checks that judge it.", "vicinity");
+    CLI::App app("Local queries for navmeshes, and the checks that judge them.", "vicinity");
     app.footer("Exit codes: 0 fine, 1 a check failed, 2 bad input or usage.");
     app.set_version_flag("--version", VICINITY_VERSION);
     app.require_subcommand(0, 1);

@@ -12,12 +12,31 @@ namespace {
 
 model::Ref choose_start(const io::Level& level, const Arguments& arguments) {
     const Mesh mesh = mesh_of(level);
-    const auto& [x, y, z] = arguments.centre;
+    const auto [x, y, z] = arguments.centre.value_or(model::Point{});
     const PolyRef start = arguments.start ? PolyRef{*arguments.start} : mesh.nearest_polygon({x, y, z});
     if (mesh.polygon(start)) return static_cast<model::Ref>(start);
     if (!arguments.start) throw std::runtime_error(level.name + ": it has no ground to start on");
     throw std::runtime_error(
         fmt::format("{}: --start {} is not the ref of any polygon here", level.name, *arguments.start));
+}
+
+/// A query needs its points and its radius, and an option that it would not read is a mistake.
+void check_options(const Arguments& arguments, const check::TargetRow& target) {
+    const model::Arguments& taken = target.code.query()->form().arguments;
+    const auto check = [&target](const char* option, bool is_given, bool is_taken, bool is_needed) {
+        if (!is_given && is_needed) throw std::runtime_error(fmt::format("{} is required", option));
+        if (is_given && !is_taken)
+            throw std::runtime_error(fmt::format("the query '{}' takes no {}", target.name, option));
+    };
+    check("--centre", arguments.centre.has_value(), true, taken.centre || !arguments.start);
+    check("--radius", arguments.radius.has_value(), taken.radius, taken.radius);
+    check("--end", arguments.end.has_value(), taken.end, taken.end);
+    check("--openings", arguments.with_openings, taken.with_openings, false);
+    check("--max-results", arguments.max_results.has_value(), taken.max_results, false);
+    check("--include or --exclude", arguments.include != 0xffff || arguments.exclude != 0, taken.filter,
+          false);
+    if (arguments.max_results.value_or(1) < taken.least_results)
+        throw std::runtime_error(fmt::format("the query '{}' needs --max-results of 1 or more", target.name));
 }
 
 std::string picture_of(check::Judgement judged, model::Graph graph, const subjects::Numbering& numbering) {
@@ -30,19 +49,23 @@ std::string picture_of(check::Judgement judged, model::Graph graph, const subjec
 }  // namespace
 
 int query(const Arguments& arguments) {
-    const check::Query& asked = *check::default_query().code.query();
+    const check::TargetRow& target = chosen_query(arguments);
+    const check::Query& asked = *target.code.query();
+    check_options(arguments, target);
     const subjects::Subject& subject =
         subjects::subject_named(arguments.subject.empty() ? "vicinity" : arguments.subject);
+    require_runs_on(target, subject);
     const io::Level level = open_level(arguments);
     const model::Ref start = choose_start(level, arguments);
     const subjects::LoadedLevel loaded(level, subject);
-    const auto& [x, y, z] = arguments.centre;
-    const model::Question question{loaded.numbering.to_subject(start),
-                                   {x, y, z},
-                                   arguments.radius,
-                                   arguments.include,
-                                   arguments.exclude,
-                                   arguments.max_results.value_or(model::unlimited)};
+    const model::Question question{.start = loaded.numbering.to_subject(start),
+                                   .centre = arguments.centre.value_or(model::Point{}),
+                                   .radius = arguments.radius.value_or(0),
+                                   .include = arguments.include,
+                                   .exclude = arguments.exclude,
+                                   .max_results = arguments.max_results.value_or(model::unlimited),
+                                   .end = arguments.end.value_or(model::Point{}),
+                                   .with_openings = arguments.with_openings};
 
     const std::unique_ptr<check::Asker> asker = asked.asker(*loaded.world);
     check::Reply reply;
@@ -55,7 +78,7 @@ int query(const Arguments& arguments) {
     }
     if (!arguments.svg.empty()) {
         const check::JudgedLinks links(level, loaded);
-        save(arguments.svg, picture_of(asked.judge(*asker, *loaded.world, links)->judge(question, false),
+        save(arguments.svg, picture_of(asked.judge(*asker, *loaded.world, links, 0)->judge(question, false),
                                        links.verdict.right, loaded.numbering));
     }
     if (arguments.json) {

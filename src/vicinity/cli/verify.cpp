@@ -36,7 +36,7 @@ public:
         : arguments_(arguments),
           subject_(subject_or_detour(arguments)),
           accepted_(check::parse_accepted(arguments.accept)),
-          cases_(arguments.seed) {}
+          cases_(arguments.seed, subject_) {}
 
     VerifyReport run() && {
         report_ = {std::string(subject_.traits().name), arguments_.seed, accepted_};

@@ -153,16 +153,20 @@ std::optional<Portal> Mesh::portal_points(PolyRef from, PolyRef to) const noexce
 PolyRef Mesh::nearest_polygon(const Vec3& point) const noexcept {
     if (!detail::is_finite(point)) return PolyRef::none;
     std::pair nearest{std::numeric_limits<double>::infinity(), PolyRef::none};
-    for (const auto& slot : state_->slots.all()) {
-        if (!slot.tile || distance_squared(slot.tile->bounds, point) > nearest.first) continue;
-        for (const auto& [box, heights, index] : slot.tile->boxes) {
-            if (distance_squared(box, point) > nearest.first) continue;
-            const StoredPolygon& polygon = slot.tile->polygons[index];
-            nearest = std::min(
-                nearest,
-                {detail::nearest_point_on(polygon.corners(), point).distance_squared(), polygon.ref});
+    state_->grid.for_each_near(point, nearest.first, [&](const TileState& tile) {
+        if (distance_squared(tile.bounds, point) > nearest.first) return;
+        // Those underfoot go first, since they rule out most of the others.
+        for (const bool underfoot : {true, false}) {
+            for (const auto& [box, heights, index] : tile.boxes) {
+                const double beside = distance_squared(box, point);
+                if ((beside == 0) != underfoot || beside > nearest.first) continue;
+                const StoredPolygon& polygon = tile.polygons[index];
+                nearest = std::min(
+                    nearest,
+                    {detail::nearest_point_on(polygon.corners(), point).distance_squared(), polygon.ref});
+            }
         }
-    }
+    });
     return nearest.second;
 }
 

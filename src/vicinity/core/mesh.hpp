@@ -86,7 +86,7 @@ public:
     std::optional<Portal> portal_points(PolyRef from, PolyRef to) const noexcept;
 
     /// The ground polygon nearest to a point, y included; none if there is none or the point is not finite.
-    /// It looks at every tile's bounds, so it is for placing an agent, not for every frame.
+    /// It looks at the cells around the point, and at any tile that strays from its own.
     PolyRef nearest_polygon(const Vec3& point) const noexcept;
 
 private:

@@ -21,7 +21,7 @@ struct ScratchState;
 /// The memory that a query works in. Make one for each thread and reuse it, with any mesh.
 class Scratch {
 public:
-    /// A query takes a node for each polygon that it returns or drops for overlap, at about 150 bytes each.
+    /// A query takes a node for each polygon that it returns or drops for overlap, at about 210 bytes each.
     /// `max_nodes` is brought within 1 to 2^24.
     explicit Scratch(std::size_t max_nodes = 1024);
     Scratch(Scratch&&) noexcept;

@@ -18,7 +18,7 @@ inline dtStatus find_local_neighbourhood(const dtNavMesh& mesh, dtPolyRef start,
     const detail::BareQuery query(mesh);
     return detail::answer_as_detour(mesh, start, centre, radius, filter, refs, count, max_results,
                                     [&](const Vec3& point, std::span<dtPolyRef> room) {
-                                        return detail::classic_search(detail::DetourMeshView(query, *filter),
+                                        return detail::classic_search(detail::DetourMeshView(query, filter),
                                                                       start, point, radius, room, parents);
                                     });
 }

@@ -8,12 +8,99 @@
 
 #include "vicinity/detour/cure.hpp"
 
+#include <DetourNode.h>
+
 #include "vicinity/detour/detail/mend.hpp"
-#include "vicinity/detour/detail/neighbourhood.hpp"
+#include "vicinity/detour/detail/walking.hpp"
+
+namespace {
+
+using vicinity::default_tolerance;
+using Memory = vicinity::detail::ThreadsNodes<VICINITY_REPLACEMENT_NODES>;
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): Detour's names are in its own style
+
+#if !defined(VICINITY_KEEP_update) && __has_include(<DetourLocalBoundary.h>)
+#include <DetourLocalBoundary.h>
+
+VICINITY_EXPORT
+void dtLocalBoundary::update(dtPolyRef start, const float* centre, const float radius, dtNavMeshQuery* query,
+                             const dtQueryFilter* filter) {
+    using namespace vicinity::detail;
+    m_nsegs = m_npolys = 0;
+    constexpr float nowhere = std::numeric_limits<float>::max();
+    write(m_center, start == 0 ? vicinity::Vec3{nowhere, nowhere, nowhere} : to_vec3(centre));
+    if (start == 0) return;
+
+    std::array<vicinity::BoundaryWall, MAX_LOCAL_SEGS> walls;
+    const vicinity::Boundary found = boundary_on_detour(Memory(), *query, start, centre, radius, filter,
+                                                        walls, m_polys, default_tolerance);
+    m_npolys = static_cast<int>(found.polygon_count);
+    for (const vicinity::BoundaryWall& wall : std::span(walls).first(found.wall_count)) {
+        Segment& kept = m_segs[m_nsegs++];
+        write(kept.s, wall.segment.from);
+        write(kept.s + 3, wall.segment.to);
+        kept.d = wall.distance * wall.distance;
+    }
+}
+#endif
+
+// Where the crowd is a library of its own, that gets the method above, and Detour's gets the rest.
+#ifndef VICINITY_CURE_ONLY_CROWD
 
 #ifndef VICINITY_KEEP_findLocalNeighbourhood
 #include "vicinity/detour/detail/replaced_neighbourhood.hpp"
 #endif
+
+#ifndef VICINITY_KEEP_getPolyWallSegments
+VICINITY_EXPORT
+dtStatus dtNavMeshQuery::getPolyWallSegments(dtPolyRef polygon, const dtQueryFilter* filter, float* segments,
+                                             dtPolyRef* beyond, int* count, const int max_segments) const {
+    return vicinity::detail::walls_on_detour(*this, polygon, filter, segments, beyond, count, max_segments,
+                                             default_tolerance);
+}
+#endif
+
+#ifndef VICINITY_KEEP_findDistanceToWall
+VICINITY_EXPORT
+dtStatus dtNavMeshQuery::findDistanceToWall(dtPolyRef start, const float* centre, const float radius,
+                                            const dtQueryFilter* filter, float* distance, float* position,
+                                            float* normal) const {
+    using namespace vicinity::detail;
+    dtStatus status = 0;
+    // Stock has the nodes that the game gave this query, so we go on to as many.
+    const auto has_room = [&]<class Scratch>(InThreadsMemory<Scratch> memory) {
+        status = distance_on_detour(memory, *this, start, centre, radius, filter, distance, position, normal,
+                                    default_tolerance);
+        return !dtStatusDetail(status, DT_OUT_OF_NODES) ||
+               static_cast<std::size_t>(m_nodePool->getMaxNodes()) <= Scratch::nodes;
+    };
+    if (!has_room(Memory()) && !has_room(InThreadsMemory<ScratchOf<4096, DetourFlood>>()))
+        has_room(InThreadsMemory<ScratchOf<65536, DetourFlood>>());
+    return status;
+}
+#endif
+
+#ifndef VICINITY_KEEP_moveAlongSurface
+VICINITY_EXPORT
+dtStatus dtNavMeshQuery::moveAlongSurface(dtPolyRef start, const float* from, const float* to,
+                                          const dtQueryFilter* filter, float* position, dtPolyRef* visited,
+                                          int* count, const int max_visited) const {
+    return move_on_detour(Memory(), *this, start, from, to, filter, position, visited, count, max_visited,
+                          default_tolerance);
+}
+#endif
+
+#ifndef VICINITY_KEEP_getPolyHeight
+VICINITY_EXPORT
+dtStatus dtNavMeshQuery::getPolyHeight(dtPolyRef polygon, const float* point, float* height) const {
+    return vicinity::detail::height_on_detour(*this, polygon, point, height, default_tolerance);
+}
+#endif
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 /// A linker takes this file out of a static library only if it is asked for something that nothing else has:
 /// link with -Wl,-u,vicinity_cures_detour. The CMake target does.
@@ -40,4 +127,5 @@ void release_scratch() {
 
 }  // namespace vicinity::cure
 
+#endif
 #endif

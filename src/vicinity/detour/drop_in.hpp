@@ -8,9 +8,9 @@
 #include <span>
 
 #include "vicinity/core/mesh_options.hpp"
-#include "vicinity/detour/detail/neighbourhood.hpp"
+#include "vicinity/detour/detail/walking.hpp"
 
-// The corrected search on a live dtNavMesh: headers only, with no preparation and no copy of the mesh.
+// The corrected queries on a live dtNavMesh: headers only, with no preparation and no copy of the mesh.
 // Compile it with the defines that your Detour was compiled with.
 namespace vicinity::detour {
 
@@ -37,25 +37,88 @@ public:
                                       float radius, const dtQueryFilter* filter, dtPolyRef* refs,
                                       dtPolyRef* parents, int* count, int max_results,
                                       float tolerance = default_tolerance) noexcept {
-        const auto search = [this](const detail::DetourRequest& request) {
-            return search_in(state_, request);
-        };
-        return detail::find_on_detour(search, detail::BareQuery(mesh), start, centre, radius, filter, refs,
+        return detail::find_on_detour(memory(), detail::BareQuery(mesh), start, centre, radius, filter, refs,
                                       parents, count, max_results, tolerance);
     }
 
+    /// As dtNavMeshQuery::findDistanceToWall. With no wall in range, `position` and `normal` are left alone.
+    dtStatus find_distance_to_wall(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
+                                   const dtQueryFilter* filter, float* distance, float* position,
+                                   float* normal, float tolerance = default_tolerance) noexcept {
+        return detail::distance_on_detour(memory(), detail::BareQuery(mesh), start, centre, radius, filter,
+                                          distance, position, normal, tolerance);
+    }
+
+    /// What dtLocalBoundary::update works out. The buffers are those of `vicinity::find_local_boundary`.
+    Boundary find_local_boundary(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
+                                 const dtQueryFilter* filter, std::span<BoundaryWall> walls,
+                                 std::span<dtPolyRef> polygons = {},
+                                 float tolerance = default_tolerance) noexcept {
+        return detail::boundary_on_detour(memory(), detail::BareQuery(mesh), start, centre, radius, filter,
+                                          walls, polygons, tolerance);
+    }
+
+    /// As dtNavMeshQuery::moveAlongSurface.
+    dtStatus move_along_surface(const dtNavMesh& mesh, dtPolyRef start, const float* from, const float* to,
+                                const dtQueryFilter* filter, float* position, dtPolyRef* visited, int* count,
+                                int max_visited, float tolerance = default_tolerance) noexcept {
+        return detail::move_on_detour(memory(), detail::BareQuery(mesh), start, from, to, filter, position,
+                                      visited, count, max_visited, tolerance);
+    }
+
 private:
-    detail::DetourScratch<Nodes> state_;
+    detail::InScratch<detail::LiveScratch<Nodes>> memory() noexcept { return {state_}; }
+
+    detail::LiveScratch<Nodes> state_;
 };
 
-/// The same with `Nodes` nodes, for where no scratch can be passed in. Small queries work on the stack. A
-/// thread that needs more takes it once, through dtAlloc; if that fails, the status has DT_OUT_OF_NODES.
+/// The same four with `Nodes` nodes, for where no scratch can be passed in. Small queries work on the stack.
+/// A thread that needs more takes it once, through dtAlloc; if that fails, the status has DT_OUT_OF_NODES.
 template <std::size_t Nodes = 512>
 dtStatus find_local_neighbourhood(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
                                   const dtQueryFilter* filter, dtPolyRef* refs, dtPolyRef* parents,
                                   int* count, int max_results, float tolerance = default_tolerance) noexcept {
-    return detail::find_on_detour(detail::SearchInThreadsMemory<Nodes>(), detail::BareQuery(mesh), start,
-                                  centre, radius, filter, refs, parents, count, max_results, tolerance);
+    return detail::find_on_detour(detail::ThreadsNodes<Nodes>(), detail::BareQuery(mesh), start, centre,
+                                  radius, filter, refs, parents, count, max_results, tolerance);
+}
+
+template <std::size_t Nodes = 512>
+dtStatus find_distance_to_wall(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
+                               const dtQueryFilter* filter, float* distance, float* position, float* normal,
+                               float tolerance = default_tolerance) noexcept {
+    return detail::distance_on_detour(detail::ThreadsNodes<Nodes>(), detail::BareQuery(mesh), start, centre,
+                                      radius, filter, distance, position, normal, tolerance);
+}
+
+template <std::size_t Nodes = 512>
+Boundary find_local_boundary(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
+                             const dtQueryFilter* filter, std::span<BoundaryWall> walls,
+                             std::span<dtPolyRef> polygons = {},
+                             float tolerance = default_tolerance) noexcept {
+    return detail::boundary_on_detour(detail::ThreadsNodes<Nodes>(), detail::BareQuery(mesh), start, centre,
+                                      radius, filter, walls, polygons, tolerance);
+}
+
+template <std::size_t Nodes = 512>
+dtStatus move_along_surface(const dtNavMesh& mesh, dtPolyRef start, const float* from, const float* to,
+                            const dtQueryFilter* filter, float* position, dtPolyRef* visited, int* count,
+                            int max_visited, float tolerance = default_tolerance) noexcept {
+    return detail::move_on_detour(detail::ThreadsNodes<Nodes>(), detail::BareQuery(mesh), start, from, to,
+                                  filter, position, visited, count, max_visited, tolerance);
+}
+
+/// As dtNavMeshQuery::getPolyWallSegments. It needs no scratch, and nor does the next.
+inline dtStatus get_wall_segments(const dtNavMesh& mesh, dtPolyRef polygon, const dtQueryFilter* filter,
+                                  float* segments, dtPolyRef* beyond, int* count, int max_segments,
+                                  float tolerance = default_tolerance) noexcept {
+    return detail::walls_on_detour(detail::BareQuery(mesh), polygon, filter, segments, beyond, count,
+                                   max_segments, tolerance);
+}
+
+/// As dtNavMeshQuery::getPolyHeight.
+inline dtStatus get_polygon_height(const dtNavMesh& mesh, dtPolyRef polygon, const float* point,
+                                   float* height, float tolerance = default_tolerance) noexcept {
+    return detail::height_on_detour(detail::BareQuery(mesh), polygon, point, height, tolerance);
 }
 
 /// Gives back what this thread has taken through dtAlloc. Every thread but the program's first does so as it

@@ -48,6 +48,10 @@ std::string map_button(const Graph& graph, Ref ref, std::string_view text) {
                        text);
 }
 
+std::string name_in(const AuditReport& report, const Finding& finding) {
+    return report.by_query.size() > 1 ? finding.cause + " in " + finding.query : finding.cause;
+}
+
 std::string summary(const AuditReport& report) {
     const auto& findings = report.findings;
     const bool all_accepted =
@@ -67,8 +71,7 @@ std::string summary(const AuditReport& report) {
         escaped(report.subject), escaped(report.asked_for), queries(report.queries),
         counted(report.graph.nodes.size(), "polygon"), report.wrong == 0 ? "none" : grouped(report.wrong));
     if (report.abstained > 0)
-        html +=
-            fmt::format(" Not judged, as too close to the radius to call: {}.", queries(report.abstained));
+        html += fmt::format(" Not judged, as too close to call: {}.", queries(report.abstained));
     if (all_accepted) html += " You have accepted every cause.";
     if (!report.flaws.empty()) html += " The mesh itself has <a href=\"#flaws\">flaws</a>.";
     html += "</p>\n";
@@ -96,9 +99,9 @@ std::string causes_table(const AuditReport& report) {
         html += fmt::format(
             "<tr><td class=\"name\"><a href=\"#cause-{}\">{}</a>{}</td><td class=\"number\">{}</td>"
             "<td class=\"number\">{}</td><td>{}</td><td>{}</td></tr>\n",
-            i, escaped(finding.cause), finding.accepted ? " <span class=\"badge\">accepted</span>" : "",
-            grouped(finding.count), share(finding.count, report.queries), escaped(finding.meaning),
-            escaped(finding.cure));
+            i, escaped(name_in(report, finding)),
+            finding.accepted ? " <span class=\"badge\">accepted</span>" : "", grouped(finding.count),
+            share(finding.count, report.queries), escaped(finding.meaning), escaped(finding.cure));
     }
     return html + "</table></div>\n</section>\n";
 }
@@ -154,8 +157,9 @@ std::string cause_sections(const AuditReport& report) {
     std::string html;
     for (std::size_t i = 0; i < report.findings.size(); ++i) {
         const Finding& finding = report.findings[i];
-        html += fmt::format("<section id=\"cause-{}\">\n<h2>{}</h2>\n<p>{} {}</p>\n", i,
-                            escaped(finding.cause), escaped(finding.meaning), escaped(finding.cure));
+        html +=
+            fmt::format("<section id=\"cause-{}\">\n<h2>{}</h2>\n<p>{} {}</p>\n", i,
+                        escaped(name_in(report, finding)), escaped(finding.meaning), escaped(finding.cure));
         std::size_t number = 0;
         for (const Example& example : finding.examples)
             html += example_article(report.graph, example, ++number);

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <random>
 
+#include "vicinity/generate/floats.hpp"
+
 namespace vicinity::generate {
 
 using model::Point;
@@ -52,7 +54,61 @@ std::vector<Probe> probe_everywhere(const model::Graph& graph, float radius) {
     return probes;
 }
 
-std::vector<Probe> probe_at_random(const model::Graph& graph, std::uint64_t count, std::uint64_t seed) {
+Point RimSpot::inside(double length) const {
+    const double away = std::hypot(double{middle.x} - at.x, double{middle.z} - at.z);
+    return between(at, middle, 2 * length < away ? length / away : 0.5);
+}
+
+Point RimSpot::outside(double length, int steps) const {
+    const auto along = [&](float from, double out) {
+        return nudged(static_cast<float>(from + out * length), std::abs(out) < 0.5 ? 0
+                                                               : out < 0           ? -steps
+                                                                                   : steps);
+    };
+    return {along(at.x, out_x), at.y, along(at.z, out_z)};
+}
+
+std::vector<RimSpot> rim_spots(const model::Graph& graph) {
+    std::vector<RimSpot> spots;
+    for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
+        const model::Node& node = graph.nodes[index];
+        const Point middle = middle_of(node.corners);
+        for (std::size_t edge = 0; !node.off_mesh && edge < node.corners.size(); ++edge) {
+            const Point& a = node.corners[edge];
+            const Point& b = node.corners[(edge + 1) % node.corners.size()];
+            const double x = double{b.x} - a.x;
+            const double z = double{b.z} - a.z;
+            if (x == 0 && z == 0) continue;
+            const double outward =
+                std::copysign(1 / std::hypot(x, z), x * (a.z - middle.z) - z * (a.x - middle.x));
+
+            std::vector<std::pair<int, int>> openings;
+            bool is_on_border = false;
+            for (const model::Link& link : node.links) {
+                if (link.edge != edge) continue;
+                openings.emplace_back(link.from, link.to);
+                is_on_border |= link.side != model::no_side;
+            }
+            const auto add = [&](int from, int to, bool is_open) {
+                if (is_open || to - from > 1)
+                    spots.push_back({index, between(a, b, (from + to) / 510.0), middle, is_open, is_on_border,
+                                     -z * outward, x * outward});
+            };
+            std::ranges::sort(openings);
+            int covered = 0;
+            for (const auto& [from, to] : openings) {
+                add(covered, from, false);
+                add(from, to, true);
+                covered = std::max(covered, to);
+            }
+            add(covered, 255, false);
+        }
+    }
+    return spots;
+}
+
+std::vector<Probe> probe_at_random(const model::Graph& graph, std::uint64_t count, std::uint64_t seed,
+                                   float step) {
     std::vector<std::size_t> ground;
     for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
         if (!graph.nodes[index].off_mesh) ground.push_back(index);
@@ -67,6 +123,10 @@ std::vector<Probe> probe_at_random(const model::Graph& graph, std::uint64_t coun
         const std::size_t edge = random() % corners.size();
         const Point rim = between(corners[edge], corners[(edge + 1) % corners.size()], share());
         probes.push_back({index, between(middle_of(corners), rim, std::sqrt(share()))});
+    }
+    for (Probe& probe : probes) {
+        const auto moved = [&](float from) { return from + step * static_cast<float>(2 * share() - 1); };
+        probe.end = {moved(probe.centre.x), probe.centre.y, moved(probe.centre.z)};
     }
     return probes;
 }

@@ -13,6 +13,7 @@ struct ShownAnswer {
     std::size_t polygons = 0;
     std::string text;     ///< one line
     std::string picture;  ///< SVG; empty if no page is wanted
+    std::string brief;    ///< a few words, where the number of polygons would say little
 };
 
 struct Example {
@@ -31,6 +32,7 @@ struct Finding {
     std::uint64_t count = 0;
     bool accepted = false;  ///< the user has accepted this cause, so it does not fail the audit
     std::vector<Example> examples;
+    std::string query;
 };
 
 /// A fault of the mesh itself, whatever searches it.
@@ -58,6 +60,7 @@ struct AuditReport {
     std::vector<Finding> findings;
     std::vector<Flaw> flaws;
     std::string asked_for;  ///< such as "the polygons within 2 of a point"
+    std::vector<std::pair<std::string, Tally>> by_query;
 };
 
 }  // namespace vicinity::model

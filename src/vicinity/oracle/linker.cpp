@@ -173,6 +173,11 @@ bool Linker::remove(Ref tile) {
     return true;
 }
 
+const model::Polygon& Linker::polygon(Ref ref) const {
+    const PlacedTile& placed = *state_->tile_of(ref);
+    return placed.tile.polygons.at(ref - placed.ref);
+}
+
 bool Linker::set_flags(Ref polygon, std::uint16_t flags) {
     PlacedTile* placed = state_->tile_of(polygon);
     if (placed == nullptr || polygon - placed->ref >= placed->size()) return false;

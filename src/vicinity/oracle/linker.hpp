@@ -54,6 +54,9 @@ public:
     bool remove(model::Ref tile);
     bool set_flags(model::Ref polygon, std::uint16_t flags);
 
+    /// A ground polygon that is present, as its tile gave it.
+    const model::Polygon& polygon(model::Ref ref) const;
+
     /// Judges a subject's graph of the tiles now present.
     LinkVerdict judge(const model::Graph& claimed, Precision precision) const;
 

@@ -24,7 +24,9 @@ Edge to_edge(std::uint16_t neighbour) {
 }
 
 void add_detail_meshes(const model::Tile& from, Tile& to) {
-    const auto is_plain = [](const model::Polygon& polygon) { return polygon.detail_points.empty(); };
+    const auto is_plain = [](const model::Polygon& polygon) {
+        return polygon.detail_points.empty() && polygon.detail_triangles.empty();
+    };
     if (std::all_of(from.polygons.begin(), from.polygons.end(), is_plain)) return;
     for (const model::Polygon& polygon : from.polygons) {
         to.detail_meshes.push_back({static_cast<std::uint32_t>(to.detail_vertices.size()),
@@ -37,12 +39,12 @@ void add_detail_meshes(const model::Tile& from, Tile& to) {
     }
 }
 
-/// One that only joins up its polygon's corners adds no heights, and is left out.
+/// That of a triangle with no further point says nothing, and is left out.
 void add_detail_meshes(const Tile& from, model::Tile& to) {
     for (std::size_t i = 0; i < from.detail_meshes.size(); ++i) {
         const Tile::DetailMesh& detail = from.detail_meshes[i];
-        if (detail.vertex_count == 0) continue;
         model::Polygon& polygon = to.polygons[i];
+        if (detail.vertex_count == 0 && polygon.corners.size() == 3) continue;
         polygon.detail_points =
             to_model(std::span(from.detail_vertices).subspan(detail.first_vertex, detail.vertex_count));
         for (std::size_t j = 0; j < detail.triangle_count; ++j)

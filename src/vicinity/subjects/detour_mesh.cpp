@@ -136,10 +136,9 @@ const dtMeshTile& DetourMesh::tile(dtTileRef ref) const {
     return *found;
 }
 
-DetourMesh::QueryHandle DetourMesh::make_query() const {
+DetourMesh::QueryHandle DetourMesh::make_query(int nodes) const {
     QueryHandle query(dtAllocNavMeshQuery(), dtFreeNavMeshQuery);
-    // The query under test has a pool of its own, so the main one can be small.
-    if (dtStatusFailed(query->init(mesh_.get(), 64)))
+    if (dtStatusFailed(query->init(mesh_.get(), nodes)))
         throw std::runtime_error("Detour could not make a query");
     return query;
 }

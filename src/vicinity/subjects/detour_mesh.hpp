@@ -50,7 +50,8 @@ public:
     const dtMeshTile& tile(dtTileRef ref) const;
 
     using QueryHandle = std::unique_ptr<dtNavMeshQuery, void (*)(dtNavMeshQuery*)>;
-    QueryHandle make_query() const;
+    /// Few queries use its main pool, so that can be small.
+    QueryHandle make_query(int nodes = 64) const;
 
 private:
     std::vector<std::vector<std::byte>> bytes_;  ///< outlives the mesh

@@ -19,7 +19,7 @@ public:
         : World(traits, options),
           world_(options),
           query_(world_.make_query()),
-          view_(*query_, filter_),
+          view_(*query_, &filter_),
           omissions_(world_) {}
 
     const DetourMesh* detour_mesh() const override { return &world_; }

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "vicinity/subjects/own.hpp"
+#include "vicinity/subjects/walker.hpp"
 
 namespace vicinity::subjects {
 
@@ -20,6 +21,14 @@ void expect_hangs() {
 
 bool hangs_are_expected() {
     return expecting_hangs;
+}
+
+bool has_crowd() {
+#ifdef VICINITY_WITH_CROWD
+    return true;
+#else
+    return false;
+#endif
 }
 
 std::span<const Subject* const> all_subjects() {

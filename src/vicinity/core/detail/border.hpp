@@ -18,10 +18,23 @@ constexpr std::uint8_t opposite(std::uint8_t side) noexcept {
     return side == Tile::no_side ? side : static_cast<std::uint8_t>((side + 4) % 8);
 }
 
+/// The part of an edge that a link opens, in shares of it from its first corner.
+struct Stretch {
+    double from;
+    double to;
+    /// The width of the seam: from this edge to the one that faces it, along x or z as the border's side
+    /// says.
+    double seam_x;
+    double seam_z;
+};
+
+inline constexpr Stretch whole_edge{0, 1, 0, 0};
+
 /// A border edge as seen from across the border, from its first corner to its second.
 struct BorderProfile {
     BorderProfile(const Vec3& a, const Vec3& b, std::uint8_t side) noexcept {
-        const bool runs_along_z = side % 4 == 0;
+        runs_along_z = side % 4 == 0;
+        is_straight = runs_along_z ? a.x == b.x : a.z == b.z;
         across = runs_along_z ? a.x : a.z;
         along = {runs_along_z ? a.z : a.x, runs_along_z ? b.z : b.x};
         height = {a.y, b.y};
@@ -29,6 +42,8 @@ struct BorderProfile {
 
     double signed_length() const noexcept { return double{along[1]} - along[0]; }
 
+    bool runs_along_z;
+    bool is_straight;  ///< as every baked one is
     float across;
     std::array<float, 2> along;
     std::array<float, 2> height;
@@ -52,7 +67,16 @@ public:
         return meets_in_height(2.0 * climb);
     }
 
-    /// Where it starts and ends along the first edge, which must have a length.
+    /// These two need the first edge to have a length.
+    Stretch stretch() const noexcept {
+        const double at_low = (low_ - edge_.along[0]) / edge_.signed_length();
+        const double at_high = (high_ - edge_.along[0]) / edge_.signed_length();
+        const double seam =
+            edge_.is_straight && other_.is_straight ? double{other_.across} - edge_.across : 0;
+        return {std::min(at_low, at_high), std::max(at_low, at_high), edge_.runs_along_z ? seam : 0,
+                edge_.runs_along_z ? 0 : seam};
+    }
+
     std::array<std::uint8_t, 2> steps() const noexcept {
         const std::uint8_t at_low = step_at(low_);
         const std::uint8_t at_high = step_at(high_);

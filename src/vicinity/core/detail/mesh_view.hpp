@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "vicinity/core/detail/opening.hpp"
+#include "vicinity/core/detail/border.hpp"
 
 // What an algorithm sees of a mesh. `OwnMeshView` gives it for a `Mesh`, and `DetourMeshView` for a live
 // dtNavMesh, so that each algorithm is written once.
@@ -46,6 +46,20 @@ concept MeshView = requires(const View& view, typename View::Ref ref, typename V
     { view.links(polygon) } -> std::same_as<LinkChain<typename View::Link>>;
     { view.target(link) } -> std::same_as<typename View::Ref>;
     { view.opening(polygon, link) } -> std::same_as<Opening>;
+
+    { view.tolerance() } -> std::same_as<float>;
+    { view.ref(polygon) } -> std::same_as<typename View::Ref>;
+    // What a node pool knows it by.
+    { view.key(polygon) } -> std::same_as<typename View::Key>;
+    { view.is_off_mesh(polygon) } -> std::same_as<bool>;
+    // The corners; but of a connection, its ends as they have landed.
+    { view.outline(polygon, room) } -> std::same_as<std::span<const Vec3>>;
+    { view.has_target(link) } -> std::same_as<bool>;
+    { view.beyond(link) } -> std::same_as<typename View::Polygon>;
+    // What a link across a border really opens, to the polygon beyond it.
+    view.for_each_stretch(polygon, link, polygon, [](const Stretch&) {});
+    // Until the visit gives true. A polygon may have none.
+    view.for_each_detail_triangle(polygon, [](const Vec3&, const Vec3&, const Vec3&) { return true; });
 };
 
 /// Null if the two are not linked.

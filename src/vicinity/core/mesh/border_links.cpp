@@ -6,8 +6,7 @@ namespace vicinity::detail {
 namespace {
 
 BorderProfile profile_of(const TileState& tile, const BorderEdge& edge) noexcept {
-    const StoredPolygon& polygon = tile.polygons[edge.polygon];
-    return {polygon.corners()[edge.edge], polygon.corner_after(edge.edge), edge.side};
+    return detail::profile_of(tile.polygons[edge.polygon], edge.edge, edge.side);
 }
 
 /// Most pairs of floors fail this.
@@ -17,7 +16,7 @@ bool may_meet(const TileState& from, const TileState& to, std::uint8_t side) noe
     return std::max(double{theirs.low} - ours.high, double{ours.low} - theirs.high) <= 2.0 * to.climb;
 }
 
-/// Calls `visit(link)` for each edge of `to` that this one is to be linked to.
+/// Calls `visit(link, facing_edge)` for each edge of `to` that this one is to be linked to.
 template <class Visit>
 void for_each_facing(const TileState& from, const BorderEdge& source, const TileState& to, Visit visit) {
     const BorderProfile edge = profile_of(from, source);
@@ -25,14 +24,18 @@ void for_each_facing(const TileState& from, const BorderEdge& source, const Tile
         const SharedStretch shared(edge, profile_of(to, target));
         if (!shared.is_to_be_linked(to.climb)) continue;
         const auto [first, last] = shared.steps();
-        visit(StoredLink{&to.polygons[target.polygon], source.edge, source.side, first, last});
+        visit(StoredLink{&to.polygons[target.polygon], source.edge, source.side, first, last}, target.edge);
     }
 }
 
 void link_edge(TileState& from, const BorderEdge& source, const TileState& to) {
     StoredPolygon& polygon = from.polygons[source.polygon];
     const std::uint32_t first_link = polygon.first_link;
-    for_each_facing(from, source, to, [&](const StoredLink& link) { from.add_link(polygon, link); });
+    for_each_facing(from, source, to, [&](const StoredLink& link, std::uint8_t facing_edge) {
+        from.add_link(polygon, link);
+        from.facing_edges.resize(from.links.capacity());
+        from.facing_edges[polygon.first_link] = facing_edge;
+    });
     if (polygon.first_link != first_link) from.prepare_link_groups(polygon);
 }
 
@@ -44,7 +47,7 @@ std::size_t count_border_links(const TileState& from, const TileState& to, std::
     for (const BorderEdge& edge : from.border_edges) {
         if (count > enough) break;
         if (side == Tile::no_side || side == edge.side)
-            for_each_facing(from, edge, to, [&count](const StoredLink&) { ++count; });
+            for_each_facing(from, edge, to, [&count](const StoredLink&, std::uint8_t) { ++count; });
     }
     return count;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "vicinity/core/detail/mesh_view.hpp"
 #include "vicinity/core/filter.hpp"
 #include "vicinity/core/mesh/mesh_state.hpp"
@@ -21,13 +23,14 @@ class OwnMeshView {
 public:
     using Ref = std::uint64_t;
     using Polygon = const StoredPolygon*;
+    using Key = Polygon;
     using Link = StoredLink;
 
     explicit OwnMeshView(const Mesh& mesh, AnyFilter filter = {}) noexcept
-        : slots_(MeshState::of(mesh).slots), filter_(filter) {}
+        : mesh_(MeshState::of(mesh)), filter_(filter) {}
 
     bool contains(Ref ref) const noexcept { return polygon(ref) != nullptr; }
-    Polygon polygon(Ref ref) const noexcept { return slots_.find(PolyRef{ref}); }
+    Polygon polygon(Ref ref) const noexcept { return mesh_.slots.find(PolyRef{ref}); }
     bool is_open(Polygon polygon) const noexcept { return !polygon->off_mesh && passes(filter_, *polygon); }
     static Ref target(const Link& link) noexcept { return static_cast<Ref>(link.target->ref); }
 
@@ -41,8 +44,49 @@ public:
         return polygon->tile->opening_of(*polygon, link);
     }
 
+    float tolerance() const noexcept { return mesh_.options.tolerance; }
+    static Ref ref(Polygon polygon) noexcept { return static_cast<Ref>(polygon->ref); }
+    static Key key(Polygon polygon) noexcept { return polygon; }
+    static bool is_off_mesh(Polygon polygon) noexcept { return polygon->off_mesh; }
+    static bool has_target(const Link& /*link*/) noexcept { return true; }
+    static Polygon beyond(const Link& link) noexcept { return link.target; }
+
+    static std::span<const Vec3> outline(Polygon polygon, std::span<Vec3> room) noexcept {
+        if (!polygon->off_mesh) [[likely]]
+            return polygon->corners();
+        std::array<bool, 2> has_landed{};
+        std::copy_n(polygon->first_corner, 2, room.data());
+        for (const Link& link : links(polygon)) {
+            if (!std::exchange(has_landed[link.edge], true)) room[link.edge] = opening(polygon, link).a;
+        }
+        return room.first(2);
+    }
+
+    template <class Visit>
+    static void for_each_stretch(Polygon from, const Link& link, Polygon to, Visit visit) noexcept {
+        const std::uint8_t facing = from->tile->facing_edges[&link - from->tile->links.data()];
+        visit(SharedStretch(profile_of(*from, link.edge, link.side), profile_of(*to, facing, link.side))
+                  .stretch());
+    }
+
+    template <class Visit>
+    static void for_each_detail_triangle(Polygon polygon, Visit visit) noexcept {
+        const TileState& tile = *polygon->tile;
+        if (tile.detail_meshes.empty()) return;
+        const Tile::DetailMesh& detail = tile.detail_meshes[polygon - tile.polygons.data()];
+        const auto point = [&](std::size_t i) -> const Vec3& {
+            return i < polygon->corner_count
+                       ? polygon->first_corner[i]
+                       : tile.detail_vertices[detail.first_vertex + i - polygon->corner_count];
+        };
+        for (std::size_t i = 0; i < detail.triangle_count; ++i) {
+            const auto& [a, b, c] = tile.detail_triangles[detail.first_triangle + i].vertices;
+            if (visit(point(a), point(b), point(c))) return;
+        }
+    }
+
 private:
-    const Slots& slots_;
+    const MeshState& mesh_;
     AnyFilter filter_;
 };
 

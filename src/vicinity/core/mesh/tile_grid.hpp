@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <unordered_map>
@@ -48,6 +49,42 @@ public:
         };
         if (!strays(tile)) return visit_distant(strays_);
         for (const auto& cell : cells_) visit_distant(cell.second);
+    }
+
+    /// Calls `visit(tile)` for the tiles around a point, the nearer cells first, until none that is left can
+    /// be within the square root of `reach_squared`. The visits may lower that, and may repeat.
+    template <class Visit>
+    void for_each_near(const Vec3& point, const double& reach_squared, Visit visit) const {
+        const double x = (double{point.x} - options_.origin.x) / options_.tile_width;
+        const double y = (double{point.z} - options_.origin.z) / options_.tile_depth;
+        // From a place along one axis to where a tile of that cell may reach, with room for rounding.
+        const auto gap = [](double place, std::int64_t cell, double size) {
+            return size * std::max(0.0, std::abs(place - (static_cast<double>(cell) + 0.5)) - 0.76);
+        };
+        const auto visit_all = [&visit](std::span<TileState* const> tiles) {
+            for (const TileState* tile : tiles) visit(*tile);
+        };
+
+        // Rings are no use off the grid, or once they have more cells than the mesh.
+        const bool is_on_grid = std::abs(x) < 0x1p32 && std::abs(y) < 0x1p32;
+        for (std::int64_t ring = 0; is_on_grid && static_cast<std::size_t>(ring * ring) <= cells_.size() + 4;
+             ++ring) {
+            const auto home_x = static_cast<std::int64_t>(std::floor(x));
+            const auto home_y = static_cast<std::int64_t>(std::floor(y));
+            bool is_in_reach = false;
+            for (std::int64_t row = home_y - ring; row <= home_y + ring; ++row) {
+                const std::int64_t stride = std::abs(row - home_y) == ring ? 1 : 2 * ring;
+                for (std::int64_t column = home_x - ring; column <= home_x + ring; column += stride) {
+                    const double across = gap(x, column, options_.tile_width);
+                    const double along = gap(y, row, options_.tile_depth);
+                    if (across * across + along * along > reach_squared) continue;
+                    is_in_reach = true;
+                    visit_all(at(column, row));
+                }
+            }
+            if (!is_in_reach) return visit_all(strays_);
+        }
+        for (const auto& cell : cells_) visit_all(cell.second);
     }
 
 private:

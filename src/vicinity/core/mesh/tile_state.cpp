@@ -54,6 +54,9 @@ TileState::TileState(const Tile& tile, TileRef tile_ref, unsigned ref_width)
       climb(tile.walkable_climb),
       polygons(tile.polygons.size()),
       connections(tile.connections),
+      detail_meshes(tile.detail_meshes),
+      detail_vertices(tile.detail_vertices),
+      detail_triangles(tile.detail_triangles),
       bounds{},
       uncrowded(tile.ground_count()) {
     std::size_t corner_count = 0;

@@ -36,6 +36,10 @@ struct PlacedBox {
     std::uint32_t polygon;
 };
 
+inline BorderProfile profile_of(const StoredPolygon& polygon, std::size_t edge, std::uint8_t side) noexcept {
+    return {polygon.corners()[edge], polygon.corner_after(edge), side};
+}
+
 /// A tile of a mesh. Polygons point at each other and at it, so it never moves.
 struct TileState {
     /// Takes a valid tile, and makes its inner links.
@@ -84,11 +88,16 @@ struct TileState {
     std::vector<StoredPolygon> polygons;
     std::vector<Vec3> corners;
     std::vector<Tile::Connection> connections;
+    std::vector<Tile::DetailMesh> detail_meshes;
+    std::vector<Vec3> detail_vertices;
+    std::vector<Tile::DetailTriangle> detail_triangles;
 
     std::vector<StoredLink> links;
     std::uint32_t first_free_link = StoredPolygon::no_link;
     /// By link, as far as the last one from or to an off-mesh connection.
     std::vector<Vec3> landings;
+    /// By link, as far as the last one across a border: the edge of its target that it meets.
+    std::vector<std::uint8_t> facing_edges;
 
     std::vector<BorderEdge> border_edges;  ///< by side, then by polygon, then by edge
     std::array<std::uint32_t, 5> border_starts{};

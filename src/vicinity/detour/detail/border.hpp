@@ -33,13 +33,18 @@ inline int misfit(const dtLink& link, const std::array<std::uint8_t, 2>& steps) 
     return std::abs(link.bmin - steps[0]) + std::abs(link.bmax - steps[1]);
 }
 
-/// Whether a link across a border joins edges that meet only at a corner. Near the origin that is taken
+/// The most that two edges may share and still meet only at a corner. Near the origin that is taken
 /// literally, since a fork for a small world may link less than we would.
+inline double corner_length(const BorderProfile& edge) noexcept {
+    // Whether just under twice the slack is linked is a close call, which stays Detour's.
+    return std::max(std::abs(edge.along[0]), std::abs(edge.along[1])) >= far_for_linking ? 1.75 * border_slack
+                                                                                         : 0;
+}
+
+/// Whether a link across a border joins edges that meet only at a corner.
 VICINITY_APART inline bool is_false_link(DetourPolygon from, const dtLink& link, DetourPolygon to) noexcept {
     const BorderProfile edge = profile_of(from, link.edge, link.side);
-    // Whether just under twice the slack is linked is a close call, which stays Detour's.
-    const bool is_far = std::max(std::abs(edge.along[0]), std::abs(edge.along[1])) >= far_for_linking;
-    const double corner = is_far ? 1.75 * border_slack : 0;
+    const double corner = corner_length(edge);
     if (std::abs(edge.signed_length()) <= corner) return true;
     if (std::abs(edge.signed_length()) * (link.bmax - link.bmin - 2) > corner * edge_steps) return false;
 
@@ -51,6 +56,36 @@ VICINITY_APART inline bool is_false_link(DetourPolygon from, const dtLink& link,
         best = std::min(best, misfit(link, shared.steps()));
     });
     return best_corner < best_stretch;
+}
+
+/// Calls `visit(stretch)` for all that an edge shares with the polygon beyond a link, if that is their first
+/// link. Stock links an edge to a polygon once, however many edges of it face that one.
+template <class Visit>
+void for_each_shared_stretch(DetourPolygon from, const dtLink& link, DetourPolygon to, Visit visit) noexcept {
+    const auto is_twin = [&link](const dtLink& other) {
+        return other.ref == link.ref && other.edge == link.edge;
+    };
+    for (const dtLink& earlier : from.links()) {
+        if (&earlier == &link) break;
+        if (is_twin(earlier)) return;
+    }
+    const BorderProfile edge = profile_of(from, link.edge, link.side);
+    const auto is_linked = [&](const SharedStretch& shared) {
+        for (const dtLink& other : from.links()) {
+            if (is_twin(other) && misfit(other, shared.steps()) <= 2) return true;
+        }
+        return shared.is_to_be_linked(to.tile->header->walkableClimb);
+    };
+    const auto candidates =
+        std::count(to.poly->neis, to.poly->neis + to.poly->vertCount, DT_EXT_LINK | opposite(link.side));
+    bool faces_any = false;
+    for_each_facing_edge(edge, link.side, to, [&](const SharedStretch& shared) {
+        faces_any = true;
+        if (shared.length() > corner_length(edge) && (candidates == 1 || is_linked(shared)))
+            visit(shared.stretch());
+    });
+    // A link that a game has made by hand has only its limits.
+    if (!faces_any) visit(Stretch{link.bmin / double{edge_steps}, link.bmax / double{edge_steps}, 0, 0});
 }
 
 }  // namespace vicinity::detail

@@ -44,12 +44,8 @@ inline void mend_landing(LinkEditor& editor, const dtMeshTile& owner, const dtOf
         if (!landing || (lacks_start && !find_landing(owner, given.pos, given.rad, climb))) return;
         ground = editor.polygon(tile, static_cast<int>(landing->polygon)).ref;
         is_linked = editor.add(connection, new_link(ground, end, side), allowed && !lacks_start);
-        if (is_linked && !has_landed[end]) {
-            float* const vertex = owner.verts + 3 * std::size_t{connection.poly->verts[end]};
-            vertex[0] = landing->point.x;
-            vertex[1] = landing->point.y;
-            vertex[2] = landing->point.z;
-        }
+        if (is_linked && !has_landed[end])
+            write(owner.verts + 3 * std::size_t{connection.poly->verts[end]}, landing->point);
     }
     if (end == 1 && (given.flags & DT_OFFMESH_CON_BIDIR) == 0) return;
 

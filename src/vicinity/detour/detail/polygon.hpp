@@ -25,6 +25,12 @@ inline Vec3 to_vec3(const float* xyz) noexcept {
     return {xyz[0], xyz[1], xyz[2]};
 }
 
+inline void write(float* xyz, const Vec3& point) noexcept {
+    xyz[0] = point.x;
+    xyz[1] = point.y;
+    xyz[2] = point.z;
+}
+
 struct DetourPolygon {
     const dtMeshTile* tile;
     const dtPoly* poly;
@@ -59,6 +65,12 @@ struct DetourPolygon {
     }
 };
 
+inline dtStatus to_detour_status(Status status) noexcept {
+    if (status == Status::invalid_param) return DT_FAILURE | DT_INVALID_PARAM;
+    return DT_SUCCESS | (status == Status::buffer_too_small ? DT_BUFFER_TOO_SMALL : 0) |
+           (status == Status::out_of_nodes ? DT_OUT_OF_NODES : 0);
+}
+
 /// Checks the arguments of a call in Detour's style, runs `search(centre, refs)`, and reports in that style.
 template <class Search>
 dtStatus answer_as_detour(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
@@ -74,10 +86,8 @@ dtStatus answer_as_detour(const dtNavMesh& mesh, dtPolyRef start, const float* c
 
     const Neighbourhood found =
         search(to_vec3(centre), std::span(refs, static_cast<std::size_t>(max_results)));
-    if (found.status == Status::invalid_param) return DT_FAILURE | DT_INVALID_PARAM;
     *count = static_cast<int>(found.count);
-    return DT_SUCCESS | (found.status == Status::buffer_too_small ? DT_BUFFER_TOO_SMALL : 0) |
-           (found.status == Status::out_of_nodes ? DT_OUT_OF_NODES : 0);
+    return to_detour_status(found.status);
 }
 
 }  // namespace vicinity::detail

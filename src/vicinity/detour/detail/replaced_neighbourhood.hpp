@@ -6,18 +6,12 @@
 #include "vicinity/detour/cure.hpp"
 #include "vicinity/detour/detail/neighbourhood.hpp"
 
-/// The most polygons that one query can return or drop. Past it, the status has DT_OUT_OF_NODES.
-#ifndef VICINITY_REPLACEMENT_NODES
-#define VICINITY_REPLACEMENT_NODES 512
-#endif
-
 // NOLINTBEGIN(misc-definitions-in-headers,readability-inconsistent-declaration-parameter-name)
 VICINITY_EXPORT
 dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef start, const float* centre, const float radius,
                                                 const dtQueryFilter* filter, dtPolyRef* refs,
                                                 dtPolyRef* parents, int* count, const int max_results) const {
-    return find_on_detour(vicinity::detail::SearchInThreadsMemory<VICINITY_REPLACEMENT_NODES>(), *this, start,
-                          centre, radius, filter, refs, parents, count, max_results,
-                          vicinity::default_tolerance);
+    return find_on_detour(vicinity::detail::ThreadsNodes<VICINITY_REPLACEMENT_NODES>(), *this, start, centre,
+                          radius, filter, refs, parents, count, max_results, vicinity::default_tolerance);
 }
 // NOLINTEND(misc-definitions-in-headers,readability-inconsistent-declaration-parameter-name)

@@ -24,11 +24,13 @@ struct DetourScratch {
 
     constexpr DetourScratch() = default;
     explicit DetourScratch(std::size_t nodes)
-        : pool(*Pool::create(nodes, buckets_for(nodes))), footprints(nodes) {}
+        : pool(*Pool::create(nodes, buckets_for(nodes))), footprints(nodes) {
+        reserve(refs, nodes);
+    }
 
     Pool pool;
     Footprints<Nodes> footprints;
-    bool in_use = false;
+    UnwrittenStorage<dtPolyRef, Nodes> refs;  ///< the neighbourhood of a boundary
 };
 
 VICINITY_APART inline bool polygons_overlap(DetourPolygon first, DetourPolygon second,

@@ -30,7 +30,7 @@ void query_and_draw(const World& world, const model::Graph& graph) {
         const Query* const query = target.code.query();
         if (query == nullptr) continue;
         const std::unique_ptr<Asker> asker = query->asker(world);
-        const std::unique_ptr<Judge> judge = query->judge(*asker, world, links);
+        const std::unique_ptr<Judge> judge = query->judge(*asker, world, links, 0);
         for (std::size_t i = 0; i < graph.nodes.size(); i += graph.nodes.size() / starts + 1) {
             const model::Node& start = graph.nodes[i];
             const Judgement judged = judge->judge({start.ref, start.corners[0], 7.2F, 0xffff, 0, 32}, true);

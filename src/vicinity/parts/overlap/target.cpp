@@ -5,6 +5,7 @@
 #include "vicinity/parts/overlap/causes.hpp"
 #include "vicinity/parts/overlap/oracle_stock.hpp"
 #include "vicinity/parts/overlap/picture.hpp"
+#include "vicinity/queries/neighbourhood/search_profile.hpp"
 
 namespace vicinity::parts {
 namespace {
@@ -27,6 +28,19 @@ std::optional<float> fixed_tolerance(const subjects::Subject& subject) {
     return measured;
 }
 
+model::OverlapCase two_squares(float x, float side, float gap) {
+    const auto square = [side](float left) {
+        return model::Outline{{left, 0, 0}, {left, 0, side}, {left + side, 0, side}, {left + side, 0, 0}};
+    };
+    return {square(x), square(x + side + gap)};
+}
+
+/// The search is its one caller, and the cure's has a test of its own.
+bool is_unused(const subjects::Subject& subject) {
+    const model::OverlapCase far = two_squares(4096, 1, 0);
+    return !neighbourhood::profile_of(subject).false_overlap && subject.overlap(far.a, far.b, 0).front();
+}
+
 /// A Detour's test takes no tolerance. It is wrong only where it is wrong at this one, at none and at its
 /// own.
 void check_stock(const model::OverlapCase& pair, Run& run) {
@@ -41,6 +55,11 @@ void check_stock(const model::OverlapCase& pair, Run& run) {
     }
     const bool is_stock = actual ? oracle::stock_may_see_overlap(pair.a, pair.b)
                                  : oracle::stock_may_miss_overlap(pair.a, pair.b);
+    if (is_stock && is_unused(run.subject)) {
+        run.verdict.notes.insert(
+            "dtOverlapPolyPoly2D has stock's faults, but the search no longer calls it.");
+        return;
+    }
     const Cause& known = actual ? false_overlap : missed_overlap;
     run.verdict.add({"overlap-answer", is_stock ? &known : &unexplained, mismatch(tolerance, actual, "")});
 }
@@ -53,13 +72,6 @@ void check_exact(const model::OverlapCase& pair, const subjects::Subject& subjec
     for (const bool actual : subject.overlap(pair.b, pair.a, pair.tolerance)) {
         if (actual != expected) stop("overlap-answer", mismatch(pair.tolerance, actual, ", b given first"));
     }
-}
-
-model::OverlapCase two_squares(float x, float side, float gap) {
-    const auto square = [side](float left) {
-        return model::Outline{{left, 0, 0}, {left, 0, side}, {left + side, 0, side}, {left + side, 0, 0}};
-    };
-    return {square(x), square(x + side + gap)};
 }
 
 class OverlapTarget final : public Target {

@@ -65,4 +65,8 @@ model::WorldCase two_links_to_one_neighbour() {
     return world_of({tile}, 8, 0, {3.5F, 0, 0.5F}, 1);
 }
 
+model::WorldCase far_pair() {
+    return world_of({grid(2, 1, {4096, 0, 4096})}, 8192, 0, {4096, 0, 4096}, 2);
+}
+
 }  // namespace vicinity::neighbourhood

@@ -18,4 +18,7 @@ model::WorldCase pair_of_siblings(const model::Outline& first, const model::Outl
 /// The start has two links to its neighbour, and only the second is in reach.
 model::WorldCase two_links_to_one_neighbour();
 
+/// Two squares so far out that stock takes them to overlap.
+model::WorldCase far_pair();
+
 }  // namespace vicinity::neighbourhood

@@ -1,9 +1,9 @@
 // Saved inputs are read through this, so what each version makes of given bytes is frozen.
 
 #include <algorithm>
-#include <limits>
 
 #include "vicinity/generate/floats.hpp"
+#include "vicinity/generate/question_parts.hpp"
 #include "vicinity/generate/v1/world.hpp"
 #include "vicinity/queries/neighbourhood/question.hpp"
 
@@ -15,7 +15,6 @@ using generate::nudged;
 using model::Outline;
 using model::Point;
 using model::Question;
-using model::Ref;
 
 /// Just about the distance to an edge, or to a step of one, where rounding would decide.
 float borderline_radius(Choices& choices, const Point& centre, const model::Tile& tile) {
@@ -34,20 +33,6 @@ float borderline_radius(Choices& choices, const Point& centre, const model::Tile
     const double gap_z = to_z - along * z;
     return std::abs(
         nudged(static_cast<float>(std::sqrt(gap_x * gap_x + gap_z * gap_z)), choices.around_zero(1)));
-}
-
-void spoil(Choices& choices, Question& question) {
-    using Limits = std::numeric_limits<float>;
-    const float odd = choices.pick({Limits::quiet_NaN(), Limits::infinity(), -Limits::infinity(), -1.0F,
-                                    -0.0F, Limits::max(), 1e30F, 1e-30F});
-    switch (choices.below(6)) {
-        case 0: question.centre.x = odd; break;
-        case 1: question.centre.y = odd; break;
-        case 2: question.centre.z = odd; break;
-        case 3: question.radius = odd; break;
-        case 4: question.radius = question.centre.x = odd; break;
-        default: question.start = Ref{1} << choices.below(64);
-    }
 }
 
 }  // namespace
@@ -69,13 +54,7 @@ Question generate_question(const generate::QuestionSite& site) {
                               : static_cast<float>(site.scale * choices.pick({20.0, 1.0, 2.0, 3.0, 4.0, 5.0,
                                                                               7.2, 10.0, 1000.0, 0.0}));
     }
-    if (site.with_flags) {
-        question.include = choices.pick<std::uint16_t>({0xffff, 0xffff, 1, 0x8002});
-        question.exclude = choices.pick<std::uint16_t>({0, 0, 2, 0x8000});
-    }
-    if (choices.one_in(4)) question.max_results = choices.below(17);
-    if (choices.one_in(6)) question.max_nodes = 1 + choices.below(16);
-    if (choices.one_in(16)) spoil(choices, question);
+    generate::choose_limits(site, question);
     return question;
 }
 

@@ -70,8 +70,12 @@ private:
         if (on_own_links_.empty())
             departures = departures_on(links_.verdict.right, reference_, answers, answers.expected.answer);
         for (auto& [graph, search] : on_own_links_) {
-            departures = departures_on(*graph, search, answers, search.run(answers.question).answer);
-            if (departures.cause != &unexplained) break;
+            const Answer linked = search.run(answers.question).answer;
+            // Links that explain it alone are preferred to those that need a fault of the search too.
+            if (graph == on_own_links_[0].first || departures.cause == &unexplained ||
+                linked == answers.actual)
+                departures = departures_on(*graph, search, answers, linked);
+            if (linked == answers.actual) break;
         }
 
         judged.abstained = departures.abstained && departures.cause == nullptr;

@@ -1,5 +1,7 @@
 #include "vicinity/queries/neighbourhood/query.hpp"
 
+#include <fmt/core.h>
+
 #include "vicinity/queries/neighbourhood/judge.hpp"
 #include "vicinity/queries/neighbourhood/question.hpp"
 
@@ -8,13 +10,9 @@ namespace {
 
 class NeighbourhoodQuery final : public check::Query {
     const check::QuestionForm& form() const override {
-        using casefile::reset_argument;
         static const check::QuestionForm form{
-            generate_question,
-            read_ask,
-            write_ask,
-            {reset_argument<&Question::max_results>, reset_argument<&Question::max_nodes>,
-             reset_argument<&Question::include>, reset_argument<&Question::exclude>}};
+            {.centre = true, .radius = true, .filter = true, .max_results = true, .max_nodes = true},
+            generate_question};
         return form;
     }
 
@@ -31,7 +29,8 @@ class NeighbourhoodQuery final : public check::Query {
     }
 
     std::unique_ptr<check::Judge> judge(check::Asker& asker, const subjects::World& world,
-                                        const check::JudgedLinks& links) const override {
+                                        const check::JudgedLinks& links,
+                                        float /*noticeable*/) const override {
         return make_judge(static_cast<Searcher&>(asker), world, links);
     }
 };

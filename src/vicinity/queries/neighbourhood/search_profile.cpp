@@ -45,6 +45,7 @@ SearchProfile measure(const subjects::Subject& subject) {
     profile.first_link_only = count_returned(two_links_to_one_neighbour(), subject) == 1;
     const model::Outline square = model::shapes::rectangle(0, 0, 1, 1).corners;
     profile.unchecked_sibling = count_returned(pair_of_siblings(square, square), subject) == 3;
+    profile.false_overlap = count_returned(far_pair(), subject) == 1;
     profile.tolerance =
         oracle::measure_tolerance([&subject](const model::Outline& a, const model::Outline& b) {
             return count_returned(pair_of_cousins(a, b), subject) < 3;

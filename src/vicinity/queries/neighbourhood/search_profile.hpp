@@ -17,6 +17,7 @@ struct SearchProfile {
     bool queue_or_more = false;  ///< the nodes ran out first
     bool first_link_only = true;
     bool unchecked_sibling = true;
+    bool false_overlap = true;
     std::optional<float> tolerance;  ///< if it is a length
 };
 

@@ -58,6 +58,8 @@ public:
     }
 
 private:
+    using Given = detail::ScratchOf<std::dynamic_extent, detail::DetourScratch>;
+
     static constexpr std::array<Way, 4> all_ways{
         {{"the best path"},
          {.name = "no buffer for parents", .parents = false},
@@ -96,17 +98,17 @@ private:
         } else {
             const detail::VectorPath path = way.portable ? detail::VectorPath::portable : detail::best_path();
             const float tolerance = world_.options().tolerance;
-            const auto search = [&](const detail::DetourRequest& request) {
-                // Where the nodes cannot run out, their number changes nothing.
-                if (!way.threads_memory ||
-                    world_.polygons_ever() > std::min(scratch_->pool.capacity(), threads_nodes))
-                    return search_in(*scratch_, request, path);
-                detour::release_scratch();
-                return detail::SearchInThreadsMemory<threads_nodes>()(request);
+            const auto use_in = [&](auto memory) {
+                use_with([&](auto... arguments) {
+                    return find_on_detour(memory, *query_, arguments..., tolerance);
+                });
             };
-            use_with([&](auto... arguments) {
-                return detail::find_on_detour(search, *query_, arguments..., tolerance);
-            });
+            // Where the nodes cannot run out, their number changes nothing.
+            if (!way.threads_memory ||
+                world_.polygons_ever() > std::min(scratch_->pool.capacity(), threads_nodes))
+                return use_in(detail::InScratch<Given>{*scratch_, path});
+            detour::release_scratch();
+            use_in(detail::ThreadsNodes<threads_nodes>());
         }
     }
 
@@ -115,7 +117,7 @@ private:
     subjects::DetourMesh::QueryHandle query_;
     dtQueryFilter filter_;
     Buffers<dtPolyRef> buffers_;
-    std::optional<detail::DetourScratch<std::dynamic_extent>> scratch_;
+    std::optional<Given> scratch_;
 };
 
 }  // namespace

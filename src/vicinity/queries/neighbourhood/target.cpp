@@ -28,7 +28,7 @@ public:
                 two_links_to_one_neighbour(),
                 pair_of_siblings(square, square),
                 pair_of_cousins(square, repeated_corner),
-                world_of({grid(2, 1, {4096, 0, 4096})}, 8192, 0, {4096, 0, 4096}, 2)};
+                far_pair()};
     }
 
     std::vector<check::Capacity> capacities(const subjects::Subject& subject) const override {

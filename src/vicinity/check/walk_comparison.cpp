@@ -1,0 +1,142 @@
+#include "vicinity/check/walk_comparison.hpp"
+
+#include <fmt/ranges.h>
+
+#include <bit>
+#include <cmath>
+
+#include "vicinity/draw/walk_picture.hpp"
+
+namespace vicinity::check {
+namespace {
+
+using model::Point;
+using model::WalkAnswer;
+
+std::string spelt(const Point& point) {
+    return fmt::format("{},{},{}", point.x, point.y, point.z);
+}
+
+/// JSON has no NaN, which is a normal that stock gives.
+std::string as_json(std::optional<float> value) {
+    return value && std::isfinite(*value) ? fmt::format("{}", *value) : "null";
+}
+
+std::string as_json(const std::optional<Point>& point) {
+    return point ? fmt::format("[{},{},{}]", as_json(point->x), as_json(point->y), as_json(point->z))
+                 : "null";
+}
+
+std::vector<std::string> flags_of(const WalkAnswer& answer) {
+    std::vector<std::string> names;
+    if (answer.invalid_param) names.emplace_back("invalid_param");
+    if (answer.buffer_too_small) names.emplace_back("buffer_too_small");
+    if (answer.out_of_nodes) names.emplace_back("out_of_nodes");
+    return names;
+}
+
+/// The parts that are not lists, or the lengths of those.
+std::vector<std::string> headline_of(const WalkAnswer& answer, const WalkWords& words) {
+    std::vector<std::string> parts;
+    const auto count = [&](std::size_t size, std::string_view thing) {
+        if (!answer.invalid_param) parts.push_back(fmt::format("{} {}{}", size, thing, size == 1 ? "" : "s"));
+    };
+    if (answer.value) parts.push_back(fmt::format("{} {}", words.value, *answer.value));
+    if (answer.position) parts.push_back("position " + spelt(*answer.position));
+    if (answer.normal) parts.push_back("normal " + spelt(*answer.normal));
+    if (words.has_segments) count(answer.segments.size(), "segment");
+    if (words.has_polygons) count(answer.polygons.size(), "polygon");
+    std::ranges::copy(flags_of(answer), std::back_inserter(parts));
+    return parts;
+}
+
+std::string in_words(const WalkAnswer& answer, const WalkWords& words, std::string_view between) {
+    std::string text = fmt::format("{}", fmt::join(headline_of(answer, words), ", "));
+    for (const auto& [from, to, beyond] : answer.segments) {
+        text +=
+            fmt::format("{}{} from {} to {}", between,
+                        beyond == 0 ? "wall" : fmt::format("opening to {}", beyond), spelt(from), spelt(to));
+    }
+    if (!answer.polygons.empty())
+        text += fmt::format("{}polygons {}", between, fmt::join(answer.polygons, " "));
+    return text;
+}
+
+}  // namespace
+
+std::string describe(const WalkAnswer& answer, const WalkWords& words) {
+    return in_words(answer, words, "; ");
+}
+
+void renumber(WalkAnswer& answer, const RefMap& shown_as) {
+    for (model::Segment& segment : answer.segments) segment.beyond = shown_as(segment.beyond);
+    for (model::Ref& ref : answer.polygons) ref = shown_as(ref);
+}
+
+Reply reply_of(const WalkAnswer& answer, const WalkWords& words) {
+    std::vector<std::string> segments;
+    segments.reserve(answer.segments.size());
+    for (const auto& [from, to, beyond] : answer.segments)
+        segments.push_back(
+            fmt::format(R"({{"from": {}, "to": {}, "beyond": "{}"}})", as_json(from), as_json(to), beyond));
+    const auto quoted = [](const auto& items) {
+        return items.empty() ? "[]" : fmt::format(R"(["{}"])", fmt::join(items, R"(",")"));
+    };
+
+    std::string json = R"({"flags": )" + quoted(flags_of(answer));
+    if (!words.value.empty()) json += fmt::format(R"(, "{}": {})", words.value, as_json(answer.value));
+    if (words.has_position) json += R"(, "position": )" + as_json(answer.position);
+    if (words.has_normal) json += R"(, "normal": )" + as_json(answer.normal);
+    if (words.has_segments) json += fmt::format(R"(, "segments": [{}])", fmt::join(segments, ","));
+    if (words.has_polygons) json += R"(, "polygons": )" + quoted(answer.polygons);
+    return {in_words(answer, words, "\n  ") + '\n', json + '}'};
+}
+
+/// The bits of a float that is not negative rise as it does.
+std::uint32_t WalkComparison::harm() const {
+    return std::bit_cast<std::uint32_t>(static_cast<float>(std::min(std::abs(ruling.error), 1e38)));
+}
+
+std::vector<model::Ref> WalkComparison::polygons() const {
+    std::vector<model::Ref> refs = ruling.involved;
+    refs.push_back(question.start);
+    refs.insert(refs.end(), actual.polygons.begin(), actual.polygons.end());
+    return refs;
+}
+
+void WalkComparison::renumber(const RefMap& shown_as) {
+    question.start = shown_as(question.start);
+    for (model::Ref& ref : ruling.involved) ref = shown_as(ref);
+    check::renumber(ruling.expected, shown_as);
+    check::renumber(actual, shown_as);
+}
+
+model::ShownAnswer WalkComparison::summary(Side side) const {
+    const WalkAnswer& answer = side == Side::actual ? actual : ruling.expected;
+    return {answer.polygons.size(),
+            describe(answer, words),
+            {},
+            fmt::format("{}", fmt::join(headline_of(answer, words), ", "))};
+}
+
+std::string WalkComparison::draw(const model::Graph& graph, Side side) const {
+    const bool shows_actual = side == Side::actual || agrees();
+    const WalkAnswer& shown = shows_actual ? actual : ruling.expected;
+    return draw::draw_walk(graph, polygons(), question, words.arguments, shown,
+                           shows_actual ? ruling.expected : actual,
+                           agrees()       ? "The answer"
+                           : shows_actual ? "The answer that came"
+                                          : "The right answer",
+                           headline_of(shown, words));
+}
+
+std::string WalkComparison::describe_mismatch() const {
+    const model::Arguments& taken = words.arguments;
+    return fmt::format(
+        "the query from {}{}{}{}\nexpected: {}\ncame:     {}\n{}", question.start,
+        taken.centre ? " at " + spelt(question.centre) : "", taken.end ? " to " + spelt(question.end) : "",
+        taken.radius ? fmt::format(" with radius {}", question.radius) : "", describe(ruling.expected, words),
+        describe(actual, words), ruling.complaint.value_or(""));
+}
+
+}  // namespace vicinity::check

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <array>
+#include <list>
+
+#include "vicinity/check/walk_comparison.hpp"
+#include "vicinity/subjects/walker.hpp"
+
+namespace vicinity::check {
+
+inline constexpr Cause overflow{
+    "overflow",
+    "A radius or a coordinate past 10^18 overflows when it is squared, and the answer is not a number.",
+    cured_by_replacing};
+
+/// Not a cause: what a judge gives where stock's rounding may have decided, and it abstains.
+inline constexpr Cause too_close_to_call{};
+
+class WalkAsker final : public Asker {
+public:
+    WalkAsker(const WalkWords& named, std::unique_ptr<subjects::Walker> made)
+        : words(named), walker(std::move(made)) {}
+
+    Reply reply(const model::Question& question, const RefMap& shown_as) override;
+    std::size_t ask_all(std::span<const model::Question> questions) override {
+        return walker->ask_all(questions);
+    }
+
+    const WalkWords& words;
+    std::unique_ptr<subjects::Walker> walker;
+    /// Where the last walk ended. It is kept here, since judges come and go with the tiles.
+    std::optional<std::pair<model::Ref, model::Point>> last_stop;
+};
+
+/// One set of links that a subject may be walking on.
+class Terrain {
+public:
+    /// `walked` is `searched` with the changes that only these queries see, if there are any.
+    Terrain(const JudgedLinks& links, const model::Graph& searched, std::optional<model::Graph> walked,
+            float tolerance)
+        : links_(links), searched_(searched), walked_(std::move(walked)), tolerance_(tolerance) {}
+    Terrain(const Terrain&) = delete;
+
+    /// As the neighbourhood search sees it.
+    const model::Graph& searched() const { return searched_; }
+    const model::Graph& walked() const { return walked_ ? *walked_ : searched_; }
+    float tolerance() const { return tolerance_; }
+    oracle::Ground& ground(oracle::Openings openings = oracle::Openings::shared);
+
+private:
+    const JudgedLinks& links_;
+    const model::Graph& searched_;
+    std::optional<model::Graph> walked_;
+    float tolerance_;
+    std::array<std::optional<oracle::Ground>, 3> grounds_;
+};
+
+/// What the judges of the queries that walk share. An answer is held to the contract on the right links. If
+/// it is wrong there, it is held to it on the subject's own, and then to what stock Detour's faults could
+/// make of it.
+class WalkJudge : public Judge {
+public:
+    WalkJudge(WalkAsker& asker, const subjects::World& world, const JudgedLinks& links, float noticeable);
+
+    Judgement judge(const model::Question& question, bool every_way) override;
+
+protected:
+    /// An answer that is wrong on a terrain.
+    struct Wrong {
+        Terrain& terrain;
+        const model::Question& question;
+        const model::WalkAnswer& answer;
+        const oracle::Ruling& ruling;  ///< with the start as stock takes it: where it was given
+        double slack;                  ///< how far off a position may be, at the least
+    };
+
+    virtual oracle::Ruling rule(Terrain& terrain, oracle::Openings openings, const model::Question& question,
+                                const model::WalkAnswer& answer, const oracle::Strictness& strictness) = 0;
+
+    /// Null if no fault of stock could give the answer.
+    virtual const Cause* stock_cause(const Wrong& wrong) = 0;
+
+    /// Of a wrong answer, if links are read in one of stock's ways.
+    oracle::Ruling rule_as_stock(const Wrong& wrong, oracle::Openings openings) {
+        return rule(wrong.terrain, openings, wrong.question, wrong.answer,
+                    {strictness_.noticeable, false, false});
+    }
+
+    WalkAsker& asker_;
+    const subjects::World& world_;
+    const JudgedLinks& links_;
+
+private:
+    std::list<Terrain> make_terrains(const model::Node* connection) const;
+    oracle::Ruling rule_fairly(Terrain& terrain, const model::Question& question,
+                               const model::WalkAnswer& answer);
+    const Cause& explain(std::list<Terrain>& terrains, const WalkComparison& answers);
+    const Cause& cause_of_links(const Terrain& terrain, const std::vector<model::Ref>& involved) const;
+
+    oracle::Strictness strictness_;
+    std::list<Terrain> terrains_;  ///< the right one, and then the subject's, if its links have faults
+};
+
+}  // namespace vicinity::check

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+
+#include "vicinity/core/detail/outline.hpp"
+
+namespace vicinity::detail {
+
+/// None unless the triangle has area, and the spot is in or on it.
+inline std::optional<double> height_in_triangle(const Vec3& a, const Vec3& b, const Vec3& c,
+                                                Spot spot) noexcept {
+    const Spot to_a = spot_of(a) - spot;
+    const Spot to_b = spot_of(b) - spot;
+    const Spot to_c = spot_of(c) - spot;
+    const double weight_a = cross(to_b, to_c);
+    const double weight_b = cross(to_c, to_a);
+    const double weight_c = cross(to_a, to_b);
+    const double least = std::min({weight_a, weight_b, weight_c});
+    const double most = std::max({weight_a, weight_b, weight_c});
+    if ((least < 0) == (most > 0)) return std::nullopt;
+    return a.y + (weight_b * (double{b.y} - a.y) + weight_c * (double{c.y} - a.y)) /
+                     (weight_a + weight_b + weight_c);
+}
+
+template <MeshView View>
+std::optional<float> height_on(const View& view, typename View::Polygon polygon, const Vec3& point) noexcept {
+    const Outline<View> outline(view, polygon);
+    const Corners corners = outline.corners();
+    Spot spot = spot_of(point);
+    if (view.is_off_mesh(polygon))
+        return edge_of(corners, 0).point_at(edge_of(corners, 0).nearest_to(spot).share).y;
+    if (!holds(corners, point)) {
+        const OutlinePoint nearest = nearest_on_outline(corners, spot);
+        const double tolerance = outline.tolerance();
+        if (nearest.distance_squared > tolerance * tolerance) return std::nullopt;
+        spot = nearest.edge.spot_at(nearest.share);
+    }
+
+    const auto for_each_triangle = [&](auto visit) {
+        bool has_any = false;
+        view.for_each_detail_triangle(polygon, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+            has_any = true;
+            return visit(a, b, c);
+        });
+        for (std::size_t i = 2; !has_any && i < corners.size(); ++i)
+            has_any = visit(corners[0], corners[i - 1], corners[i]);
+    };
+    std::optional<double> height;
+    for_each_triangle([&](const Vec3& a, const Vec3& b, const Vec3& c) {
+        height = height_in_triangle(a, b, c, spot);
+        return height.has_value();
+    });
+    if (height) return static_cast<float>(*height);
+
+    // A detail mesh need not reach its polygon's rim.
+    double least = std::numeric_limits<double>::infinity();
+    for_each_triangle([&](const Vec3& a, const Vec3& b, const Vec3& c) {
+        const OutlinePoint nearest = nearest_on_outline(std::array{a, b, c}, spot);
+        if (nearest.distance_squared < least) height = nearest.edge.height_at(nearest.share);
+        least = std::min(least, nearest.distance_squared);
+        return false;
+    });
+    return static_cast<float>(*height);
+}
+
+}  // namespace vicinity::detail

@@ -1,0 +1,145 @@
+#pragma once
+
+#include <limits>
+
+#include "vicinity/core/detail/flood.hpp"
+#include "vicinity/core/detail/outline.hpp"
+#include "vicinity/core/walking_results.hpp"
+
+namespace vicinity::detail {
+
+/// The point of a passage's seam that is nearest to `spot`. A seam is a rectangle along x and z.
+inline Spot nearest_in_seam(Spot on_edge, const Stretch& passage, Spot spot) noexcept {
+    const auto across = [](double edge, double width, double wanted) {
+        return std::clamp(wanted, std::min(edge, edge + width), std::max(edge, edge + width));
+    };
+    return {across(on_edge.x, passage.seam_x, spot.x), across(on_edge.z, passage.seam_z, spot.z)};
+}
+
+/// One move that leaves its start polygon: breadth first, with the pool as its queue.
+template <MeshView View, class Scratch>
+class MoveSearch {
+public:
+    MoveSearch(const View& view, const Outline<View>& first, const Vec3& from, const Vec3& to,
+               Scratch& scratch) noexcept
+        : view_(view), reached_(scratch.reached), to_(to) {
+        const Spot start = moved_onto(first.corners(), from);
+        const Spot diameter = spot_of(to) - start;
+        middle_ = {start.x + diameter.x / 2, start.z + diameter.z / 2};
+        // A start on an opening must touch it. Detour's margin does that, where the tolerance allows as much.
+        const double radius =
+            std::sqrt(dot(diameter, diameter)) / 2 + std::min(0.001, first.tolerance() / 2.0);
+        radius_squared_ = radius * radius;
+    }
+
+    template <class Ref>
+    Move run(typename View::Polygon start, std::span<Ref> visited) noexcept {
+        reached_.clear();
+        reached_.get(view_.key(start))->payload.polygon = start;
+        for (std::uint32_t index = 1; index <= reached_.size() && !has_arrived_; ++index) visit(index);
+
+        std::size_t length = 0;
+        for (std::uint32_t index = holder_; index != 0; index = at(index).parent) ++length;
+        std::size_t place = length;
+        for (std::uint32_t index = holder_; index != 0; index = at(index).parent) {
+            if (--place < visited.size()) visited[place] = Ref{view_.ref(at(index).polygon)};
+        }
+        const Status status = has_lost_any_ && !has_arrived_                ? Status::out_of_nodes
+                              : length > visited.size() && !visited.empty() ? Status::buffer_too_small
+                                                                            : Status::ok;
+        return {has_arrived_ ? to_ : position_, PolyRef{view_.ref(at(holder_).polygon)},
+                std::min(length, visited.size()), status};
+    }
+
+private:
+    using Passage = typename Outline<View>::Passage;
+
+    auto& at(std::uint32_t index) noexcept { return reached_.nodes()[index - 1].payload; }
+
+    void visit(std::uint32_t index) noexcept {
+        const Outline<View> outline(view_, at(index).polygon);
+        if (holds(outline.corners(), to_)) return arrive(index);
+        const OutlinePoint nearest = nearest_on_outline(outline.corners(), spot_of(to_));
+        if (is_nearer(nearest.distance_squared))
+            settle(index, nearest.edge.point_at(nearest.share), nearest.distance_squared);
+
+        outline.for_each_edge([&](std::size_t edge_index, const Edge& edge) {
+            if (edge.nearest_to(middle_).distance_squared > reach_of_seams()) return;
+            outline.for_each_passage(edge_index, [&](const Passage& passage) {
+                if (passage.seam_x != 0 || passage.seam_z != 0) try_seam(index, outline, edge, passage);
+                if (edge.nearest_to(middle_, passage.from, passage.to).distance_squared <= radius_squared_)
+                    enter(index, passage);
+            });
+        });
+    }
+
+    /// A seam may be in the disc while its edge is not.
+    double reach_of_seams() const noexcept { return 2 * (radius_squared_ + border_slack * border_slack); }
+
+    void try_seam(std::uint32_t index, const Outline<View>& outline, const Edge& edge,
+                  const Passage& passage) noexcept {
+        const EdgePoint on_edge = edge.nearest_to(spot_of(to_), passage.from, passage.to);
+        const Spot nearest = nearest_in_seam(edge.spot_at(on_edge.share), passage, spot_of(to_));
+        const Spot gap = spot_of(to_) - nearest;
+        const double width_squared = passage.seam_x * passage.seam_x + passage.seam_z * passage.seam_z;
+        // Where seams cross, four corners are one. Each seam covers its half of the hole between them.
+        const double tolerance = outline.tolerance();
+        const double overhang = on_edge.distance_squared <= tolerance * tolerance ? 0.25 : 0x1p-20;
+        if (dot(gap, gap) <= overhang * width_squared) return arrive(index);
+        if (!is_nearer(dot(gap, gap))) return;
+        settle(index,
+               {static_cast<float>(nearest.x), edge.point_at(on_edge.share).y, static_cast<float>(nearest.z)},
+               dot(gap, gap));
+    }
+
+    void enter(std::uint32_t parent, const Passage& passage) noexcept {
+        const std::size_t known = reached_.size();
+        auto* const node = reached_.get(view_.key(passage.target));
+        has_lost_any_ |= node == nullptr;
+        if (reached_.size() != known) node->payload = {passage.target, 0, parent, 0};
+    }
+
+    /// By more than rounding, so that of polygons that tie, the first wins.
+    bool is_nearer(double distance_squared) const noexcept {
+        return !has_arrived_ && distance_squared < best_squared_ * (1 - 0x1p-34);
+    }
+
+    void settle(std::uint32_t index, const Vec3& position, double distance_squared) noexcept {
+        holder_ = index;
+        position_ = position;
+        best_squared_ = distance_squared;
+    }
+
+    void arrive(std::uint32_t index) noexcept {
+        holder_ = index;
+        has_arrived_ = true;
+    }
+
+    const View& view_;
+    typename Scratch::Pool& reached_;
+    Vec3 to_;
+    Spot middle_;
+    double radius_squared_;
+
+    std::uint32_t holder_ = 1;
+    Vec3 position_{};
+    double best_squared_ = std::numeric_limits<double>::infinity();
+    bool has_arrived_ = false;
+    bool has_lost_any_ = false;
+};
+
+/// `with_scratch(work)` calls `work(scratch)`. Most moves end in their own polygon, and need none.
+template <MeshView View, class Ref, class WithScratch>
+Move move_on(const View& view, typename View::Polygon start, const Vec3& from, const Vec3& to,
+             std::span<Ref> visited, WithScratch with_scratch) noexcept {
+    const Outline<View> first(view, start);
+    if (holds(first.corners(), to)) {
+        if (!visited.empty()) visited[0] = Ref{view.ref(start)};
+        return {to, PolyRef{view.ref(start)}, visited.empty() ? 0U : 1U};
+    }
+    return with_scratch([&]<class Scratch>(Scratch& scratch) {
+        return MoveSearch<View, Scratch>(view, first, from, to, scratch).run(start, visited);
+    });
+}
+
+}  // namespace vicinity::detail

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "vicinity/core/detail/exact_overlap.hpp"
+
+// Points and edges in the xz plane, in doubles, which hold the difference and the square of any floats.
+namespace vicinity::detail {
+
+struct Spot {
+    double x;
+    double z;
+
+    friend Spot operator-(Spot a, Spot b) noexcept { return {a.x - b.x, a.z - b.z}; }
+    friend double dot(Spot a, Spot b) noexcept { return a.x * b.x + a.z * b.z; }
+    friend double cross(Spot a, Spot b) noexcept { return a.x * b.z - a.z * b.x; }
+};
+
+inline Spot spot_of(const Vec3& point) noexcept {
+    return {point.x, point.z};
+}
+
+/// A point of an edge, and how far it is from another.
+struct EdgePoint {
+    double share;  ///< 0 at the edge's first corner, and 1 at its second
+    double distance_squared;
+};
+
+struct Edge {
+    Vec3 a;
+    Vec3 b;
+
+    Spot span() const noexcept { return spot_of(b) - spot_of(a); }
+
+    /// Of the part between two shares.
+    EdgePoint nearest_to(Spot spot, double from = 0, double to = 1) const noexcept {
+        const Spot along = span();
+        const Spot offset = spot - spot_of(a);
+        // Far below the square of any difference of floats: it only keeps an empty edge from dividing by
+        // zero.
+        constexpr double tiny = 0x1p-400;
+        const double share = std::min(std::max(dot(offset, along) / (dot(along, along) + tiny), from), to);
+        const Spot gap{offset.x - share * along.x, offset.z - share * along.z};
+        return {share, dot(gap, gap)};
+    }
+
+    /// The corners come out exactly.
+    Spot spot_at(double share) const noexcept { return {between(a.x, b.x, share), between(a.z, b.z, share)}; }
+    double height_at(double share) const noexcept { return between(a.y, b.y, share); }
+    Vec3 point_at(double share) const noexcept {
+        const Spot spot = spot_at(share);
+        return {static_cast<float>(spot.x), static_cast<float>(height_at(share)), static_cast<float>(spot.z)};
+    }
+
+private:
+    static double between(double first, double last, double share) noexcept {
+        return share == 1 ? last : first + share * (last - first);
+    }
+};
+
+inline Edge edge_of(Corners corners, std::size_t index) noexcept {
+    return {corners[index], corners[index + 1 == corners.size() ? 0 : index + 1]};
+}
+
+/// Whether the closed polygon holds the point. Exact, in either winding.
+inline bool holds(Corners corners, const Vec3& point) noexcept {
+    bool is_inside = false;
+    const Vec3* a = &corners.back();
+    for (const Vec3& b : corners) {
+        if ((a->z > point.z) != (b.z > point.z)) {
+            const int side = HalfPlane(*a, b).compare_depth(point, 0);
+            if (side == 0) return true;
+            is_inside ^= (side > 0) == (b.z > a->z);
+        } else if (b.z == point.z &&
+                   (b.x == point.x || (a->z == point.z && (a->x < point.x) != (b.x < point.x)))) {
+            return true;
+        }
+        a = &b;
+    }
+    return is_inside;
+}
+
+struct OutlinePoint : EdgePoint {
+    Edge edge;
+};
+
+/// The outline's nearest point. Of edges that tie, the first in Detour's order has it.
+inline OutlinePoint nearest_on_outline(Corners corners, Spot spot) noexcept {
+    std::size_t best_edge = corners.size() - 1;
+    EdgePoint best = edge_of(corners, best_edge).nearest_to(spot);
+    for (std::size_t i = 0; i + 1 < corners.size(); ++i) {
+        const EdgePoint point = edge_of(corners, i).nearest_to(spot);
+        if (point.distance_squared >= best.distance_squared) continue;
+        best = point;
+        best_edge = i;
+    }
+    return {best, edge_of(corners, best_edge)};
+}
+
+/// The point itself if the polygon holds it, and otherwise the polygon's nearest.
+inline Spot moved_onto(Corners corners, const Vec3& point) noexcept {
+    if (holds(corners, point)) return spot_of(point);
+    const OutlinePoint nearest = nearest_on_outline(corners, spot_of(point));
+    return nearest.edge.spot_at(nearest.share);
+}
+
+}  // namespace vicinity::detail

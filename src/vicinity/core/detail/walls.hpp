@@ -1,0 +1,35 @@
+#pragma once
+
+#include "vicinity/core/detail/outline.hpp"
+#include "vicinity/core/walking_results.hpp"
+
+namespace vicinity::detail {
+
+/// Calls `write(index, segment, beyond)` for each wall and, if they are wanted, each open opening, up to
+/// `room`.
+template <MeshView View, class Write>
+WallSegments list_walls(const View& view, typename View::Polygon polygon, bool with_openings,
+                        std::size_t room, Write write) noexcept {
+    WallSegments result;
+    const Outline<View> outline(view, polygon);
+    outline.for_each_edge([&](std::size_t index, const Edge& edge) {
+        const auto add = [&](double from, double to, typename View::Ref beyond) {
+            if (result.count == room) {
+                result.status = Status::buffer_too_small;
+            } else {
+                write(result.count++, Segment{edge.point_at(from), edge.point_at(to)}, beyond);
+            }
+        };
+        const auto add_opening = [&](const typename Outline<View>::Passage& passage) {
+            if (!with_openings) return;
+            // It takes in a remnant at a corner, so that the outline is covered.
+            add(passage.from == 0 || outline.is_short(edge, passage.from) ? 0 : passage.from,
+                passage.to == 1 || outline.is_short(edge, 1 - passage.to) ? 1 : passage.to,
+                view.ref(passage.target));
+        };
+        outline.for_each_part(index, edge, add_opening, [&](double from, double to) { add(from, to, 0); });
+    });
+    return result;
+}
+
+}  // namespace vicinity::detail

@@ -1,0 +1,119 @@
+#include "vicinity/core/walking.hpp"
+
+#include "vicinity/core/detail/boundary.hpp"
+#include "vicinity/core/detail/distance.hpp"
+#include "vicinity/core/detail/height.hpp"
+#include "vicinity/core/detail/move.hpp"
+#include "vicinity/core/detail/walls.hpp"
+#include "vicinity/core/mesh/own_mesh_view.hpp"
+#include "vicinity/core/mesh/scratch_state.hpp"
+
+namespace vicinity {
+namespace {
+
+using detail::InUse;
+using detail::is_finite;
+using detail::OwnMeshView;
+using detail::ScratchState;
+
+template <class View>
+WallSegments walls_of(const View& view, PolyRef ref, std::span<Segment> segments,
+                      std::span<PolyRef> beyond) noexcept {
+    const auto polygon = view.polygon(static_cast<std::uint64_t>(ref));
+    if (polygon == nullptr || (!beyond.empty() && beyond.size() < segments.size()))
+        return {0, Status::invalid_param};
+    return list_walls(view, polygon, !beyond.empty(), segments.size(),
+                      [&](std::size_t i, const Segment& segment, std::uint64_t to) {
+                          segments[i] = segment;
+                          if (!beyond.empty()) beyond[i] = PolyRef{to};
+                      });
+}
+
+template <class View>
+WallDistance distance_from(const View& view, PolyRef start, const Vec3& centre, float radius,
+                           ScratchState& scratch) noexcept {
+    const auto polygon = view.polygon(static_cast<std::uint64_t>(start));
+    if (polygon == nullptr || scratch.in_use || !detail::is_valid_request(centre, radius, 0, 0))
+        return {.status = Status::invalid_param};
+    const InUse mark(scratch.in_use);
+    return measure_to_wall(view, polygon, centre, radius, scratch.flood);
+}
+
+template <class AnyFilter>
+Boundary boundary_around(const Mesh& mesh, PolyRef start, const Vec3& centre, float radius, AnyFilter filter,
+                         Scratch& scratch, std::span<BoundaryWall> walls,
+                         std::span<PolyRef> polygons) noexcept {
+    ScratchState& state = ScratchState::of(scratch);
+    const Neighbourhood found =
+        find_local_neighbourhood(mesh, start, centre, radius, filter, scratch, state.refs);
+    if (found.status == Status::invalid_param) return {.status = found.status};
+    const InUse mark(state.in_use);
+    Boundary boundary =
+        collect_boundary(OwnMeshView(mesh, filter), std::span<const PolyRef>(state.refs).first(found.count),
+                         centre, radius, walls, polygons);
+    boundary.status = found.status;
+    return boundary;
+}
+
+template <class View>
+Move move_from(const View& view, PolyRef start, const Vec3& from, const Vec3& to, ScratchState& scratch,
+               std::span<PolyRef> visited) noexcept {
+    const auto polygon = view.polygon(static_cast<std::uint64_t>(start));
+    if (polygon == nullptr || scratch.in_use || !is_finite(from) || !is_finite(to))
+        return {.status = Status::invalid_param};
+    const InUse mark(scratch.in_use);
+    return move_on(view, polygon, from, to, visited, [&scratch](auto work) { return work(scratch.flood); });
+}
+
+}  // namespace
+
+WallSegments get_wall_segments(const Mesh& mesh, PolyRef polygon, Filter filter, std::span<Segment> segments,
+                               std::span<PolyRef> beyond) noexcept {
+    return walls_of(OwnMeshView(mesh, filter), polygon, segments, beyond);
+}
+
+WallSegments get_wall_segments(const Mesh& mesh, PolyRef polygon, Predicate filter,
+                               std::span<Segment> segments, std::span<PolyRef> beyond) noexcept {
+    return walls_of(OwnMeshView(mesh, filter), polygon, segments, beyond);
+}
+
+WallDistance find_distance_to_wall(const Mesh& mesh, PolyRef start, const Vec3& centre, float radius,
+                                   Filter filter, Scratch& scratch) noexcept {
+    return distance_from(OwnMeshView(mesh, filter), start, centre, radius, ScratchState::of(scratch));
+}
+
+WallDistance find_distance_to_wall(const Mesh& mesh, PolyRef start, const Vec3& centre, float radius,
+                                   Predicate filter, Scratch& scratch) noexcept {
+    return distance_from(OwnMeshView(mesh, filter), start, centre, radius, ScratchState::of(scratch));
+}
+
+Boundary find_local_boundary(const Mesh& mesh, PolyRef start, const Vec3& centre, float radius, Filter filter,
+                             Scratch& scratch, std::span<BoundaryWall> walls,
+                             std::span<PolyRef> polygons) noexcept {
+    return boundary_around(mesh, start, centre, radius, filter, scratch, walls, polygons);
+}
+
+Boundary find_local_boundary(const Mesh& mesh, PolyRef start, const Vec3& centre, float radius,
+                             Predicate filter, Scratch& scratch, std::span<BoundaryWall> walls,
+                             std::span<PolyRef> polygons) noexcept {
+    return boundary_around(mesh, start, centre, radius, filter, scratch, walls, polygons);
+}
+
+Move move_along_surface(const Mesh& mesh, PolyRef start, const Vec3& from, const Vec3& to, Filter filter,
+                        Scratch& scratch, std::span<PolyRef> visited) noexcept {
+    return move_from(OwnMeshView(mesh, filter), start, from, to, ScratchState::of(scratch), visited);
+}
+
+Move move_along_surface(const Mesh& mesh, PolyRef start, const Vec3& from, const Vec3& to, Predicate filter,
+                        Scratch& scratch, std::span<PolyRef> visited) noexcept {
+    return move_from(OwnMeshView(mesh, filter), start, from, to, ScratchState::of(scratch), visited);
+}
+
+std::optional<float> get_polygon_height(const Mesh& mesh, PolyRef polygon, const Vec3& point) noexcept {
+    const OwnMeshView view(mesh);
+    const auto found = view.polygon(static_cast<std::uint64_t>(polygon));
+    if (found == nullptr || !is_finite(point.x) || !is_finite(point.z)) return std::nullopt;
+    return height_on(view, found, point);
+}
+
+}  // namespace vicinity

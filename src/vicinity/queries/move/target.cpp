@@ -1,0 +1,219 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "vicinity/check/walk_target.hpp"
+#include "vicinity/model/shapes.hpp"
+#include "vicinity/oracle/geometry.hpp"
+#include "vicinity/queries/move/oracle.hpp"
+#include "vicinity/queries/move/parts.hpp"
+
+namespace vicinity::move {
+namespace {
+
+using namespace check;
+using namespace model::shapes;
+using model::Question;
+using oracle::Openings;
+
+using model::Node;
+using oracle::Spot;
+
+constexpr Cause lost_step{"lost-step",
+                          "A step that ends in a seam, or on an opening, finds no polygon, and the agent is "
+                          "thrown to the nearest wall.",
+                          cured_by_replacing};
+constexpr Cause part_open_edge{
+    "part-open-edge",
+    "An opening is taken for its whole edge, which throws the agent, holds it, or lets it cross a gap.",
+    cured_by_replacing};
+constexpr Cause move_cut_short{
+    "move-cut-short",
+    "A long move runs out of its 64 nodes, its queue of 48 or its 8 links to an edge, and reports success.",
+    cured_by_replacing};
+
+constexpr std::size_t stock_nodes = 64;
+constexpr std::size_t stock_queue = 48;
+constexpr int stock_links_of_edge = 8;
+
+class MoveJudge final : public WalkJudge {
+public:
+    using WalkJudge::WalkJudge;
+
+    /// Of a walk, it gives the first move that fails, or else the last.
+    Judgement judge(const Question& asked, bool every_way) override {
+        if (asked.moves == 1) return WalkJudge::judge(asked, every_way);
+        Question question = asked;
+        auto& stop = asker_.last_stop;
+        if (!stop || links_.claimed.find(stop->first) == nullptr) stop = {asked.start, asked.centre};
+        Spot step{double{asked.end.x} - asked.centre.x, double{asked.end.z} - asked.centre.z};
+        bool abstained = false;
+        for (std::uint32_t done = 1;; ++done) {
+            std::tie(question.start, question.centre) = *stop;
+            const auto moved = [](float from, double by) {
+                return static_cast<float>(std::clamp(from + by, -3e38, 3e38));
+            };
+            question.end = {moved(question.centre.x, step.x), question.centre.y,
+                            moved(question.centre.z, step.z)};
+            Judgement judged = WalkJudge::judge(question, every_way);
+            judged.abstained = abstained |= judged.abstained;
+            const model::WalkAnswer& answer = static_cast<const WalkComparison&>(*judged.answers).actual;
+            if (judged.failure || answer.polygons.empty() || answer.buffer_too_small) {
+                stop.reset();
+                return judged;
+            }
+            stop = {answer.polygons.back(), *answer.position};
+            if (done == asked.moves) return judged;
+            // It slides along a wall for a while before it turns away, and wanders in the open.
+            if (done % (*answer.position == question.end ? 31 : 3) == 0)
+                step = {0.6 * step.x - 0.8 * step.z, 0.8 * step.x + 0.6 * step.z};
+        }
+    }
+
+private:
+    oracle::Ruling rule(Terrain& terrain, Openings openings, const Question& question,
+                        const model::WalkAnswer& answer, const oracle::Strictness& strictness) override {
+        return rule_on_move(terrain.ground(openings), question, answer, strictness);
+    }
+
+    const Cause* stock_cause(const Wrong& wrong) override {
+        const Question& question = wrong.question;
+        const Spot from = oracle::spot_of(question.centre);
+        const Spot to = oracle::spot_of(question.end);
+        const Spot middle{(from.x + to.x) / 2, (from.z + to.z) / 2};
+        const double radius = oracle::distance(from, to) / 2;
+        const std::vector<const Node*> reached =
+            wrong.terrain.ground(Openings::whole_edges).flood(question, middle, radius + wrong.slack);
+        if (!has_stocks_form(wrong, reached)) return nullptr;
+        if (!rule_as_stock(wrong, Openings::whole_edges).complaint && has_partial_opening(wrong, reached))
+            return &part_open_edge;
+
+        oracle::Ground& ground = wrong.terrain.ground();
+        const Spot right = oracle::spot_of(wrong.ruling.expected.position.value());
+        // Its disc has a margin of 0.001, which floats lose far out.
+        const bool has_lost_margin =
+            oracle::float_step(std::max(std::abs(middle.x), std::abs(middle.z)) + radius) > 0.0002;
+        std::set<model::Ref> touched;
+        bool is_lost = false;
+        bool has_too_many_links = false;
+        for (const Node* node : reached) {
+            touched.insert(node->ref);
+            const std::vector<oracle::Passage> open = ground.open_passages(*node, question);
+            for (const oracle::Passage& passage : open) {
+                touched.insert(passage.target);
+                has_too_many_links |=
+                    std::ranges::count(open, passage.edge, &oracle::Passage::edge) > stock_links_of_edge;
+                is_lost |= oracle::distance(right, *node, passage) <= wrong.slack;
+                is_lost |= has_lost_margin &&
+                           std::abs(oracle::distance(middle, *node, passage) - radius) <= wrong.slack;
+            }
+        }
+        if (touched.size() > stock_nodes || reached.size() > stock_queue + 1 || has_too_many_links)
+            return &move_cut_short;
+        if (is_lost) return &lost_step;
+        return has_partial_opening(wrong, reached) ? &part_open_edge : nullptr;
+    }
+
+    /// Whatever goes wrong, stock gives the end, or the nearest point of an edge with no opening, of a
+    /// polygon that it has reached. With neither, it gives the start and visits nothing.
+    static bool has_stocks_form(const Wrong& wrong, const std::vector<const Node*>& reached) {
+        const model::WalkAnswer& answer = wrong.answer;
+        if (answer.polygons.empty()) return answer.position == wrong.question.centre;
+        oracle::Ground& whole = wrong.terrain.ground(Openings::whole_edges);
+        for (std::size_t i = 1; i < answer.polygons.size(); ++i) {
+            const auto before = std::ranges::find(reached, answer.polygons[i - 1], &Node::ref);
+            if (before == reached.end() ||
+                std::ranges::count((*before)->links, answer.polygons[i], &model::Link::target) == 0)
+                return false;
+        }
+        const Spot end = oracle::spot_of(wrong.question.end);
+        const Spot result = oracle::spot_of(answer.position.value());
+        const auto gives_it = [&](const Node* node) {
+            if (!answer.buffer_too_small && node->ref != answer.polygons.back()) return false;
+            if (*answer.position == wrong.question.end && oracle::distance(end, *node) <= wrong.slack)
+                return true;
+            const std::vector<oracle::Passage> open = whole.open_passages(*node, wrong.question);
+            for (std::size_t index = 0; index < node->corners.size(); ++index) {
+                const oracle::Stretch edge{static_cast<std::uint8_t>(index)};
+                if (std::ranges::count(open, edge.edge, &oracle::Passage::edge) == 0 &&
+                    oracle::distance(oracle::nearest(end, *node, edge), result) <= wrong.slack)
+                    return true;
+            }
+            return false;
+        };
+        return answer.polygons[0] == wrong.question.start && std::ranges::any_of(reached, gives_it);
+    }
+
+    static bool has_partial_opening(const Wrong& wrong, const std::vector<const Node*>& reached) {
+        return std::ranges::any_of(reached, [&](const Node* node) {
+            const std::vector<oracle::Passage> open =
+                wrong.terrain.ground().open_passages(*node, wrong.question);
+            return std::ranges::any_of(
+                open, [](const oracle::Passage& passage) { return passage.to - passage.from < 1; });
+        });
+    }
+};
+
+model::WorldCase moving(const std::vector<model::Tile>& tiles, model::Point from, model::Point to) {
+    return asking(world_of(tiles, 8, 0, {}, 0), {.centre = from, .end = to});
+}
+
+/// Thousands of moves over four tiles that seams part, while each of them comes and goes.
+model::WorldCase long_walk() {
+    const auto tile = [](int i) {
+        const auto at = [](int cell) { return 10000 + 8.002F * static_cast<float>(cell); };
+        return placed(grid(2, 2, {at(i % 2), 0, at(i / 2)}, 4), i % 2, i / 2);
+    };
+    model::WorldCase world =
+        moving({tile(0), tile(1), tile(2), tile(3)}, {10001, 0, 10001}, {10001.09F, 0, 10001.05F});
+    auto walk = std::get<model::Ask>(world.steps.back());
+    walk.question.moves = 300;
+    for (std::uint32_t id = 4; id < 12; ++id) {
+        // A walker whose tile has gone starts again in the next.
+        walk.place.tile = id - 3;
+        world.steps.insert(world.steps.end(), {model::RemoveTile{id - 4}, walk,
+                                               model::AddTile{id, tile(static_cast<int>(id % 4))}, walk});
+    }
+    return world;
+}
+
+std::vector<model::Body> fixed_cases() {
+    const model::Tile square = grid(1, 1, {}, 8);
+    return {moving({square, placed(grid(1, 1, {8.005F, 0, 0}, 8), 1, 0)}, {7.9F, 0, 4}, {8.002F, 0, 4}),
+            moving({square, east_strip(0, 2)}, {7.95F, 0, 5}, {8.05F, 0, 5}),
+            moving({grid(stock_nodes, 1)}, {0.5F, 0, 0.5F}, {stock_nodes - 0.5F, 0, 0.5F}),
+            moving({grid(11, 11)}, {0.5F, 0, 0.5F}, {7.5F, 0, 7.5F}), long_walk()};
+}
+
+}  // namespace
+}  // namespace vicinity::move
+
+namespace vicinity::check {
+
+const Target& move_target() {
+    using namespace move;
+    static const WalkQuery<MoveJudge> query(
+        {{.arguments = {.centre = true,
+                        .end = true,
+                        .filter = true,
+                        .max_results = true,
+                        .max_nodes = true,
+                        .moves = true,
+                        .least_results = 1},
+          .has_polygons = true,
+          .has_position = true},
+         generate_question,
+         choose_probes,
+         make_walker,
+         [](const Question& question) {
+             return fmt::format("moves of about {:.3g}", question.radius * generate::step_for_radius);
+         },
+         {&lost_step, &part_open_edge, &move_cut_short},
+         fixed_cases});
+    static const WalkTarget target(query);
+    return target;
+}
+
+}  // namespace vicinity::check
