@@ -41,8 +41,10 @@ std::optional<Graph> with_twins_of_links(const Graph& searched, const JudgedLink
 }
 
 double largest_number_in(const Question& question) {
-    return std::max({std::abs(question.centre.x), std::abs(question.centre.y), std::abs(question.centre.z),
-                     std::abs(question.end.x), std::abs(question.end.z), question.radius});
+    float largest = question.radius;
+    for (const auto& [x, y, z] : {question.centre, question.end})
+        largest = std::max({largest, std::abs(x), std::abs(y), std::abs(z)});
+    return largest;
 }
 
 }  // namespace
@@ -106,7 +108,7 @@ Judgement WalkJudge::judge(const Question& asked, bool every_way) {
         answers->actual = asker_.walker->ask(question, false);
         answers->ruling = rule_fairly(terrains.front(), question, answers->actual);
         const Cause* const cause = answers->agrees() ? nullptr : &explain(terrains, *answers);
-        judged.abstained = cause == &too_close_to_call || (cause == nullptr && answers->ruling.abstained);
+        judged.abstained = cause == &no_verdict || (cause == nullptr && answers->ruling.abstained);
         if (cause != nullptr && !judged.abstained)
             judged.failure = {"query-answer", cause, every_way ? answers->describe_mismatch() : ""};
 

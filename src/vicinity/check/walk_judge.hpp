@@ -13,8 +13,9 @@ inline constexpr Cause overflow{
     "A radius or a coordinate past 10^18 overflows when it is squared, and the answer is not a number.",
     cured_by_replacing};
 
-/// Not a cause: what a judge gives where stock's rounding may have decided, and it abstains.
-inline constexpr Cause too_close_to_call{};
+/// Not a cause: what a judge gives to abstain, where stock's rounding may have decided, or stock promises
+/// nothing.
+inline constexpr Cause no_verdict{};
 
 class WalkAsker final : public Asker {
 public:
@@ -89,6 +90,7 @@ protected:
     WalkAsker& asker_;
     const subjects::World& world_;
     const JudgedLinks& links_;
+    oracle::Strictness strictness_;
 
 private:
     std::list<Terrain> make_terrains(const model::Node* connection) const;
@@ -97,7 +99,6 @@ private:
     const Cause& explain(std::list<Terrain>& terrains, const WalkComparison& answers);
     const Cause& cause_of_links(const Terrain& terrain, const std::vector<model::Ref>& involved) const;
 
-    oracle::Strictness strictness_;
     std::list<Terrain> terrains_;  ///< the right one, and then the subject's, if its links have faults
 };
 

@@ -53,6 +53,7 @@ struct [[nodiscard]] Move {
     PolyRef polygon = PolyRef::none;  ///< the one that holds it, even if the buffer is too short to
     std::size_t visited_count = 0;
     Status status = Status::ok;
+    bool is_visited_cut_short = false;  ///< the status says so too, unless it is `out_of_nodes`
 };
 
 }  // namespace vicinity

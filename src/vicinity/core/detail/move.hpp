@@ -44,11 +44,12 @@ public:
         for (std::uint32_t index = holder_; index != 0; index = at(index).parent) {
             if (--place < visited.size()) visited[place] = Ref{view_.ref(at(index).polygon)};
         }
-        const Status status = has_lost_any_ && !has_arrived_                ? Status::out_of_nodes
-                              : length > visited.size() && !visited.empty() ? Status::buffer_too_small
-                                                                            : Status::ok;
+        const bool is_cut_short = length > visited.size() && !visited.empty();
+        const Status status = has_lost_any_ && !has_arrived_ ? Status::out_of_nodes
+                              : is_cut_short                 ? Status::buffer_too_small
+                                                             : Status::ok;
         return {has_arrived_ ? to_ : position_, PolyRef{view_.ref(at(holder_).polygon)},
-                std::min(length, visited.size()), status};
+                std::min(length, visited.size()), status, is_cut_short};
     }
 
 private:

@@ -100,7 +100,7 @@ dtStatus move_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef st
         [&memory](auto work) { return memory.template run<DetourFlood, flood_nodes_on_stack>(work); });
     if (move.status != Status::invalid_param) write(position, move.position);
     *count = static_cast<int>(move.visited_count);
-    return to_detour_status(move.status);
+    return to_detour_status(move.status) | (move.is_visited_cut_short ? DT_BUFFER_TOO_SMALL : 0);
 }
 
 /// getPolyHeight.

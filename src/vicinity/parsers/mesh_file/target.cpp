@@ -26,14 +26,26 @@ std::unique_ptr<World> link(const io::Level& level) {
 void query_and_draw(const World& world, const model::Graph& graph) {
     constexpr std::size_t starts = 4;
     const JudgedLinks links(graph);
-    for (const TargetRow& target : all_targets()) {
-        const Query* const query = target.code.query();
-        if (query == nullptr) continue;
-        const std::unique_ptr<Asker> asker = query->asker(world);
-        const std::unique_ptr<Judge> judge = query->judge(*asker, world, links, 0);
+    for (const TargetRow* target : all_queries()) {
+        if (!target->code.runs_on(subjects::subject_named(world.traits().name))) continue;
+        const Query& query = *target->code.query();
+        const std::unique_ptr<Asker> asker = query.asker(world);
+        const std::unique_ptr<Judge> judge =
+            target == &default_query() ? query.judge(*asker, world, links, 0) : nullptr;
         for (std::size_t i = 0; i < graph.nodes.size(); i += graph.nodes.size() / starts + 1) {
             const model::Node& start = graph.nodes[i];
-            const Judgement judged = judge->judge({start.ref, start.corners[0], 7.2F, 0xffff, 0, 32}, true);
+            const model::Question question{.start = start.ref,
+                                           .centre = start.corners[0],
+                                           .radius = 7.2F,
+                                           .max_results = 32,
+                                           .end = graph.nodes[(i + 1) % graph.nodes.size()].corners[1]};
+            // The others' contracts are for polygons that are convex. On these they must only end, and do no
+            // harm.
+            if (!judge) {
+                asker->reply(question, [](model::Ref ref) { return ref; });
+                continue;
+            }
+            const Judgement judged = judge->judge(question, true);
             if (judged.failure) stop("file-query", judged.failure->message);
             if (i == 0)
                 check_picture("file-picture", judged.answers->draw(graph, Comparison::Side::expected),

@@ -66,9 +66,17 @@ private:
         const std::vector<model::Ref>& seen = wrong.answer.polygons;
         const auto is_there = [&](model::Ref ref) { return wrong.terrain.walked().find(ref) != nullptr; };
         if (seen.empty() || !std::ranges::all_of(seen, is_there)) return nullptr;
-        if (rule_on_boundary(wrong.terrain.ground(), wrong.question, wrong.answer, {wrong.slack, false}, seen)
-                .complaint)
-            return cause_in_walls(wrong);
+        const auto is_wrong_by = [&](double length) {
+            return rule_on_boundary(wrong.terrain.ground(), wrong.question, wrong.answer, {length, false},
+                                    seen)
+                .complaint.has_value();
+        };
+        if (is_wrong_by(strictness_.noticeable)) {
+            // Walls that are each right to within the slack may be out of order by twice that.
+            if (const Cause* const cause = cause_in_walls(wrong);
+                cause != nullptr || is_wrong_by(2 * wrong.slack))
+                return cause;
+        }
 
         if (!search_) search_.emplace("neighbourhood", world_, links_);
         Question question = wrong.question;
@@ -78,8 +86,8 @@ private:
             static_cast<const neighbourhood::Comparison&>(*judged.answers).actual;
         if (!std::ranges::equal(seen, found.polygons, {}, {}, &neighbourhood::Found::ref)) return nullptr;
         if (judged.failure) return judged.failure->cause;
-        if (found.buffer_too_small) return &boundary_cut_short;
-        return judged.abstained ? &too_close_to_call : nullptr;
+        // Otherwise it has other polygons only by a rounding or a tolerance that the search is allowed.
+        return found.buffer_too_small ? &boundary_cut_short : &no_verdict;
     }
 
     const Cause* cause_in_walls(const Wrong& wrong) {

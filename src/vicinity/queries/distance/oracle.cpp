@@ -66,7 +66,9 @@ public:
             return Fault{"out_of_nodes is set, though the flood fits"};
 
         const double value = *answer_.value;
-        if (answer_.position ? value < 0 || value > question_.radius : value != question_.radius) {
+        const double excess = value - question_.radius;
+        if (value < 0 ||
+            (answer_.position ? excess : std::abs(excess)) > (strictness_.fine_print ? 0 : leeway(value))) {
             return Fault{fmt::format("the distance is {} with {} wall, at a radius of {}", value,
                                      answer_.position ? "a" : "no", question_.radius),
                          std::abs(value - question_.radius)};

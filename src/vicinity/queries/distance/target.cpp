@@ -42,11 +42,15 @@ private:
         const model::WalkAnswer& answer = wrong.answer;
         if (!answer.value) return nullptr;
         const float right = wrong.ruling.expected.value.value();
+        // From a connection, stock goes on over the ground at its ends.
+        if (wrong.terrain.walked().find(wrong.question.start)->off_mesh && *answer.value < right)
+            return &roundabout_wall;
         // None of stock's faults makes it pass over an edge that has no opening.
         if (!(*answer.value <=
               rule_as_stock(wrong, Openings::whole_edges).expected.value.value() + wrong.slack))
             return nullptr;
-        if (!answer.position) return *answer.value == wrong.question.radius ? &unseen_wall : nullptr;
+        if (!answer.position)
+            return *answer.value >= wrong.question.radius * 0.99999F - wrong.slack ? &unseen_wall : nullptr;
 
         const Cause* const found = cause_of_edge_hit(wrong);
         if (found == nullptr) return nullptr;

@@ -14,7 +14,6 @@ namespace {
 
 using model::Node;
 using model::Point;
-using Triangle = std::array<Point, 3>;
 
 struct Heights {
     double low = std::numeric_limits<double>::infinity();
@@ -25,22 +24,6 @@ struct Heights {
         high = std::max(high, height);
     }
 };
-
-/// An off-mesh connection is one triangle of no area.
-std::vector<Triangle> triangles_of(const Ground& ground, const Node& node) {
-    const model::Outline& corners = node.corners;
-    if (node.off_mesh) return {{corners[0], corners[1], corners[1]}};
-    const model::Polygon& source = ground.source(node.ref);
-    const auto point = [&](std::size_t i) {
-        return i < corners.size() ? corners[i] : source.detail_points[i - corners.size()];
-    };
-    std::vector<Triangle> triangles;
-    triangles.reserve(std::max(source.detail_triangles.size(), corners.size()));
-    for (const auto& [a, b, c] : source.detail_triangles) triangles.push_back({point(a), point(b), point(c)});
-    for (std::size_t i = 2; source.detail_triangles.empty() && i < corners.size(); ++i)
-        triangles.push_back({corners[0], corners[i - 1], corners[i]});
-    return triangles;
-}
 
 std::array<Spot, 3> ring_of(const Triangle& triangle) {
     return {spot_of(triangle[0]), spot_of(triangle[1]), spot_of(triangle[2])};
@@ -104,6 +87,21 @@ Heights heights_near(const std::vector<Triangle>& triangles, Spot place, double 
 }
 
 }  // namespace
+
+std::vector<Triangle> triangles_of(const Ground& ground, const Node& node) {
+    const model::Outline& corners = node.corners;
+    if (node.off_mesh) return {{corners[0], corners[1], corners[1]}};
+    const model::Polygon& source = ground.source(node.ref);
+    const auto point = [&](std::size_t i) {
+        return i < corners.size() ? corners[i] : source.detail_points[i - corners.size()];
+    };
+    std::vector<Triangle> triangles;
+    triangles.reserve(std::max(source.detail_triangles.size(), corners.size()));
+    for (const auto& [a, b, c] : source.detail_triangles) triangles.push_back({point(a), point(b), point(c)});
+    for (std::size_t i = 2; source.detail_triangles.empty() && i < corners.size(); ++i)
+        triangles.push_back({corners[0], corners[i - 1], corners[i]});
+    return triangles;
+}
 
 Ruling rule_on_height(Ground& ground, const model::Question& question, const model::WalkAnswer& answer,
                       const Strictness& strictness) {

@@ -4,6 +4,11 @@
 
 namespace vicinity::oracle {
 
+using Triangle = std::array<model::Point, 3>;
+
+/// Those of its detail mesh. An off-mesh connection is one triangle of no area.
+std::vector<Triangle> triangles_of(const Ground& ground, const model::Node& node);
+
 /// Fine print: inside the polygon, the height is good to a few float steps and not just to the tolerance.
 Ruling rule_on_height(Ground& ground, const model::Question& question, const model::WalkAnswer& answer,
                       const Strictness& strictness);

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+
 #include "vicinity/check/walk_target.hpp"
 #include "vicinity/model/shapes.hpp"
 #include "vicinity/queries/height/oracle.hpp"
@@ -14,6 +17,9 @@ using oracle::Openings;
 constexpr Cause rim_refused{
     "rim-refused",
     "A point on a polygon's rim, or a rounding outside it, has no height, though a move leaves agents there.",
+    cured_by_replacing};
+constexpr Cause rough_height{
+    "rough-height", "On a sliver of the detail mesh, rounding gives the height of some other part of it.",
     cured_by_replacing};
 
 class HeightJudge final : public WalkJudge {
@@ -34,13 +40,36 @@ private:
                                                  {static_cast<std::uint8_t>(edge)});
             if (away <= wrong.terrain.ground().tolerance(node)) return &rim_refused;
         }
-        return nullptr;
+        const auto explains_it = [&wrong](const oracle::Triangle& triangle) {
+            return may_round_to(wrong, triangle);
+        };
+        return wrong.answer.value &&
+                       std::ranges::any_of(triangles_of(wrong.terrain.ground(), node), explains_it)
+                   ? &rough_height
+                   : nullptr;
+    }
+
+    /// Stock's weights are off by a few roundings of the longest side's square, as a share of the area.
+    static bool may_round_to(const Wrong& wrong, const oracle::Triangle& triangle) {
+        const auto [low, high] = std::minmax({triangle[0].y, triangle[1].y, triangle[2].y});
+        const std::array ring{oracle::spot_of(triangle[0]), oracle::spot_of(triangle[1]),
+                              oracle::spot_of(triangle[2])};
+        const auto& [a, b, c] = ring;
+        const double longest =
+            std::max({oracle::distance(a, b), oracle::distance(b, c), oracle::distance(c, a)});
+        const double twice_area = std::abs((b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x));
+        return *wrong.answer.value >= low - wrong.slack && *wrong.answer.value <= high + wrong.slack &&
+               wrong.ruling.error * twice_area <= 0x1p-20 * longest * longest * (double{high} - low);
     }
 };
 
 std::vector<model::Body> fixed_cases() {
     const model::Tile ramp = sloped(grid(1, 1, {}, 8), 0, 0.75F);
-    return {world_of({ramp}, 8, 0, {4.5F, 0, 4}, 0), world_of({ramp}, 8, 0, {4.5F, 0, 8}, 0)};
+    model::Tile sliver{
+        .polygons = {
+            {{{800.005F, 400, 800}, {533.3383F, 333.33334F, 666.6667F}, {0.005F, 200, 400}}, {{}, {}, {}}}}};
+    return {world_of({sliver}, 800, 0, {100.005F, 225, 450}, 0), world_of({ramp}, 8, 0, {4.5F, 0, 4}, 0),
+            world_of({ramp}, 8, 0, {4.5F, 0, 8}, 0)};
 }
 
 }  // namespace
@@ -56,7 +85,7 @@ const Target& height_target() {
          choose_probes,
          make_walker,
          [](const Question&) -> std::string { return "the height of the ground"; },
-         {&rim_refused},
+         {&rim_refused, &rough_height},
          fixed_cases});
     static const WalkTarget target(query);
     return target;

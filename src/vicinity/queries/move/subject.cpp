@@ -21,10 +21,11 @@ struct Own {
     WalkAnswer read() const {
         WalkAnswer answer = answer_with(found.status);
         if (answer.invalid_param) return answer;
+        answer.buffer_too_small |= found.is_visited_cut_short;
         answer.position = to_model(found.position);
         for (std::size_t i = 0; i < found.visited_count; ++i)
             answer.polygons.push_back(static_cast<model::Ref>(visited.at(i)));
-        if (found.status == Status::ok && found.polygon != visited.at(found.visited_count - 1))
+        if (!answer.buffer_too_small && found.polygon != visited.at(found.visited_count - 1))
             throw SubjectCrash("its polygon is not the last that it visited");
         return answer;
     }

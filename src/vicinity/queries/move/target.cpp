@@ -34,6 +34,11 @@ constexpr Cause move_cut_short{
     "A long move runs out of its 64 nodes, its queue of 48 or its 8 links to an edge, and reports success.",
     cured_by_replacing};
 
+constexpr Cause tall_step{
+    "tall-step",
+    "A difference in height widens the disc, so a move goes round an obstacle that is outside it.",
+    cured_by_replacing};
+
 constexpr std::size_t stock_nodes = 64;
 constexpr std::size_t stock_queue = 48;
 constexpr int stock_links_of_edge = 8;
@@ -83,7 +88,8 @@ private:
         const Spot from = oracle::spot_of(question.centre);
         const Spot to = oracle::spot_of(question.end);
         const Spot middle{(from.x + to.x) / 2, (from.z + to.z) / 2};
-        const double radius = oracle::distance(from, to) / 2;
+        const double level_radius = oracle::distance(from, to) / 2;
+        const double radius = std::hypot(level_radius, (double{question.end.y} - question.centre.y) / 2);
         const std::vector<const Node*> reached =
             wrong.terrain.ground(Openings::whole_edges).flood(question, middle, radius + wrong.slack);
         if (!has_stocks_form(wrong, reached)) return nullptr;
@@ -92,12 +98,21 @@ private:
 
         oracle::Ground& ground = wrong.terrain.ground();
         const Spot right = oracle::spot_of(wrong.ruling.expected.position.value());
+        // It compares distances in floats, which tie for points that are well apart.
+        const Spot result = oracle::spot_of(*wrong.answer.position);
+        const double least = oracle::distance(right, to);
+        const double rounding =
+            2 * oracle::float_step(std::max(std::abs(right.x), std::abs(right.z))) + 0x1p-21 * least;
+        if (!wrong.answer.polygons.empty() && std::abs(oracle::distance(result, to) - least) <= rounding &&
+            oracle::distance(result, right) > wrong.slack)
+            return &no_verdict;
         // Its disc has a margin of 0.001, which floats lose far out.
         const bool has_lost_margin =
             oracle::float_step(std::max(std::abs(middle.x), std::abs(middle.z)) + radius) > 0.0002;
         std::set<model::Ref> touched;
         bool is_lost = false;
         bool has_too_many_links = false;
+        bool is_widened = false;
         for (const Node* node : reached) {
             touched.insert(node->ref);
             const std::vector<oracle::Passage> open = ground.open_passages(*node, question);
@@ -106,12 +121,14 @@ private:
                 has_too_many_links |=
                     std::ranges::count(open, passage.edge, &oracle::Passage::edge) > stock_links_of_edge;
                 is_lost |= oracle::distance(right, *node, passage) <= wrong.slack;
-                is_lost |= has_lost_margin &&
-                           std::abs(oracle::distance(middle, *node, passage) - radius) <= wrong.slack;
+                const double away = oracle::distance(middle, *node, passage);
+                is_lost |= has_lost_margin && std::abs(away - radius) <= wrong.slack;
+                is_widened |= away > level_radius + wrong.slack / 2 && away <= radius + wrong.slack / 2;
             }
         }
         if (touched.size() > stock_nodes || reached.size() > stock_queue + 1 || has_too_many_links)
             return &move_cut_short;
+        if (is_widened) return &tall_step;
         if (is_lost) return &lost_step;
         return has_partial_opening(wrong, reached) ? &part_open_edge : nullptr;
     }
@@ -181,10 +198,14 @@ model::WorldCase long_walk() {
 
 std::vector<model::Body> fixed_cases() {
     const model::Tile square = grid(1, 1, {}, 8);
-    return {moving({square, placed(grid(1, 1, {8.005F, 0, 0}, 8), 1, 0)}, {7.9F, 0, 4}, {8.002F, 0, 4}),
+    model::Tile hairpin = grid(2, 2, {}, 4);
+    hairpin.polygons[0].edges[high_x] = hairpin.polygons[1].edges[low_x] = {};
+    return {moving({hairpin}, {3, 0, 1}, {5, 9, 1}),
+            moving({square, placed(grid(1, 1, {8.005F, 0, 0}, 8), 1, 0)}, {7.9F, 0, 4}, {8.002F, 0, 4}),
             moving({square, east_strip(0, 2)}, {7.95F, 0, 5}, {8.05F, 0, 5}),
             moving({grid(stock_nodes, 1)}, {0.5F, 0, 0.5F}, {stock_nodes - 0.5F, 0, 0.5F}),
-            moving({grid(11, 11)}, {0.5F, 0, 0.5F}, {7.5F, 0, 7.5F}), long_walk()};
+            moving({grid(11, 11)}, {0.5F, 0, 0.5F}, {7.5F, 0, 7.5F}),
+            long_walk()};
 }
 
 }  // namespace
@@ -210,7 +231,7 @@ const Target& move_target() {
          [](const Question& question) {
              return fmt::format("moves of about {:.3g}", question.radius * generate::step_for_radius);
          },
-         {&lost_step, &part_open_edge, &move_cut_short},
+         {&lost_step, &part_open_edge, &move_cut_short, &tall_step},
          fixed_cases});
     static const WalkTarget target(query);
     return target;
