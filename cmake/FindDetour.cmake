@@ -1,5 +1,5 @@
 # Finds an installed Recast/Detour, and defines Detour::Detour and, where they are there too,
-# Detour::Crowd and Detour::Recast.
+# Detour::Crowd, Detour::TileCache and Detour::Recast.
 #
 #   Detour_ROOT         the prefix of your own installed build; nothing else is then looked at
 #   Detour_DEFINITIONS  the defines that it was compiled with, such as DT_POLYREF64;DT_VIRTUAL_QUERYFILTER.
@@ -8,7 +8,7 @@
 set(Detour_DEFINITIONS "" CACHE STRING "Defines that the installed Detour was compiled with")
 
 if(NOT "${Detour_ROOT}" STREQUAL "${_Detour_LAST_ROOT}")
-  foreach(found INCLUDE_DIR LIBRARY CROWD_LIBRARY RECAST_LIBRARY LINKS HAS_ASSERT_HOOK)
+  foreach(found INCLUDE_DIR LIBRARY CROWD_LIBRARY TILECACHE_LIBRARY RECAST_LIBRARY LINKS HAS_ASSERT_HOOK)
     unset(Detour_${found} CACHE)
   endforeach()
 endif()
@@ -23,6 +23,7 @@ set(_library_dirs lib lib64 lib/${CMAKE_LIBRARY_ARCHITECTURE})
 find_path(Detour_INCLUDE_DIR DetourNavMesh.h ${_where} PATH_SUFFIXES recastnavigation include/recastnavigation include)
 find_library(Detour_LIBRARY NAMES Detour Detour-d ${_where} PATH_SUFFIXES ${_library_dirs})
 find_library(Detour_CROWD_LIBRARY NAMES DetourCrowd DetourCrowd-d ${_where} PATH_SUFFIXES ${_library_dirs})
+find_library(Detour_TILECACHE_LIBRARY NAMES DetourTileCache DetourTileCache-d ${_where} PATH_SUFFIXES ${_library_dirs})
 find_library(Detour_RECAST_LIBRARY NAMES Recast Recast-d ${_where} PATH_SUFFIXES ${_library_dirs})
 
 include(FindPackageHandleStandardArgs)
@@ -44,7 +45,7 @@ list(REMOVE_DUPLICATES _definitions)
 add_library(Detour::Detour UNKNOWN IMPORTED)
 set_target_properties(Detour::Detour PROPERTIES IMPORTED_LOCATION "${Detour_LIBRARY}"
   INTERFACE_INCLUDE_DIRECTORIES "${Detour_INCLUDE_DIR}" INTERFACE_COMPILE_DEFINITIONS "${_definitions}")
-foreach(_part Crowd Recast)
+foreach(_part Crowd TileCache Recast)
   string(TOUPPER ${_part} _upper)
   if(Detour_${_upper}_LIBRARY)
     add_library(Detour::${_part} UNKNOWN IMPORTED)

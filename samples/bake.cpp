@@ -1,8 +1,6 @@
 // Bakes the sample levels with Recast, and saves each as a navmesh set (MSET).
 
-#include <DetourNavMesh.h>
 #include <DetourNavMeshBuilder.h>
-#include <Recast.h>
 
 #include <algorithm>
 #include <bit>
@@ -11,55 +9,11 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
-#include <memory>
-#include <stdexcept>
 
-#include "levels.hpp"
+#include "baking.hpp"
 
 namespace vicinity::samples {
 namespace {
-
-// The settings that Recast's demo starts with, and that many games keep.
-constexpr float cell_size = 0.3F;
-constexpr float cell_height = 0.2F;
-constexpr float agent_height = 2;
-constexpr float agent_radius = 0.6F;
-constexpr float agent_climb = 0.9F;
-constexpr float steepest_degrees = 45;
-constexpr float edge_error = 1.3F;
-constexpr float detail_spacing = 6 * cell_size;
-constexpr float detail_error = cell_height;
-// The same, where Recast wants them in cells.
-constexpr int height_cells = 10;
-constexpr int radius_cells = 2;
-constexpr int climb_cells = 4;
-constexpr int longest_edge_cells = 40;
-constexpr int smallest_region = 8 * 8;
-constexpr int merged_region = 20 * 20;
-constexpr int tile_cells = 32;
-
-constexpr unsigned short walkable_flag = 1;
-
-void require(bool done, const std::string& step) {
-    if (!done) throw std::runtime_error("could not " + step);
-}
-
-template <class Object>
-auto owned(Object* object, void (*release)(Object*)) {
-    require(object != nullptr, "allocate");
-    return std::unique_ptr<Object, void (*)(Object*)>(object, release);
-}
-
-/// The cells that one tile is baked from, with a border so that it meets its neighbours.
-struct Patch {
-    int column = 0;
-    int row = 0;
-    int width = 0;
-    int depth = 0;
-    int border = 0;
-    Vertex low{};
-    Vertex high{};
-};
 
 void rasterise(rcContext& context, const std::vector<float>& triangles, bool walkable, rcHeightfield& field) {
     const float flattest_normal = std::cos(steepest_degrees * RC_PI / 180);
@@ -78,7 +32,10 @@ void rasterise(rcContext& context, const std::vector<float>& triangles, bool wal
     }
 }
 
-void find_regions(rcContext& context, const Level& level, const Patch& patch, rcCompactHeightfield& open) {
+}  // namespace
+
+void find_open_ground(rcContext& context, const Level& level, const Patch& patch,
+                      rcCompactHeightfield& open) {
     const auto solid = owned(rcAllocHeightfield(), rcFreeHeightField);
     require(rcCreateHeightfield(&context, *solid, patch.width, patch.depth, patch.low.data(),
                                 patch.high.data(), cell_size, cell_height),
@@ -91,6 +48,12 @@ void find_regions(rcContext& context, const Level& level, const Patch& patch, rc
     require(rcBuildCompactHeightfield(&context, height_cells, climb_cells, *solid, open) &&
                 rcErodeWalkableArea(&context, radius_cells, open),
             "find open ground");
+}
+
+namespace {
+
+void find_regions(rcContext& context, const Level& level, const Patch& patch, rcCompactHeightfield& open) {
+    find_open_ground(context, level, patch, open);
     require(level.spiral ? rcBuildLayerRegions(&context, open, patch.border, smallest_region)
                          : rcBuildDistanceField(&context, open) &&
                                rcBuildRegions(&context, open, patch.border, smallest_region, merged_region),
@@ -202,17 +165,23 @@ void bake(const Level& level, const std::filesystem::path& path) {
     const int border = level.tiled ? radius_cells + 3 : 0;
     const auto metres = [](int cells) { return static_cast<float>(cells) * cell_size; };
 
-    std::vector<std::string> tiles;
+    std::vector<Patch> patches;
     for (int row = 0; row * tile_depth < depth; ++row) {
         for (int column = 0; column * tile_width < width; ++column) {
             Patch patch{column, row, tile_width + 2 * border, tile_depth + 2 * border, border};
             patch.low = {low[0] + metres(column * tile_width - border), low[1],
                          low[2] + metres(row * tile_depth - border)};
             patch.high = {patch.low[0] + metres(patch.width), high[1], patch.low[2] + metres(patch.depth)};
-            if (std::string tile = bake_tile(level, patch); !tile.empty()) tiles.push_back(std::move(tile));
+            patches.push_back(patch);
         }
     }
-    save_set(path, {{low[0], low[1], low[2]}, metres(tile_width), metres(tile_depth)}, tiles);
+    const dtNavMeshParams grid{{low[0], low[1], low[2]}, metres(tile_width), metres(tile_depth)};
+    if (!level.cylinders.empty()) return save_set(path, grid, bake_through_cache(level, patches, grid));
+    std::vector<std::string> tiles;
+    for (const Patch& patch : patches) {
+        if (std::string tile = bake_tile(level, patch); !tile.empty()) tiles.push_back(std::move(tile));
+    }
+    save_set(path, grid, tiles);
 }
 
 }  // namespace

@@ -55,6 +55,15 @@ Vertex on_circle(float radius, double turns, float height) {
             radius * static_cast<float>(std::sin(angle))};
 }
 
+void move_out(Level& level, float offset) {
+    for (std::vector<float>* triangles : {&level.ground, &level.obstacles}) {
+        for (std::size_t i = 0; i < triangles->size(); i += 3) {
+            (*triangles)[i] += offset;
+            (*triangles)[i + 2] += offset;
+        }
+    }
+}
+
 Level keep() {
     Level level{.name = "keep"};
     constexpr float storey = 4.5F;
@@ -110,13 +119,7 @@ Level harbour_far() {
         add_block(level, stack, quay, 3);
     }
 
-    constexpr float offset = 5000;
-    for (std::vector<float>* triangles : {&level.ground, &level.obstacles}) {
-        for (std::size_t i = 0; i < triangles->size(); i += 3) {
-            (*triangles)[i] += offset;
-            (*triangles)[i + 2] += offset;
-        }
-    }
+    move_out(level, 5000);
     return level;
 }
 
@@ -140,10 +143,47 @@ Level tower() {
     return level;
 }
 
+/// A square whose stalls and barrels come and go. Where one meets a tile's border, an edge is only partly
+/// open.
+Level market() {
+    Level level{.name = "market"};
+    add_floor(level, {-24, -24, 24, 24}, 0);
+    for (const Area house : {Area{-24, -24, -13, -15}, {12, 14, 24, 24}, {-3, -2, 2, 3}})
+        add_block(level, house, 0, 4);
+    // Like the seeds of a sunflower, so that they meet the borders in every way.
+    for (int i = 4; i < 64; ++i) {
+        const Vertex base = on_circle(2.9F * std::sqrt(static_cast<float>(i)), i * 0.381966, -0.5F);
+        level.cylinders.push_back({base, 0.7F + 0.15F * static_cast<float>(i % 5)});
+    }
+    return level;
+}
+
+/// Rolling ground with a few rocks, so far out that its tiles round their borders apart.
+Level downs_far() {
+    Level level{.name = "downs_far"};
+    const auto at = [](int column, int row) {
+        const auto x = static_cast<float>(3 * column - 36);
+        const auto z = static_cast<float>(3 * row - 36);
+        return Vertex{x, 1.2F * std::sin(x / 7) * std::cos(z / 9), z};
+    };
+    for (int i = 0; i < 24 * 24; ++i) {
+        const int column = i % 24;
+        const int row = i / 24;
+        add_quad(level.ground, at(column, row), at(column, row + 1), at(column + 1, row + 1),
+                 at(column + 1, row));
+    }
+    for (int i = 1; i <= 14; ++i) {
+        const auto [x, y, z] = on_circle(8.5F * std::sqrt(static_cast<float>(i)), i * 0.381966, 0);
+        add_block(level, {x - 1.5F, z - 1.2F, x + 1.5F, z + 1.2F}, -1, 4);
+    }
+    move_out(level, 10000);
+    return level;
+}
+
 }  // namespace
 
 std::vector<Level> all_levels() {
-    return {keep(), harbour_far(), tower()};
+    return {keep(), harbour_far(), tower(), market(), downs_far()};
 }
 
 }  // namespace vicinity::samples

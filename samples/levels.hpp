@@ -15,6 +15,12 @@ struct Jump {
     Vertex to;
 };
 
+/// An obstacle that a tile cache cuts out of the baked ground.
+struct Cylinder {
+    Vertex base;
+    float radius;
+};
+
 struct Level {
     std::string name;
     bool tiled = true;
@@ -23,6 +29,7 @@ struct Level {
     std::vector<float> ground;     ///< nine floats a triangle, walkable unless steep
     std::vector<float> obstacles;  ///< the same, never walkable
     std::vector<Jump> jumps;
+    std::vector<Cylinder> cylinders;
 };
 
 std::vector<Level> all_levels();

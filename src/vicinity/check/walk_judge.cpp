@@ -40,6 +40,20 @@ std::optional<Graph> with_twins_of_links(const Graph& searched, const JudgedLink
     return walked;
 }
 
+/// Whether the cure could be walking a twin of a link, where the oracle found it too close to call if that is
+/// due.
+bool may_walk_doubtful_twin(const JudgedLinks& links, const std::vector<model::Ref>& involved) {
+    const auto has_twins = [&links](const model::Link& link) {
+        if (link.side == model::no_side || link.edge == 0xff || links.claimed.find(link.target)->off_mesh)
+            return false;
+        const model::Edge facing{model::Edge::Kind::border, static_cast<std::uint16_t>((link.side + 4) % 8)};
+        return std::ranges::count(links.linker->polygon(link.target).edges, facing) > 1;
+    };
+    return links.verdict.abstentions != 0 && std::ranges::any_of(involved, [&](model::Ref ref) {
+               return std::ranges::any_of(links.claimed.find(ref)->links, has_twins);
+           });
+}
+
 double largest_number_in(const Question& question) {
     float largest = question.radius;
     for (const auto& [x, y, z] : {question.centre, question.end})
@@ -150,8 +164,10 @@ const Cause& WalkJudge::explain(std::list<Terrain>& terrains, const WalkComparis
     // Stock refuses just what the contract refuses, but for points on a rim.
     const model::Node* const start = terrains.back().walked().find(question.start);
     const double largest = largest_number_in(question);
-    if (!world_.traits().stock_queries() || start == nullptr || answers.ruling.expected.invalid_param)
-        return unexplained;
+    if (start == nullptr || answers.ruling.expected.invalid_param) return unexplained;
+    if (world_.traits().stock_links && may_walk_doubtful_twin(links_, answers.ruling.involved))
+        return no_verdict;
+    if (!world_.traits().stock_queries()) return unexplained;
     if (largest > 1e18 && !answers.actual.invalid_param) return overflow;
 
     Terrain& stocks = terrains.back();

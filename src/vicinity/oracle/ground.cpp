@@ -287,8 +287,19 @@ Spot nearest(Spot spot, const Node& node) {
 
 Spot nearest(Spot spot, std::span<const Spot> ring) {
     if (distance(spot, ring) == 0) return spot;
-    const std::size_t edge = nearest_edge(spot, ring).second;
-    return nearest_on_line(spot, ring[edge], ring[(edge + 1) % ring.size()]);
+    const auto on_edge = [&](std::size_t i) {
+        return nearest_on_line(spot, ring[i], ring[(i + 1) % ring.size()]);
+    };
+    const auto [gap, edge] = nearest_edge(spot, ring);
+    Spot best = on_edge(edge);
+    // From very far away, all the edges are as near in doubles.
+    const auto exact_gap = [&](Spot to) {
+        return bg::comparable_distance(Place<Rational>(spot.x, spot.z), Place<Rational>(to.x, to.z));
+    };
+    for (std::size_t i = 0; gap > 1e3 * extent(ring) && i < ring.size(); ++i) {
+        if (exact_gap(on_edge(i)) < exact_gap(best)) best = on_edge(i);
+    }
+    return best;
 }
 
 bool covers(std::span<const Spot> ring, Spot spot) {

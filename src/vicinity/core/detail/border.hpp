@@ -34,6 +34,7 @@ inline constexpr Stretch whole_edge{0, 1, 0, 0};
 struct BorderProfile {
     BorderProfile(const Vec3& a, const Vec3& b, std::uint8_t side) noexcept {
         runs_along_z = side % 4 == 0;
+        faces_up_axis = side < 4;
         is_straight = runs_along_z ? a.x == b.x : a.z == b.z;
         across = runs_along_z ? a.x : a.z;
         along = {runs_along_z ? a.z : a.x, runs_along_z ? b.z : b.x};
@@ -43,6 +44,7 @@ struct BorderProfile {
     double signed_length() const noexcept { return double{along[1]} - along[0]; }
 
     bool runs_along_z;
+    bool faces_up_axis;
     bool is_straight;  ///< as every baked one is
     float across;
     std::array<float, 2> along;
@@ -71,8 +73,9 @@ public:
     Stretch stretch() const noexcept {
         const double at_low = (low_ - edge_.along[0]) / edge_.signed_length();
         const double at_high = (high_ - edge_.along[0]) / edge_.signed_length();
-        const double seam =
-            edge_.is_straight && other_.is_straight ? double{other_.across} - edge_.across : 0;
+        const bool has_gap =
+            edge_.is_straight && other_.is_straight && (other_.across > edge_.across) == edge_.faces_up_axis;
+        const double seam = has_gap ? double{other_.across} - edge_.across : 0;
         return {std::min(at_low, at_high), std::max(at_low, at_high), edge_.runs_along_z ? seam : 0,
                 edge_.runs_along_z ? 0 : seam};
     }

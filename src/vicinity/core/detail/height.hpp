@@ -19,8 +19,10 @@ inline std::optional<double> height_in_triangle(const Vec3& a, const Vec3& b, co
     const double least = std::min({weight_a, weight_b, weight_c});
     const double most = std::max({weight_a, weight_b, weight_c});
     if ((least < 0) == (most > 0)) return std::nullopt;
-    return a.y + (weight_b * (double{b.y} - a.y) + weight_c * (double{c.y} - a.y)) /
-                     (weight_a + weight_b + weight_c);
+    // In line with a triangle that has next to no area, the weights are only rounding.
+    const double all = weight_a + weight_b + weight_c;
+    if (std::abs(all) <= 0x1p-28 * (dot(to_a, to_a) + dot(to_b, to_b) + dot(to_c, to_c))) return std::nullopt;
+    return a.y + (weight_b * (double{b.y} - a.y) + weight_c * (double{c.y} - a.y)) / all;
 }
 
 template <MeshView View>

@@ -30,6 +30,7 @@ public:
         const double radius =
             std::sqrt(dot(diameter, diameter)) / 2 + std::min(0.001, first.tolerance() / 2.0);
         radius_squared_ = radius * radius;
+        rounding_ = 0x1p-20 * pair_tolerance(first.corners(), {}, 0);
     }
 
     template <class Ref>
@@ -100,15 +101,16 @@ private:
         if (reached_.size() != known) node->payload = {passage.target, 0, parent, 0};
     }
 
-    /// By more than rounding, so that of polygons that tie, the first wins.
     bool is_nearer(double distance_squared) const noexcept {
-        return !has_arrived_ && distance_squared < best_squared_ * (1 - 0x1p-34);
+        return !has_arrived_ && distance_squared < to_beat_squared_;
     }
 
     void settle(std::uint32_t index, const Vec3& position, double distance_squared) noexcept {
         holder_ = index;
         position_ = position;
-        best_squared_ = distance_squared;
+        // The next must be nearer by more than rounding, so that of polygons that tie, the first wins.
+        const double to_beat = std::max(0.0, std::sqrt(distance_squared) * (1 - 0x1p-35) - rounding_);
+        to_beat_squared_ = to_beat * to_beat;
     }
 
     void arrive(std::uint32_t index) noexcept {
@@ -121,10 +123,11 @@ private:
     Vec3 to_;
     Spot middle_;
     double radius_squared_;
+    double rounding_;
 
     std::uint32_t holder_ = 1;
     Vec3 position_{};
-    double best_squared_ = std::numeric_limits<double>::infinity();
+    double to_beat_squared_ = std::numeric_limits<double>::infinity();
     bool has_arrived_ = false;
     bool has_lost_any_ = false;
 };

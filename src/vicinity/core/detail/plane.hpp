@@ -91,7 +91,11 @@ inline OutlinePoint nearest_on_outline(Corners corners, Spot spot) noexcept {
     EdgePoint best = edge_of(corners, best_edge).nearest_to(spot);
     for (std::size_t i = 0; i + 1 < corners.size(); ++i) {
         const EdgePoint point = edge_of(corners, i).nearest_to(spot);
-        if (point.distance_squared >= best.distance_squared) continue;
+        if (point.distance_squared > best.distance_squared * (1 + 0x1p-30)) continue;
+        // From far away the distances round alike, so their difference is worked out by itself.
+        const Spot here = edge_of(corners, i).spot_at(point.share);
+        const Spot there = edge_of(corners, best_edge).spot_at(best.share);
+        if (dot(here - there, (here - spot) - (spot - there)) >= 0) continue;
         best = point;
         best_edge = i;
     }

@@ -70,11 +70,18 @@ void for_each_shared_stretch(DetourPolygon from, const dtLink& link, DetourPolyg
         if (is_twin(earlier)) return;
     }
     const BorderProfile edge = profile_of(from, link.edge, link.side);
+    const double climb = to.tile->header->walkableClimb;
+    // One that we would not link counts if a link fits it, and fits none that we would.
     const auto is_linked = [&](const SharedStretch& shared) {
+        bool is_meant = shared.is_to_be_linked(climb);
         for (const dtLink& other : from.links()) {
-            if (is_twin(other) && misfit(other, shared.steps()) <= 2) return true;
+            if (is_meant || !is_twin(other) || misfit(other, shared.steps()) > 2) continue;
+            is_meant = true;
+            for_each_facing_edge(edge, link.side, to, [&](const SharedStretch& rival) {
+                if (misfit(other, rival.steps()) <= 2 && rival.is_to_be_linked(climb)) is_meant = false;
+            });
         }
-        return shared.is_to_be_linked(to.tile->header->walkableClimb);
+        return is_meant;
     };
     const auto candidates =
         std::count(to.poly->neis, to.poly->neis + to.poly->vertCount, DT_EXT_LINK | opposite(link.side));

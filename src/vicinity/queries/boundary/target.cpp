@@ -100,6 +100,12 @@ private:
                 stock_walls_of_polygon)
                 return &boundary_cut_short;
         }
+        // A wall that stock's links call for may be lost by another of its faults, which leaves the walls
+        // right.
+        for (std::size_t i = 0; i < links_.causes.size(); ++i) {
+            if (std::ranges::count(wrong.answer.polygons, links_.verdict.faults[i].from) != 0)
+                return links_.causes[i];
+        }
         return nullptr;
     }
 

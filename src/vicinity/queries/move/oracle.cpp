@@ -34,17 +34,13 @@ public:
         const double radius = distance(from, end_) / 2;
         // Padded by the rounding of doubles, so that an exact tangent touches.
         must_radius_ = radius * (1 + 1e-12) + 1e-7 * float_step_at(start);
-        // From very far away, doubles cannot tell where the start lands, and so which openings must be taken.
-        abstained_ = strictness.moves_start && float_step_at(question.centre) > 1e6 * float_step_at(start);
-        if (abstained_) must_radius_ = -1;
         must_ = ground.flood(question, middle_, must_radius_);
 
         // A wider flood may bring in polygons of a wider tolerance.
         may_ = must_;
         while (ground_slack_ < slack_on(ground, may_, strictness)) {
             ground_slack_ = slack_on(ground, may_, strictness);
-            slack_ = std::max({ground_slack_, slack_at(question.centre), slack_at(question.end),
-                               radius - must_radius_ + ground_slack_});
+            slack_ = std::max({ground_slack_, slack_at(question.centre), slack_at(question.end)});
             may_ = ground.flood(question, middle_, must_radius_ + slack_);
         }
         for (const Node* node : may_) {

@@ -98,14 +98,6 @@ private:
 
         oracle::Ground& ground = wrong.terrain.ground();
         const Spot right = oracle::spot_of(wrong.ruling.expected.position.value());
-        // It compares distances in floats, which tie for points that are well apart.
-        const Spot result = oracle::spot_of(*wrong.answer.position);
-        const double least = oracle::distance(right, to);
-        const double rounding =
-            2 * oracle::float_step(std::max(std::abs(right.x), std::abs(right.z))) + 0x1p-21 * least;
-        if (!wrong.answer.polygons.empty() && std::abs(oracle::distance(result, to) - least) <= rounding &&
-            oracle::distance(result, right) > wrong.slack)
-            return &no_verdict;
         // Its disc has a margin of 0.001, which floats lose far out.
         const bool has_lost_margin =
             oracle::float_step(std::max(std::abs(middle.x), std::abs(middle.z)) + radius) > 0.0002;
@@ -115,6 +107,9 @@ private:
         bool is_widened = false;
         for (const Node* node : reached) {
             touched.insert(node->ref);
+            // An end on a polygon's rim is not in it, and may then be found on another floor.
+            for (std::size_t edge = 0; edge < node->corners.size(); ++edge)
+                is_lost |= oracle::distance(to, *node, {static_cast<std::uint8_t>(edge)}) <= wrong.slack / 2;
             const std::vector<oracle::Passage> open = ground.open_passages(*node, question);
             for (const oracle::Passage& passage : open) {
                 touched.insert(passage.target);
@@ -130,6 +125,14 @@ private:
             return &move_cut_short;
         if (is_widened) return &tall_step;
         if (is_lost) return &lost_step;
+        // It compares distances in floats, which tie for points that are well apart, and break ties between
+        // floors.
+        const double least = oracle::distance(right, to);
+        const double rounding =
+            2 * oracle::float_step(std::max(std::abs(right.x), std::abs(right.z))) + 0x1p-21 * least;
+        if (least > 0 && !wrong.answer.polygons.empty() &&
+            std::abs(oracle::distance(oracle::spot_of(*wrong.answer.position), to) - least) <= rounding)
+            return &no_verdict;
         return has_partial_opening(wrong, reached) ? &part_open_edge : nullptr;
     }
 
