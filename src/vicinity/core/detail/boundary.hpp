@@ -30,7 +30,7 @@ VICINITY_APART Boundary collect_boundary(const View& view, std::span<const Ref> 
     for (const Ref ref : neighbourhood) {
         const auto number = static_cast<typename View::Ref>(ref);
         const Outline<View> outline(view, view.polygon(number));
-        outline.for_each_edge([&](std::size_t index, const Edge& edge) {
+        outline.for_each_side([&](const typename Outline<View>::Side& edge) {
             if (edge.nearest_to(centre).distance_squared > limit) return;
             const auto add = [&](double from, double to) {
                 const double distance_squared = edge.nearest_to(centre, from, to).distance_squared;
@@ -42,7 +42,7 @@ VICINITY_APART Boundary collect_boundary(const View& view, std::span<const Ref> 
                 if (!walls.empty() && result.wall_count == walls.size())
                     limit = std::min(limit, double{walls.back().distance} * walls.back().distance);
             };
-            outline.for_each_part(index, edge, [](const auto&) {}, add);
+            outline.for_each_part(edge, [](const auto&) {}, add);
         });
     }
 

@@ -49,7 +49,7 @@ WallDistance measure_to_wall(const View& view, typename View::Polygon start, con
         const auto polygon = node->payload.polygon;
         const double entered = node->payload.distance_squared;
         const Outline<View> outline(view, polygon);
-        outline.for_each_edge([&](std::size_t index, const Edge& edge) {
+        outline.for_each_side([&](const typename Outline<View>::Side& edge) {
             if (edge.nearest_to(centre).distance_squared > limit) return;
             const auto enter = [&](const typename Outline<View>::Passage& passage) {
                 const double at =
@@ -74,7 +74,7 @@ WallDistance measure_to_wall(const View& view, typename View::Polygon start, con
                 nearest = {polygon, edge, point};
                 limit = at;
             };
-            outline.for_each_part(index, edge, enter, meet);
+            outline.for_each_part(edge, enter, meet);
         });
     }
 

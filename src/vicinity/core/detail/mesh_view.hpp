@@ -19,6 +19,11 @@ public:
 
     LinkChain(const Link* links, std::uint32_t first) noexcept : links_(links), index_(first) {}
 
+    /// The rest of the chain, from one of its links on.
+    LinkChain from(const Link& link) const noexcept {
+        return {links_, static_cast<std::uint32_t>(&link - links_)};
+    }
+
     // It is its own iterator.
     LinkChain begin() const noexcept { return *this; }
     static std::uint32_t end() noexcept { return no_link; }

@@ -65,9 +65,9 @@ private:
         if (is_nearer(nearest.distance_squared))
             settle(index, nearest.edge.point_at(nearest.share), nearest.distance_squared);
 
-        outline.for_each_edge([&](std::size_t edge_index, const Edge& edge) {
+        outline.for_each_side([&](const typename Outline<View>::Side& edge) {
             if (edge.nearest_to(middle_).distance_squared > reach_of_seams()) return;
-            outline.for_each_passage(edge_index, [&](const Passage& passage) {
+            outline.for_each_passage(edge, [&](const Passage& passage) {
                 if (passage.seam_x != 0 || passage.seam_z != 0) try_seam(index, outline, edge, passage);
                 if (edge.nearest_to(middle_, passage.from, passage.to).distance_squared <= radius_squared_)
                     enter(index, passage);

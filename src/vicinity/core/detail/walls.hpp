@@ -12,7 +12,7 @@ WallSegments list_walls(const View& view, typename View::Polygon polygon, bool w
                         std::size_t room, Write write) noexcept {
     WallSegments result;
     const Outline<View> outline(view, polygon);
-    outline.for_each_edge([&](std::size_t index, const Edge& edge) {
+    outline.for_each_side([&](const typename Outline<View>::Side& edge) {
         const auto add = [&](double from, double to, typename View::Ref beyond) {
             if (result.count == room) {
                 result.status = Status::buffer_too_small;
@@ -27,7 +27,7 @@ WallSegments list_walls(const View& view, typename View::Polygon polygon, bool w
                 passage.to == 1 || outline.is_short(edge, 1 - passage.to) ? 1 : passage.to,
                 view.ref(passage.target));
         };
-        outline.for_each_part(index, edge, add_opening, [&](double from, double to) { add(from, to, 0); });
+        outline.for_each_part(edge, add_opening, [&](double from, double to) { add(from, to, 0); });
     });
     return result;
 }
