@@ -11,7 +11,7 @@
 #include "props/engine.hpp"
 #include "vicinity/check/world_run.hpp"
 #include "vicinity/core/classic.hpp"
-#include "vicinity/core/query.hpp"
+#include "vicinity/core/walking.hpp"
 #include "vicinity/subjects/convert.hpp"
 
 #ifdef VICINITY_WITH_DETOUR
@@ -115,6 +115,20 @@ TEST(Allocation, NoneInAQueryOfOurMesh) {
             forbid_allocation("with a predicate", [&] {
                 return find([&](PolyRef, const Polygon& polygon) { return filter.passes(polygon.flags); });
             });
+            std::array<Segment, 16> segments{};
+            std::array<BoundaryWall, 8> walls{};
+            const Vec3 end{centre.x + query.radius, centre.y, centre.z};
+            forbid_allocation("walls", [&] { return get_wall_segments(*mesh, start, filter, segments); });
+            forbid_allocation("distance", [&] {
+                return find_distance_to_wall(*mesh, start, centre, query.radius, filter, scratch);
+            });
+            forbid_allocation("boundary", [&] {
+                return find_local_boundary(*mesh, start, centre, query.radius, filter, scratch, walls, refs);
+            });
+            forbid_allocation(
+                "move", [&] { return move_along_surface(*mesh, start, centre, end, filter, scratch, refs); });
+            forbid_allocation("height", [&] { return get_polygon_height(*mesh, start, centre); });
+            forbid_allocation("nearest polygon", [&] { return mesh->nearest_polygon(centre); });
             forbid_allocation("classic", [&] {
                 return classic::find_local_neighbourhood(*mesh, start, centre, query.radius, filter, refs,
                                                          parents);

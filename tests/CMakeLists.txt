@@ -29,7 +29,7 @@ elseif(Detour_FOUND)
   # Not built, but known to the linter, which reads the sanitize build's commands.
   add_subdirectory(bench EXCLUDE_FROM_ALL)
   add_library(only_linted OBJECT EXCLUDE_FROM_ALL package/game/game.cpp package/old_game/game.cpp
-    package/old_game/own_detour/query.cpp)
+    package/old_game/own_detour/boundary.cpp package/old_game/own_detour/query.cpp)
   vicinity_target(only_linted)
   target_link_libraries(only_linted PRIVATE Detour::Detour)
   target_compile_definitions(only_linted PRIVATE GAME_READS_FILES GAME_HAS_DETOUR GAME_IS_LINTED)

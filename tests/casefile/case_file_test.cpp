@@ -42,6 +42,14 @@ TEST(ByteFormat, Version2KeepsItsMeaning) {
     EXPECT_EQ(digest_of("\x89V\x02\x05"s), 0x16efc2c8a229158bU);
 }
 
+TEST(ByteFormat, KeepsItsMeaningForTheQueriesThatWalk) {
+    std::uint64_t digest = 0;
+    for (char target = 8; target <= 12; ++target) {
+        for (const char version : {'\1', '\2'}) digest = 31 * digest + digest_of("\x89V"s + version + target);
+    }
+    EXPECT_EQ(digest, 2037691433214391472U);
+}
+
 TEST(ByteFormat, MissingChoicesAreZeros) {
     EXPECT_EQ(generate_case(target_named("neighbourhood"), "", 1),
               generate_case(target_named("neighbourhood"), std::string(500, '\0'), 1));
@@ -51,7 +59,7 @@ TEST(ByteFormat, MissingChoicesAreZeros) {
 
 TEST(ByteFormat, RefusesWhatItCannotKnow) {
     EXPECT_THROW(read_case("\x89V\x02\x00"s), std::runtime_error);
-    EXPECT_THROW(read_case("\x89V\x01\x08"s), std::runtime_error);
+    EXPECT_THROW(read_case("\x89V\x01\xff"s), std::runtime_error);
     EXPECT_THROW(read_case("bare bytes"), std::runtime_error);
     EXPECT_EQ(read_case("bare bytes", &target_named("portal")),
               generate_case(target_named("portal"), "bare bytes", 1));

@@ -1,11 +1,11 @@
-vicinity_test(cli_test SOURCES commands_test.cpp levels_test.cpp verify_test.cpp
+vicinity_test(cli_test SOURCES commands_test.cpp levels_test.cpp verify_test.cpp walking_test.cpp
   LIBRARIES vicinity_audit vicinity_io_writers nlohmann_json::nlohmann_json LABEL cli)
 add_dependencies(cli_test vicinity)
 target_compile_definitions(cli_test PRIVATE VICINITY_COMMAND="$<TARGET_FILE:vicinity>")
 if(VICINITY_SANITIZE)
   target_compile_definitions(cli_test PRIVATE VICINITY_SANITIZED)
 endif()
-if(TARGET Detour::Recast)
+if(TARGET Detour::Recast AND TARGET Detour::TileCache)
   add_dependencies(cli_test bake_samples)
   target_compile_definitions(cli_test PRIVATE VICINITY_BAKER="$<TARGET_FILE:bake_samples>")
 endif()

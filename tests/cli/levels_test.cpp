@@ -1,5 +1,7 @@
 // Whole levels through the command: the samples, levels baked here by Recast, and a small one for each fault.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
@@ -24,7 +26,7 @@ std::uint64_t digest_of(const io::Level& level, const subjects::Subject& subject
     const model::Graph graph = loaded.world->graph();
     const auto searcher = neighbourhood::make_searcher(*loaded.world);
     std::uint64_t digest = 0xcbf29ce484222325;
-    for (const auto& [node, centre] : generate::probe_everywhere(graph, 7.2F)) {
+    for (const auto& [node, centre, end] : generate::probe_everywhere(graph, 7.2F)) {
         neighbourhood::Answer answer = searcher->ask({graph.nodes[node].ref, centre, 7.2F, 0xffff, 0, 16});
         renumber(answer,
                  [&](model::Ref ref) { return ref == 0 ? 0 : graph.find(ref) - graph.nodes.data() + 1; });

@@ -20,11 +20,14 @@ TEST_F(Verify, PassesOurLibraryOnEveryTarget) {
 
 #ifdef VICINITY_FORKS
 TEST_F(Verify, FindsEveryKnownCauseInStockAndSavesThoseNotAccepted) {
-    const Json report =
-        json(1, briefly + Words{"--accept",
-                                "false-overlap,missed-overlap,missing-link,false-link,silent-truncation"});
+    std::string accepted;
+    for (const check::Cause* cause : check::known_causes()) {
+        if (cause->name != "unchecked-sibling" && cause->name != "lost-step")
+            (accepted += cause->name) += ',';
+    }
+    const Json report = json(1, briefly + Words{"--accept", accepted});
     EXPECT_EQ(report.at("has").size(), check::known_causes().size());
-    EXPECT_EQ(causes_in(report), (std::set<std::string>{"unchecked-sibling", "first-link-only"}));
+    EXPECT_EQ(causes_in(report), (std::set<std::string>{"unchecked-sibling", "lost-step"}));
     EXPECT_EQ(causes_in(json(1, {"replay", "vicinity-findings"})), causes_in(report));
     EXPECT_EQ(report.at("notes"), Json::array());
     for (const Json& capacity : report.at("capacities"))
@@ -47,9 +50,8 @@ TEST_F(Verify, TellsWhatAForkHasChanged) {
 #ifdef VICINITY_CURED_COMMAND
 TEST_F(Verify, FindsOnlyTheLinkersCausesInTheCure) {
     program = VICINITY_CURED_COMMAND;
-    const Json report = json(0, briefly + Words{"--accept", "known"});
-    EXPECT_EQ(report.at("mended").get<Words>(),
-              (Words{"silent-truncation", "unchecked-sibling", "first-link-only"}));
+    const Json report = json(0, briefly + Words{"--accept", "missing-link,false-link"});
+    EXPECT_EQ(report.at("has").get<Words>(), (Words{"missing-link", "false-link"}));
 }
 #endif
 

@@ -2,10 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "tests/core/samples.hpp"
 #include "vicinity/core/classic.hpp"
 #include "vicinity/core/detail/floats.hpp"
-#include "vicinity/core/query.hpp"
+#include "vicinity/core/walking.hpp"
 #include "vicinity/io/build_mesh.hpp"
 
 namespace vicinity {
@@ -61,6 +63,48 @@ TEST(Samples, GiveTheSameBitsFromEveryCompilerAndRelease) {
     EXPECT_EQ(corrected.value, 16462731088170348903U);
     EXPECT_EQ(stock.value, 3919000711427490776U);
     EXPECT_EQ(portals.value, 6168752351474611257U);
+}
+
+TEST(Samples, GiveTheSameBitsToAWalkerFromEveryCompilerAndRelease) {
+    Digest digest;
+    Scratch scratch;
+    const auto add_segment = [&digest](const Segment& segment) {
+        digest.add(segment.from);
+        digest.add(segment.to);
+    };
+    for (const char* name : {"keep", "tower", "market", "downs_far"}) {
+        const Mesh mesh = must(io::build_mesh(samples::read(name)));
+        Move at{.polygon = mesh.polygon_ref(mesh.tiles()[0], 0)};
+        at.position = mesh.polygon(at.polygon)->corners[0];
+        std::mt19937 random(1);
+        Vec3 step{};
+        for (int frame = 0; frame < 3000; ++frame) {
+            if (frame % 20 == 0)
+                step = {static_cast<float>(random() % 65) / 64 - 0.5F, 0,
+                        static_cast<float>(random() % 65) / 64 - 0.5F};
+            at = move_along_surface(mesh, at.polygon, at.position,
+                                    {at.position.x + step.x, at.position.y, at.position.z + step.z}, Filter{},
+                                    scratch);
+            at.position.y = get_polygon_height(mesh, at.polygon, at.position).value();
+            digest.add(at.position);
+            digest.add(static_cast<std::uint64_t>(at.polygon));
+            digest.add(static_cast<std::uint64_t>(mesh.nearest_polygon(at.position)));
+
+            const WallDistance wall =
+                find_distance_to_wall(mesh, at.polygon, at.position, 5, Filter{}, scratch);
+            digest.add(detail::bits_as<std::uint32_t>(wall.distance));
+            if (wall.hit) add_segment({wall.hit->position, wall.hit->normal});
+            std::array<Segment, 18> segments{};
+            std::array<PolyRef, 18> beyond{};
+            std::array<BoundaryWall, 8> boundary{};
+            digest.add(get_wall_segments(mesh, at.polygon, Filter{}, segments, beyond).count);
+            digest.add(find_local_boundary(mesh, at.polygon, at.position, 7.2F, Filter{}, scratch, boundary)
+                           .wall_count);
+            for (const Segment& segment : segments) add_segment(segment);
+            for (const BoundaryWall& each : boundary) add_segment(each.segment);
+        }
+    }
+    EXPECT_EQ(digest.value, 1463874646667618843U);
 }
 
 }  // namespace

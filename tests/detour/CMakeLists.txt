@@ -44,6 +44,7 @@ if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
     endif()
   endforeach()
 
+  vicinity_test(live_walking_test SOURCES walking_test.cpp LIBRARIES cured_methods vicinity_check)
   vicinity_test(edited_filter_test SOURCES game_filter_test.cpp LIBRARIES replaced_method vicinity_convert vicinity_io Detour::Detour)
   if(NOT Detour_ROOT)
     vicinity_test(virtual_filter_test SOURCES game_filter_test.cpp

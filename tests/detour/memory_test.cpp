@@ -111,6 +111,31 @@ TEST(ThreadMemory, IsAtMost8KBOfStack) {
     }
 }
 
+TEST(ThreadMemory, IsAtMost8KBOfStackInTheQueriesThatWalk) {
+    const GridMesh mesh(model::shapes::grid(20, 20));
+    const dtPolyRef start = mesh.ground()[21];
+    const std::array from{1.5F, 0.0F, 1.5F};
+    for (const float reach : {1.5F, 9.5F}) {
+        std::array<float, 108> room{};
+        GridMesh::Buffer refs;
+        const auto walk = [&] {
+            int count = 0;
+            std::array<BoundaryWall, 8> walls;
+            EXPECT_NE(
+                detour::find_local_boundary(*mesh, start, from.data(), reach, &mesh.filter, walls).wall_count,
+                0U);
+            mesh.query().getPolyWallSegments(start, &mesh.filter, room.data(), nullptr, &count, 18);
+            mesh.query().findDistanceToWall(start, from.data(), reach, &mesh.filter, room.data(), room.data(),
+                                            room.data());
+            mesh.query().moveAlongSurface(start, from.data(), std::array{reach, 0.0F, 3.0F}.data(),
+                                          &mesh.filter, room.data(), refs.data(), &count, 64);
+            mesh.query().getPolyHeight(start, from.data(), room.data());
+        };
+        std::thread(walk).join();
+        EXPECT_LE(stack_used_by(walk), 8192U) << reach;
+    }
+}
+
 TEST(ThreadMemory, IsTakenOnceByAThreadThatNeedsItAndGivenBackAsItEnds) {
     const GridMesh mesh(model::shapes::grid(20, 20));
     const Allocator allocator;

@@ -4,12 +4,12 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 [[ $DETOUR_LIBRARY == *.so* && -f ${DETOUR_CROWD-} ]] || skip "this build has no shared Detour with its crowd"
-readonly cured="144 polygons, 6 walls" stock="1 polygons, 2 walls"
+readonly cured="144 polygons, 6 walls, 4 others"
 cp -R "$SOURCE/tests/package/old_game" game
 
 configure() {
     "$CMAKE" -S game -B built -DDETOUR_HEADERS="$DETOUR_HEADERS" -DDETOUR_LIBRARY="$DETOUR_LIBRARY" \
-        -DDETOUR_CROWD="$DETOUR_CROWD" -DKEPT=findLocalNeighbourhood "$@"
+        -DDETOUR_CROWD="$DETOUR_CROWD" -DKEPT='findLocalNeighbourhood;getPolyHeight;update' "$@"
 }
 
 expect_play() {
@@ -22,7 +22,8 @@ check_cure_in_tree() {
     configure -DVICINITY_SOURCE="$SOURCE"
     "$CMAKE" --build built --parallel 2
     for game in on_installed on_static on_shared; do expect_play built/$game "$cured"; done
-    for game in keeping uncured; do expect_play built/$game "$stock"; done
+    expect_play built/keeping "1 polygons, 0 walls, 3 others"
+    expect_play built/uncured "1 polygons, 0 walls, 0 others"
     [[ -z $(find built -name 'libvicinity_*') ]] || fail "the game built libraries that it does not link"
 
     ! configure -DKEPT=findPath 2>errors || fail "a method that is not cured was kept"
@@ -42,8 +43,13 @@ check_cure_installed() {
     local libraries=("$DETOUR_CROWD" "$DETOUR_LIBRARY" -pthread)
     "$CXX" -std=c++20 -O2 -isystem "$DETOUR_HEADERS" -c vicinity_cure.cpp
     "$CXX" "${old[@]}" game/game.cpp vicinity_cure.o "${libraries[@]}" -o on_installed
-    "$CXX" "${old[@]}" -DfindLocalNeighbourhood=stock_findLocalNeighbourhood -c game/own_detour/query.cpp
-    "$CXX" "${old[@]}" -DGAME_HAS_OWN_DETOUR game/game.cpp query.o vicinity_cure.o "${libraries[@]}" -o on_own
+    local method renames=()
+    for method in findLocalNeighbourhood getPolyWallSegments findDistanceToWall moveAlongSurface getPolyHeight; do
+        renames+=("-D$method=stock_$method")
+    done
+    "$CXX" "${old[@]}" "${renames[@]}" -c game/own_detour/query.cpp
+    "$CXX" "${old[@]}" -Dupdate=stock_update -c game/own_detour/boundary.cpp
+    "$CXX" "${old[@]}" -DGAME_HAS_OWN_DETOUR game/game.cpp query.o boundary.o vicinity_cure.o "${libraries[@]}" -o on_own
     for game in on_installed on_own; do expect_play ./$game "$cured"; done
 }
 

@@ -27,7 +27,7 @@ function(add_game name)
 endfunction()
 
 add_game(on_installed vicinity::cure)
-add_game(on_static Own::Static)
+add_game(on_static OwnCrowd)
 add_game(on_shared OwnShared)
 add_game(keeping OwnKeeping)
 add_game(uncured OwnUncured)

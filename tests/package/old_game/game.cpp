@@ -71,6 +71,7 @@ struct Round {
     dtNavMeshQuery* query;
     int polygons;
     int walls;
+    int others;  // that are right
 };
 
 void* play(void* given) {
@@ -85,6 +86,20 @@ void* play(void* given) {
     dtLocalBoundary boundary;
     boundary.update(start, centre, 2, round.query, &filter);
     round.walls = boundary.getSegmentCount();
+
+    const float end[] = {at + 9.5F, 0, at + side + 1};
+    float found[24] = {0};
+    int count = 0;
+    round.others +=
+        dtStatusSucceed(round.query->getPolyWallSegments(start, &filter, found, 0, &count, 4)) && count == 2;
+    round.others += dtStatusSucceed(round.query->findDistanceToWall(start, centre, 9, &filter, found,
+                                                                    found + 3, found + 6)) &&
+                    found[0] == 0.5F;
+    round.others += dtStatusSucceed(round.query->moveAlongSurface(start, centre, end, &filter, found, refs,
+                                                                  &count, 99)) &&
+                    found[0] == end[0] && found[2] == at + side;
+    round.others +=
+        count > 0 && dtStatusSucceed(round.query->getPolyHeight(refs[count - 1], found, found + 3));
     return 0;
 }
 
@@ -92,6 +107,7 @@ void* play(void* given) {
 
 #ifdef GAME_HAS_OWN_DETOUR
 int own_detours_version();
+int own_crowds_version();
 #endif
 
 int main() {
@@ -99,19 +115,19 @@ int main() {
     dtNavMeshQuery query;
     if (!make_field(mesh) || dtStatusFailed(query.init(&mesh, 64))) return 1;
 #ifdef GAME_HAS_OWN_DETOUR
-    if (own_detours_version() != 1) return 1;
+    if (own_detours_version() != own_crowds_version()) return 1;
 #endif
 #ifndef GAME_IS_UNCURED
     if (vicinity::cure::mend_links(mesh, mesh.getTileRefAt(0, 0, 0)) != DT_SUCCESS) return 1;
     vicinity::cure::release_scratch();
 #endif
 
-    Round round = {&query, 0, 0};
+    Round round = {&query, 0, 0, 0};
     pthread_attr_t attributes;
     pthread_t thread;
     if (pthread_attr_init(&attributes) != 0 || pthread_attr_setstacksize(&attributes, 32768) != 0 ||
         pthread_create(&thread, &attributes, play, &round) != 0 || pthread_join(thread, 0) != 0)
         return 1;
-    std::printf("%d polygons, %d walls\n", round.polygons, round.walls);
+    std::printf("%d polygons, %d walls, %d others\n", round.polygons, round.walls, round.others);
 }
 // NOLINTEND(modernize-*)

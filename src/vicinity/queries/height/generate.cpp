@@ -10,6 +10,15 @@ using namespace generate;
 model::Question generate_question(const QuestionSite& site) {
     model::Question question{.centre =
                                  site.choices.one_in(3) ? choose_near_edge(site) : choose_footing(site)};
+    // Between two corners, where the detail mesh has its inner edges, and its slivers if corners are in line.
+    if (site.choices.one_in(2)) {
+        const model::Outline& corners = site.tile.polygons[site.polygon % site.tile.polygons.size()].corners;
+        const unsigned first = site.choices.below(corners.size());
+        const model::Point& a = corners[first];
+        const model::Point& b = corners[(first + 1 + site.choices.below(2)) % corners.size()];
+        const float share = static_cast<float>(1 + site.choices.below(7)) / 8;
+        question.centre = {a.x + (b.x - a.x) * share, a.y, a.z + (b.z - a.z) * share};
+    }
     choose_limits(site, question);
     return question;
 }

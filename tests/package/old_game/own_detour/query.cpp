@@ -1,18 +1,41 @@
-// Stands for the file of a game's own Detour that defines the methods which we replace.
+// Stands for the file of a game's own Detour that defines the methods which we replace. Each gives next to
+// nothing.
 
 #include <DetourNavMeshQuery.h>
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
-__attribute__((visibility("default"))) dtStatus
-dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef start, const float*, float, const dtQueryFilter*,
-                                       dtPolyRef* refs, dtPolyRef*, int* count, int) const {
+#define EXPORTED __attribute__((visibility("default")))
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter)
+EXPORTED dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef start, const float*, float,
+                                                         const dtQueryFilter*, dtPolyRef* refs, dtPolyRef*,
+                                                         int* count, int) const {
     refs[0] = start;
     *count = 1;
     return DT_SUCCESS;
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+EXPORTED dtStatus dtNavMeshQuery::getPolyWallSegments(dtPolyRef, const dtQueryFilter*, float*, dtPolyRef*,
+                                                      int*, int) const {
+    return DT_FAILURE;
+}
+
+EXPORTED dtStatus dtNavMeshQuery::findDistanceToWall(dtPolyRef, const float*, float, const dtQueryFilter*,
+                                                     float*, float*, float*) const {
+    return DT_FAILURE;
+}
+
+EXPORTED dtStatus dtNavMeshQuery::moveAlongSurface(dtPolyRef, const float*, const float*,
+                                                   const dtQueryFilter*, float*, dtPolyRef*, int*,
+                                                   int) const {
+    return DT_FAILURE;
+}
+
+EXPORTED dtStatus dtNavMeshQuery::getPolyHeight(dtPolyRef, const float*, float*) const {
+    return DT_FAILURE;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter)
 
 /// The game calls it, so that this file is linked beside ours, as a real one would be.
-__attribute__((visibility("default"))) int own_detours_version() {
+EXPORTED int own_detours_version() {
     return 1;
 }

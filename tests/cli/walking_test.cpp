@@ -1,0 +1,93 @@
+// --query, on the commands that take a level.
+
+#include "tests/cli/command.hpp"
+#include "tests/core/samples.hpp"
+#include "vicinity/check/target.hpp"
+#include "vicinity/draw/svg_faults.hpp"
+
+namespace vicinity::cli {
+namespace {
+
+using Queries = CommandTest;
+
+const std::string market = samples::path_of("market");
+
+Words ask(const std::string& query, const Words& more) {
+    return Words{"query", market, "--query", query} + more;
+}
+
+std::string text_of(const fs::path& path) {
+    std::ostringstream text;
+    text << std::ifstream(path).rdbuf();
+    return text.str();
+}
+
+TEST_F(Queries, EachGiveTheirAnswerAndAPicture) {
+    // The square's edge is at x = 23.1, an agent's radius and a cell in from 24.
+    const Words here{"--centre", "22.6,0.2,-20", "--svg", "picture.svg"};
+    const auto answer = [&](const std::string& query, const Words& more = {}) {
+        const Json reply = json(0, ask(query, here + more));
+        EXPECT_EQ(reply.at("flags"), Json::array()) << query;
+        const std::string svg = text_of(folder / "picture.svg");
+        EXPECT_EQ(draw::find_svg_fault(svg), std::nullopt) << query;
+        EXPECT_TRUE(contains(svg, "<polygon ")) << query;
+        return reply;
+    };
+    EXPECT_NEAR(answer("distance", {"--radius", "3"}).at("distance").get<double>(), 0.5, 1e-4);
+    EXPECT_NEAR(answer("move", {"--end", "30,0.2,-20"}).at("position").at(0).get<double>(), 23.1, 1e-4);
+    EXPECT_NEAR(answer("height").at("height").get<double>(), 0.2, 1e-4);
+    EXPECT_NEAR(answer("boundary", {"--radius", "3"}).at("segments").at(0).at("from").at(0).get<double>(),
+                23.1, 1e-4);
+    EXPECT_GT(answer("walls", {"--openings"}).at("segments").size(), answer("walls").at("segments").size());
+}
+
+TEST_F(Queries, RefuseOptionsThatAreMissingOrNotTheirs) {
+    const Words here{"--centre", "0,0,9"};
+    EXPECT_TRUE(contains(run(2, ask("move", here)).errors, "--end is required"));
+    EXPECT_TRUE(contains(run(2, ask("height", here + Words{"--radius", "1"})).errors, "takes no --radius"));
+    EXPECT_TRUE(contains(run(2, ask("move", here + Words{"--end", "0,0,0", "--max-results", "0"})).errors,
+                         "1 or more"));
+    EXPECT_TRUE(contains(run(2, ask("all", here)).errors, "'all' is not one of neighbourhood, walls"));
+    EXPECT_TRUE(
+        contains(run(2, ask("walls", here + Words{"--subject", "classic"})).errors, "has no query 'walls'"));
+}
+
+TEST_F(Queries, AreAllRightInOurSubjectsOnTheSamplesThatStockGetsWrong) {
+    for (const char* level : {"market", "downs_far"}) {
+        for (const char* subject : {"vicinity", "drop-in"}) {
+            if (subjects::find_subject(subject) == nullptr) continue;
+            const Json report = json(0, {"audit", samples::path_of(level), "--query", "all", "--subject",
+                                         subject, "--noticeable", "0"});
+            EXPECT_EQ(report.at("by_query").size(), check::all_queries().size());
+            for (const Json& tally : report.at("by_query")) EXPECT_GT(tally.at("queries"), 100);
+        }
+    }
+}
+
+#ifdef VICINITY_FORKS
+TEST_F(Queries, ShowStocksFaultsInOneReportWithCasesThatReplay) {
+    const Json report = json(1, {"audit", market, "--query", "all", "--report", "report"});
+    const std::set<std::string> causes = causes_in(report);
+    for (const char* cause :
+         {"lost-step", "part-open-edge", "unseen-wall", "boundary-cut-short", "rim-refused"})
+        EXPECT_TRUE(causes.contains(cause)) << cause;
+    EXPECT_FALSE(causes.contains("unexplained"));
+    EXPECT_TRUE(contains(text_of(folder / "report/index.html"), "part-open-edge in move"));
+    EXPECT_EQ(causes_in(json(1, {"replay", "report"})), causes);
+
+    EXPECT_EQ(causes_in(json(1, {"audit", samples::path_of("downs_far"), "--query", "move"})),
+              std::set<std::string>{"lost-step"});
+    EXPECT_EQ(json(0, {"audit", market, "--query", "move", "--noticeable", "99"}).at("wrong"), 0);
+}
+#endif
+
+TEST_F(Queries, AreMentionedByAPlainAuditAndCanBeTimed) {
+    EXPECT_TRUE(
+        contains(run(0, {"audit", market, "--subject", "vicinity", "--sample", "5"}).out, "--query all"));
+    const Json timed = json(0, {"bench", market, "--query", "move", "--queries", "50"});
+    EXPECT_FALSE(timed.at("subjects").contains("classic"));
+    EXPECT_GE(timed.at("subjects").at("vicinity").at("mean_polygons"), 1);
+}
+
+}  // namespace
+}  // namespace vicinity::cli

@@ -1,0 +1,188 @@
+// The queries that walk, on a live dtNavMesh: as functions, on a scratch, and as Detour's methods once they
+// are cured.
+
+#include <gtest/gtest.h>
+
+#include "tests/core/walking_worlds.hpp"
+#include "tests/detour/grid_mesh.hpp"
+#include "vicinity/detour/drop_in.hpp"
+#include "vicinity/subjects/detour_mesh.hpp"
+
+namespace vicinity {
+namespace {
+
+using detail::to_vec3;
+using Floats = std::array<float, 3>;
+
+constexpr dtStatus refused = DT_FAILURE | DT_INVALID_PARAM;
+
+io::Level level_of(const samples::Tiles& tiles) {
+    io::Level level{.options = {.tile_width = 8, .tile_depth = 8}};
+    for (const model::Tile& tile : tiles) level.tiles.push_back({subjects::to_library(tile)});
+    return level;
+}
+
+struct World {
+    explicit World(const samples::Tiles& tiles, int nodes = 2048) : mesh(level_of(tiles)) {
+        query.init(&*mesh, nodes);
+    }
+
+    /// Calls `check(find)` with each way to make a query.
+    void for_each_way(auto method, auto function, auto on_scratch, auto check) {
+        check([&](auto... all) { return (query.*method)(start, all...); });
+        check([&](auto... all) { return function(*mesh, start, all...); });
+        check([&](auto... all) { return on_scratch(scratch, *mesh, start, all...); });
+    }
+
+    void for_each_move(auto check) {
+        for_each_way(
+            &dtNavMeshQuery::moveAlongSurface,
+            [](auto&&... all) { return detour::move_along_surface(all...); },
+            [](auto& used, auto&&... all) { return used.move_along_surface(all...); }, check);
+    }
+
+    void for_each_distance(auto check) {
+        for_each_way(
+            &dtNavMeshQuery::findDistanceToWall,
+            [](auto&&... all) { return detour::find_distance_to_wall(all...); },
+            [](auto& used, auto&&... all) { return used.find_distance_to_wall(all...); }, check);
+    }
+
+    samples::LiveMesh mesh;
+    dtPolyRef start = mesh.ground()[0];
+    dtNavMeshQuery query;
+    dtQueryFilter filter;
+    detour::Scratch<> scratch{512};
+};
+
+TEST(LiveWalls, AreWhatTheOpeningsLeave) {
+    for (const samples::KnownWalls& known : samples::known_walls()) {
+        const World world(known.tiles);
+        for (const bool as_method : {true, false}) {
+            std::array<float, 96> xyz{};
+            int count = 0;
+            EXPECT_EQ(as_method ? world.query.getPolyWallSegments(world.start, &world.filter, xyz.data(),
+                                                                  nullptr, &count, 16)
+                                : detour::get_wall_segments(*world.mesh, world.start, &world.filter,
+                                                            xyz.data(), nullptr, &count, 16),
+                      DT_SUCCESS);
+            std::vector<Vec3> came(2 * static_cast<std::size_t>(count));
+            for (std::size_t i = 0; i < came.size(); ++i) came[i] = to_vec3(&xyz[3 * i]);
+            EXPECT_EQ(came, known.ends) << known.name;
+        }
+    }
+}
+
+TEST(LiveDistance, IsToTheNearestWallThatTheDiscReaches) {
+    for (const samples::KnownDistance& known : samples::known_distances()) {
+        World world(known.tiles);
+        world.for_each_distance([&](auto find) {
+            float length = -1;
+            Floats position{};
+            Floats normal{};
+            EXPECT_EQ(find(&known.centre.x, 10.0F, &world.filter, &length, position.data(), normal.data()),
+                      DT_SUCCESS);
+            EXPECT_EQ(std::tuple(length, to_vec3(position.data()), to_vec3(normal.data())),
+                      std::tuple(known.distance, known.position, known.normal))
+                << known.name;
+        });
+    }
+}
+
+TEST(LiveDistance, HasAsManyNodesAsTheGameGaveItsQuery) {
+    for (const auto& [side, nodes, is_enough] :
+         {std::tuple{31, 512, false}, {31, 2048, true}, {91, 2048, false}, {91, 65535, true}}) {
+        subjects::DetourMesh mesh(
+            subjects::DetourMesh::fit({.tile_width = 128, .tile_depth = 128, .max_tiles = 1}));
+        const dtPolyRef middle =
+            mesh.add(subjects::to_library(model::shapes::grid(side, side))).value() + side * side / 2;
+        const float half = static_cast<float>(side) / 2;
+        const dtQueryFilter filter;
+        float length = 0;
+        Floats unread{};
+        EXPECT_EQ(mesh.make_query(nodes)->findDistanceToWall(middle, Floats{half, 0, half}.data(), 99,
+                                                             &filter, &length, unread.data(), unread.data()),
+                  is_enough ? DT_SUCCESS : DT_SUCCESS | DT_OUT_OF_NODES);
+        EXPECT_EQ(length, is_enough ? half : 99);
+    }
+}
+
+TEST(LiveBoundary, HasTheNearestWallsPastSixteenPolygons) {
+    World world({model::shapes::grid(9, 9)});
+    const Floats centre{4.5F, 0, 4.4F};
+    std::array<BoundaryWall, 3> walls{};
+    for (const bool on_scratch : {true, false}) {
+        const Boundary found =
+            on_scratch ? world.scratch.find_local_boundary(*world.mesh, world.start + 40, centre.data(), 7.2F,
+                                                           &world.filter, walls)
+                       : detour::find_local_boundary(*world.mesh, world.start + 40, centre.data(), 7.2F,
+                                                     &world.filter, walls);
+        EXPECT_EQ(std::pair(found.wall_count, found.status), std::pair(std::size_t{3}, Status::ok));
+        EXPECT_EQ(std::pair(std::exchange(walls[0].distance, 0), walls[0].polygon),
+                  std::pair(4.4F, PolyRef{world.start + 4}));
+    }
+}
+
+TEST(LiveMove, EndsWhereTheGroundAllows) {
+    for (const samples::KnownMove& known : samples::known_moves()) {
+        World world(known.tiles);
+        world.for_each_move([&](auto find) {
+            Floats position{};
+            std::array<dtPolyRef, 32> visited{};
+            int count = 0;
+            EXPECT_EQ(
+                find(&known.from.x, &known.to.x, &world.filter, position.data(), visited.data(), &count, 32),
+                DT_SUCCESS);
+            EXPECT_EQ(std::pair(to_vec3(position.data()), count),
+                      std::pair(known.result, static_cast<int>(known.visited)))
+                << known.name;
+        });
+    }
+}
+
+TEST(LiveHeight, IsTheDetailMeshsWithinTheTolerance) {
+    for (const auto& [name, tiles, point, height] : samples::known_heights()) {
+        const World world(tiles);
+        std::array<float, 2> found{};
+        EXPECT_EQ(world.query.getPolyHeight(world.start, &point.x, found.data()),
+                  height ? DT_SUCCESS : refused)
+            << name;
+        EXPECT_EQ(detour::get_polygon_height(*world.mesh, world.start, &point.x, &found[1]),
+                  height ? DT_SUCCESS : refused)
+            << name;
+        EXPECT_EQ(world.query.getPolyHeight(world.start, &point.x, nullptr), height ? DT_SUCCESS : refused)
+            << name;
+        for (const float each : found) EXPECT_NEAR(each, height.value_or(0), 1e-4) << name;
+    }
+}
+
+TEST(LiveWalking, RefusesEachNullPointerAsDetourDoes) {
+    World world({model::shapes::grid(2, 1)});
+    std::array<float, 64> room{};
+    std::array<dtPolyRef, 4> refs{};
+    for (int missing = 0; missing < 6; ++missing) {
+        const auto unless = [missing](int place, auto* pointer) {
+            return place == missing ? nullptr : pointer;
+        };
+        int count = 1;
+        world.for_each_move([&](auto find) {
+            EXPECT_EQ(find(unless(0, room.data()), unless(1, room.data()), unless(2, &world.filter),
+                           unless(3, room.data()), unless(4, refs.data()), unless(5, &count), 4),
+                      refused);
+            EXPECT_EQ(count, missing == 5 ? 1 : 0);
+        });
+        world.for_each_distance([&](auto find) {
+            EXPECT_EQ(find(unless(0, room.data()), missing == 5 ? -1.0F : 1.0F, unless(1, &world.filter),
+                           unless(2, room.data()), unless(3, room.data()), unless(4, room.data())),
+                      refused);
+        });
+        EXPECT_EQ(world.query.getPolyWallSegments(missing == 3 ? 0 : world.start, unless(0, &world.filter),
+                                                  unless(1, room.data()), nullptr, unless(2, &count),
+                                                  missing > 3 ? -1 : 4),
+                  refused);
+    }
+    EXPECT_EQ(world.query.getPolyHeight(world.start, nullptr, room.data()), refused);
+}
+
+}  // namespace
+}  // namespace vicinity
