@@ -21,7 +21,7 @@ jobs:
       # Without git, the checkout is an archive and no repository.
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
-      # scripts/setup installs ruff with it.
+      # scripts/setup installs ruff and clang-tidy with it.
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none

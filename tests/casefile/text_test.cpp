@@ -169,7 +169,7 @@ TEST(Text, RefusesBadLinesOfVersionTwo) {
                                          {"expect links.missing-link", "expect", 4, "expected"},
                                          {"1 -3 1", "1 nan 1", 12, "finite"},
                                          {"triangle 1 2 3", "triangle 1 2 4", 14, "0 to 3"},
-                                         {"detail 1 -3 1", "", 13, "'triangle'"},
+                                         {"detail 1 -3 1", "", 13, "0 to 2"},
                                          {"restores 0", "restores 1", 16, "added earlier"}});
 }
 

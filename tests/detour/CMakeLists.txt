@@ -66,12 +66,8 @@ endif()
 # Users' forks have these defines. There is no such library here to link, so the adapters are only compiled.
 file(GLOB adapters CONFIGURE_DEPENDS ${vicinity_SOURCE_DIR}/src/vicinity/subjects/detour_*.cpp
   ${vicinity_SOURCE_DIR}/src/vicinity/*/*/subject*_detour.cpp ${vicinity_SOURCE_DIR}/src/vicinity/queries/move/subject.cpp)
-foreach(define DT_POLYREF64 DT_VIRTUAL_QUERYFILTER)
-  string(TOLOWER adapters_with_${define} name)
-  add_library(${name} OBJECT ${adapters} ${vicinity_SOURCE_DIR}/src/vicinity/detour/cure.cpp)
-  vicinity_target(${name})
-  target_link_libraries(${name} PRIVATE Detour::Detour)
-  target_compile_definitions(${name} PRIVATE ${define} VICINITY_WITH_DETOUR)
-  target_compile_options(${name} PRIVATE -O0)
-  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # one lint of each file is enough
-endforeach()
+add_library(adapters_for_forks OBJECT ${adapters} ${vicinity_SOURCE_DIR}/src/vicinity/detour/cure.cpp)
+vicinity_target(adapters_for_forks)
+target_link_libraries(adapters_for_forks PRIVATE Detour::Detour)
+target_compile_definitions(adapters_for_forks PRIVATE DT_POLYREF64 DT_VIRTUAL_QUERYFILTER VICINITY_WITH_DETOUR)
+target_compile_options(adapters_for_forks PRIVATE -O0)

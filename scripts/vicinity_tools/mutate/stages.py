@@ -39,7 +39,7 @@ ORDERS = {
     "*/box_tree.hpp": "query filters laws core drop-in",
     "*/kernels*:*/lanes.hpp": "overlap query filters laws core drop-in",
     "core/overlap.cpp:*/exact*:*/floats.hpp": "overlap query laws portals core drop-in",
-    "core/mesh.cpp:*_links.cpp:*/nearest_point.hpp:*/border.hpp:*/landing.hpp": "portals query classic laws core drop-in",
+    "core/mesh.cpp:*_links.cpp:*/nearest_*:*/border.hpp:*/landing.hpp": "portals query classic laws core drop-in",
     "*": "query portals classic laws core drop-in",
 }
 

@@ -63,7 +63,7 @@ class WalkJudge : public Judge {
 public:
     WalkJudge(WalkAsker& asker, const subjects::World& world, const JudgedLinks& links, float noticeable);
 
-    Judgement judge(const model::Question& question, bool every_way) override;
+    Judgement judge(const model::Question& asked, bool every_way) override;
 
 protected:
     /// An answer that is wrong on a terrain.

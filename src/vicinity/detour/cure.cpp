@@ -15,7 +15,7 @@
 
 namespace {
 
-using vicinity::default_tolerance;
+[[maybe_unused]] constexpr float tolerance = vicinity::default_tolerance;
 using Memory = vicinity::detail::ThreadsNodes<VICINITY_REPLACEMENT_NODES>;
 
 }  // namespace
@@ -35,8 +35,8 @@ void dtLocalBoundary::update(dtPolyRef start, const float* centre, const float r
     if (start == 0) return;
 
     std::array<vicinity::BoundaryWall, MAX_LOCAL_SEGS> walls;
-    const vicinity::Boundary found = boundary_on_detour(Memory(), *query, start, centre, radius, filter,
-                                                        walls, m_polys, default_tolerance);
+    const vicinity::Boundary found =
+        boundary_on_detour(Memory(), *query, start, centre, radius, filter, walls, m_polys, tolerance);
     m_npolys = static_cast<int>(found.polygon_count);
     for (const vicinity::BoundaryWall& wall : std::span(walls).first(found.wall_count)) {
         Segment& kept = m_segs[m_nsegs++];
@@ -59,7 +59,7 @@ VICINITY_EXPORT
 dtStatus dtNavMeshQuery::getPolyWallSegments(dtPolyRef polygon, const dtQueryFilter* filter, float* segments,
                                              dtPolyRef* beyond, int* count, const int max_segments) const {
     return vicinity::detail::walls_on_detour(*this, polygon, filter, segments, beyond, count, max_segments,
-                                             default_tolerance);
+                                             tolerance);
 }
 #endif
 
@@ -73,7 +73,7 @@ dtStatus dtNavMeshQuery::findDistanceToWall(dtPolyRef start, const float* centre
     // Stock has the nodes that the game gave this query, so we go on to as many.
     const auto has_room = [&]<class Scratch>(InThreadsMemory<Scratch> memory) {
         status = distance_on_detour(memory, *this, start, centre, radius, filter, distance, position, normal,
-                                    default_tolerance);
+                                    tolerance);
         return !dtStatusDetail(status, DT_OUT_OF_NODES) ||
                static_cast<std::size_t>(m_nodePool->getMaxNodes()) <= Scratch::nodes;
     };
@@ -89,14 +89,14 @@ dtStatus dtNavMeshQuery::moveAlongSurface(dtPolyRef start, const float* from, co
                                           const dtQueryFilter* filter, float* position, dtPolyRef* visited,
                                           int* count, const int max_visited) const {
     return move_on_detour(Memory(), *this, start, from, to, filter, position, visited, count, max_visited,
-                          default_tolerance);
+                          tolerance);
 }
 #endif
 
 #ifndef VICINITY_KEEP_getPolyHeight
 VICINITY_EXPORT
 dtStatus dtNavMeshQuery::getPolyHeight(dtPolyRef polygon, const float* point, float* height) const {
-    return vicinity::detail::height_on_detour(*this, polygon, point, height, default_tolerance);
+    return vicinity::detail::height_on_detour(*this, polygon, point, height, tolerance);
 }
 #endif
 

@@ -30,10 +30,10 @@ struct UnmadeLink {
 ///
 /// If some did not fit, the status has DT_PARTIAL_RESULT. `unmade_count` gets their number, and `unmade` the
 /// first `max_unmade` of them. It allocates nothing.
-VICINITY_CURE_API dtStatus mend_links(dtNavMesh& mesh, dtTileRef tile,
-                                      int* unmade_count = 0,  // NOLINT(modernize-use-nullptr)
-                                      UnmadeLink* unmade = 0,
-                                      int max_unmade = 0);  // NOLINT(modernize-use-nullptr)
+// NOLINTBEGIN(modernize-use-nullptr)
+VICINITY_CURE_API dtStatus mend_links(dtNavMesh& mesh, dtTileRef tile, int* unmade_count = 0,
+                                      UnmadeLink* unmade = 0, int max_unmade = 0);
+// NOLINTEND(modernize-use-nullptr)
 
 /// Gives back what this thread's large queries have taken through dtAlloc. Every thread but the program's
 /// first does so as it ends.

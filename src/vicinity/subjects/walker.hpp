@@ -6,9 +6,10 @@
 
 #include "vicinity/model/question.hpp"
 #include "vicinity/model/walk_answer.hpp"
-#include "vicinity/subjects/subject.hpp"
 
 namespace vicinity::subjects {
+
+class World;
 
 /// Calls one of the queries that walk, on one world, from one thread.
 class Walker {

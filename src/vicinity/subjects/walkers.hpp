@@ -7,6 +7,7 @@
 
 #include "vicinity/core/walking.hpp"
 #include "vicinity/subjects/convert.hpp"
+#include "vicinity/subjects/subject.hpp"
 #include "vicinity/subjects/walker.hpp"
 
 #ifdef VICINITY_WITH_DETOUR

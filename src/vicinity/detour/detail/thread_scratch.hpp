@@ -86,7 +86,7 @@ private:
     static inline char kind = 0;
 
     static inline thread_local Block* first = nullptr;
-    static inline const void* const first_threads = &first;
+    static inline Block** const first_threads = &first;
 };
 
 }  // namespace vicinity::detail
