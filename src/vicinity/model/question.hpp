@@ -1,7 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
 
 #include "vicinity/model/point.hpp"
 
@@ -9,6 +14,21 @@ namespace vicinity::model {
 
 /// As a buffer's or a pool's size: room for the whole answer.
 inline constexpr std::uint32_t unlimited = 0xffffffff;
+
+/// An argument that one query declares for itself. Text cases and the command take it by its name.
+struct Option {
+    enum class Kind : std::uint8_t { flag, whole, word, point };
+    struct Value {
+        std::uint32_t number = 0;  ///< of a word, its index
+        Point point;
+        friend bool operator==(const Value&, const Value&) = default;
+    };
+
+    std::string_view name;
+    std::string_view help;
+    Kind kind = Kind::flag;
+    std::span<const std::string_view> words;
+};
 
 /// The arguments of one call of a query. Each query reads those that it takes.
 struct Question {
@@ -22,6 +42,10 @@ struct Question {
     Point end;                            ///< of a move, which starts at `centre`
     bool with_openings = false;           ///< whether they are listed beside the walls
     std::uint32_t moves = 1;              ///< more make a walk
+    /// In the order of `Arguments::options`.
+    std::array<std::optional<Option::Value>, 4> options;
+    /// It begins with the start. No case stores it: `check::Query::completer` works it out.
+    std::vector<Ref> corridor;
     friend bool operator==(const Question&, const Question&) = default;
 };
 
@@ -35,7 +59,9 @@ struct Arguments {
     bool max_nodes = false;
     bool with_openings = false;
     bool moves = false;
+    bool corridor = false;
     std::uint32_t least_results = 0;
+    std::span<const Option> options;
 
     /// The question with its other arguments at their defaults.
     Question only(const Question& all) const {
@@ -49,7 +75,8 @@ struct Arguments {
                 (max_nodes ? all : none).max_nodes,
                 (end ? all : none).end,
                 (with_openings ? all : none).with_openings,
-                (moves ? all : none).moves};
+                (moves ? all : none).moves,
+                all.options};
     }
 };
 

@@ -25,6 +25,7 @@ struct Polygon {
     /// The detail mesh, if it has one. A triangle numbers the corners first, and then the detail points.
     Outline detail_points;
     std::vector<std::array<std::uint8_t, 3>> detail_triangles;
+    std::uint8_t area = 0;  ///< up to 63
     friend bool operator==(const Polygon&, const Polygon&) = default;
 };
 
