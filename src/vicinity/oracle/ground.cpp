@@ -104,8 +104,18 @@ std::optional<Pairing> pair_edges(const Node& node, const model::Link& link, std
     Passage passage{{link.edge, std::min(share(low), share(high)), std::max(share(low), share(high))},
                     link.target};
     const double gap = (double{c.*across} - a.*across) * (link.side < 4 ? 1 : -1);
+    const auto spot = [&](double off, double at) { return along_z ? Spot{off, at} : Spot{at, off}; };
+    const auto on_edge = [&](const Point& p, const Point& q, double at) {
+        const double part = p.*along == q.*along ? 0 : (at - p.*along) / (double{q.*along} - p.*along);
+        return spot(std::lerp(double{p.*across}, double{q.*across}, part), at);
+    };
+    for (std::size_t end = 0; end < 2; ++end) {
+        const double at = (end == 0) == (a.*along < b.*along) ? low : high;
+        passage.own[end] = on_edge(a, b, at);
+        passage.facing[end] = on_edge(c, d, at);
+        passage.apart = std::max(passage.apart, distance(passage.own[end], passage.facing[end]));
+    }
     if (gap > 0 && a.*across == b.*across && c.*across == d.*across) {
-        const auto spot = [&](double off, double at) { return along_z ? Spot{off, at} : Spot{at, off}; };
         passage.seam = {spot(a.*across, low), spot(a.*across, high), spot(c.*across, high),
                         spot(c.*across, low)};
     }
@@ -117,7 +127,7 @@ std::optional<Pairing> pair_edges(const Node& node, const model::Link& link, std
 }
 
 /// The best fits choose first, and no two links of an edge take the same facing edge.
-void settle_pairings(std::vector<Pairing> pairings, std::vector<Passage>& passages) {
+void settle_pairings(std::vector<Pairing> pairings, Openings openings, std::vector<Passage>& passages) {
     std::ranges::sort(pairings, {},
                       [](const Pairing& p) { return std::tuple(p.misfit, p.index, p.facing_edge); });
     std::vector<const Pairing*> taken;
@@ -129,7 +139,8 @@ void settle_pairings(std::vector<Pairing> pairings, std::vector<Passage>& passag
         });
         if (clashes) continue;
         taken.push_back(&pairing);
-        passages[pairing.index] = pairing.passage;
+        passages[pairing.index].apart = pairing.passage.apart;
+        if (openings == Openings::shared) passages[pairing.index] = pairing.passage;
     }
 }
 
@@ -157,11 +168,14 @@ struct Ground::State {
             for (const model::Link& link : node.links) {
                 const Node* target = link.edge == edge_at(node, rank) ? graph.find(link.target) : nullptr;
                 if (target == nullptr || target->off_mesh) continue;
-                passages.push_back({{link.edge}, link.target});
-                if (link.side == model::no_side || openings == Openings::whole_edges) continue;
-                passages.back().from = std::min(link.from, link.to) / 255.0;
-                passages.back().to = std::max(link.from, link.to) / 255.0;
-                if (openings == Openings::stepped) continue;
+                Passage& passage = passages.emplace_back(Passage{{link.edge}, link.target});
+                if (link.side != model::no_side && openings != Openings::whole_edges) {
+                    passage.from = std::min(link.from, link.to) / 255.0;
+                    passage.to = std::max(link.from, link.to) / 255.0;
+                }
+                passage.own = {spot_on(node, link.edge, passage.from), spot_on(node, link.edge, passage.to)};
+                passage.facing = passage.own;
+                if (link.side == model::no_side) continue;
 
                 const model::Edge facing{model::Edge::Kind::border,
                                          static_cast<std::uint16_t>((link.side + 4) % 8)};
@@ -174,7 +188,7 @@ struct Ground::State {
                 }
             }
         }
-        settle_pairings(std::move(pairings), passages);
+        settle_pairings(std::move(pairings), openings, passages);
         return passages;
     }
 
@@ -213,6 +227,10 @@ const model::Polygon& Ground::source(model::Ref ref) const {
 
 double Ground::tolerance(const Node& node) const {
     return std::max<double>(state_->tolerance, 4 * float_step_at(node));
+}
+
+const std::vector<Passage>& Ground::passages(const Node& node) {
+    return state_->passages_of(node);
 }
 
 std::vector<Passage> Ground::open_passages(const Node& node, const model::Question& question) {
@@ -327,6 +345,44 @@ std::vector<Spot> ring_of(const Node& node) {
 double length(const Node& node, const Stretch& stretch) {
     return (stretch.to - stretch.from) *
            distance(spot_of(node.corners[stretch.edge]), spot_of(second_corner(node, stretch.edge)));
+}
+
+Ends ends_of(const Node& node, std::uint8_t edge) {
+    return {spot_of(node.corners[edge]), spot_of(second_corner(node, edge))};
+}
+
+int side_of(Spot spot, const Ends& line) {
+    const auto [a, b] = line;
+    const double left = (b.x - a.x) * (spot.z - a.z);
+    const double right = (b.z - a.z) * (spot.x - a.x);
+    if (std::abs(left - right) > 1e-15 * (std::abs(left) + std::abs(right))) return left > right ? 1 : -1;
+    if ((left == 0 && right == 0) || (spot.x == b.x && spot.z == b.z)) return 0;
+    const auto minus = [](double p, double q) { return Rational(p) - Rational(q); };
+    return (minus(b.x, a.x) * minus(spot.z, a.z) - minus(b.z, a.z) * minus(spot.x, a.x)).sign();
+}
+
+bool touch(const Ends& a, const Ends& b) {
+    const auto overlap = [&](double Spot::* axis) {
+        return std::max(a[0].*axis, a[1].*axis) >= std::min(b[0].*axis, b[1].*axis) &&
+               std::max(b[0].*axis, b[1].*axis) >= std::min(a[0].*axis, a[1].*axis);
+    };
+    return overlap(&Spot::x) && overlap(&Spot::z) && side_of(b[0], a) * side_of(b[1], a) <= 0 &&
+           side_of(a[0], b) * side_of(a[1], b) <= 0;
+}
+
+Course::Course(Spot from, Spot to) : from_(from), length_(distance(from, to)) {
+    if (length_ > 0) direction_ = {(to.x - from.x) / length_, (to.z - from.z) / length_};
+}
+
+std::optional<Meeting> Course::meeting(const Ends& ends, double radius, double offset) const {
+    const double a = aside(ends[0]) - offset;
+    const double b = aside(ends[1]) - offset;
+    if (std::min(a, b) > radius || std::max(a, b) < -radius) return {};
+    const double from = std::abs(a) <= radius ? 0 : (a - std::copysign(radius, a)) / (a - b);
+    const double to = std::abs(b) <= radius ? 1 : (a - std::copysign(radius, b)) / (a - b);
+    const double start = along(ends[0]);
+    const double run = along(ends[1]) - start;
+    return Meeting{start + std::min(from * run, to * run), start + std::max(from * run, to * run), from, to};
 }
 
 double share_at(Spot spot, const Node& node, std::uint8_t edge) {
@@ -452,7 +508,8 @@ std::vector<model::Ref> with_neighbours(Nodes nodes) {
 
 std::optional<Fault> malformed(const model::WalkAnswer& answer) {
     if (answer.invalid_param) return Fault{"valid arguments are refused"};
-    const bool finite = std::isfinite(answer.value.value_or(0)) &&
+    const bool finite = std::isfinite(answer.value.value_or(0)) && std::isfinite(answer.cost.value_or(0)) &&
+                        std::ranges::all_of(answer.points, is_finite, &model::Waypoint::position) &&
                         is_finite(answer.position.value_or(Point{})) &&
                         is_finite(answer.normal.value_or(Point{})) &&
                         std::ranges::all_of(answer.segments, [](const model::Segment& segment) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -23,6 +24,9 @@ struct Spot {
     double z = 0;
 };
 
+/// Of a segment.
+using Ends = std::array<Spot, 2>;
+
 /// A part of a polygon's edge, in shares of it from its first corner: 0 <= `from` <= `to` <= 1.
 struct Stretch {
     std::uint8_t edge = 0;
@@ -35,6 +39,9 @@ struct Passage : Stretch {
     model::Ref target = 0;
     /// The strip between the two linked edges. Empty if they meet or overlap.
     std::vector<Spot> seam;
+    Ends own;          ///< at `from` and `to`; an end that is a corner of either polygon has no rounding
+    Ends facing;       ///< the same on the target's edge, if openings are shared; otherwise `own`
+    double apart = 0;  ///< the widest gap or overlap between the two linked edges
 };
 
 /// The first is the contract's. The others are how stock Detour's queries read a link across a border.
@@ -62,8 +69,11 @@ public:
     /// The mesh's tolerance, or 4 float steps at the polygon's largest |x| or |z|.
     double tolerance(const model::Node& node) const;
 
-    /// Those that the question's filter leaves open: by edge, the last edge first and then from edge 0, and
-    /// within an edge in link order. An off-mesh connection has none.
+    /// By edge, the last edge first and then from edge 0, and within an edge in link order. An off-mesh
+    /// connection has none.
+    const std::vector<Passage>& passages(const model::Node& node);
+
+    /// Those that the question's filter leaves open.
     std::vector<Passage> open_passages(const model::Node& node, const model::Question& question);
 
     /// The longest stretches that no open passage covers, however short, in the same order of edges.
@@ -128,6 +138,45 @@ Spot nearest(Spot spot, std::span<const Spot> ring);
 std::vector<Spot> ring_of(const model::Node& node);
 
 double length(const model::Node& node, const Stretch& stretch);
+Ends ends_of(const model::Node& node, std::uint8_t edge);
+
+/// Exact: 0 if `spot` is in line with the ends, and otherwise 1 or -1.
+int side_of(Spot spot, const Ends& line);
+
+/// Exact, for segments of no length too.
+bool touch(const Ends& a, const Ends& b);
+
+/// The part of a segment that lies near a line.
+struct Meeting {
+    double first = 0;  ///< the least distance along the line
+    double last = 0;   ///< and the greatest
+    double from = 0;   ///< in shares of the segment
+    double to = 1;
+};
+
+/// A segment as a frame to measure in. One of no length points along x.
+class Course {
+public:
+    Course(Spot from, Spot to);
+
+    double length() const { return length_; }
+    Spot direction() const { return direction_; }
+    Spot at(double along) const { return {from_.x + along * direction_.x, from_.z + along * direction_.z}; }
+    double along(Spot spot) const {
+        return (spot.x - from_.x) * direction_.x + (spot.z - from_.z) * direction_.z;
+    }
+    double aside(Spot spot) const {
+        return (spot.z - from_.z) * direction_.x - (spot.x - from_.x) * direction_.z;
+    }
+
+    /// The part of `ends` within `radius` of the endless line that runs `offset` aside.
+    std::optional<Meeting> meeting(const Ends& ends, double radius, double offset = 0) const;
+
+private:
+    Spot from_;
+    double length_;
+    Spot direction_{1, 0};
+};
 
 /// The share of the edge at which it is nearest to the spot.
 double share_at(Spot spot, const model::Node& node, std::uint8_t edge);
