@@ -169,6 +169,7 @@ function(_vicinity_set_up_cure headers)
   set_property(GLOBAL PROPERTY VICINITY_HEADERS ${headers})
   # The last is dtLocalBoundary's, and the others are dtNavMeshQuery's.
   set_property(GLOBAL PROPERTY VICINITY_CURED_METHODS
-    findLocalNeighbourhood getPolyWallSegments findDistanceToWall moveAlongSurface getPolyHeight update)
+    findLocalNeighbourhood getPolyWallSegments findDistanceToWall moveAlongSurface getPolyHeight findStraightPath
+    raycast update)
   cmake_language(DEFER DIRECTORY ${CMAKE_SOURCE_DIR} CALL _vicinity_compile_apart ${CMAKE_SOURCE_DIR})
 endfunction()

@@ -127,6 +127,12 @@ TEST(Allocation, NoneInAQueryOfOurMesh) {
             });
             forbid_allocation(
                 "move", [&] { return move_along_surface(*mesh, start, centre, end, filter, scratch, refs); });
+            std::array<PathPoint, 8> points{};
+            forbid_allocation("a ray, and a path through its polygons", [&] {
+                const Ray ray = cast_ray(*mesh, start, centre, end, filter, scratch, refs, std::array{1.0F});
+                return find_straight_path(*mesh, std::span(refs).first(ray.path_count), centre, end, points,
+                                          Crossings::all);
+            });
             forbid_allocation("height", [&] { return get_polygon_height(*mesh, start, centre); });
             forbid_allocation("nearest polygon", [&] { return mesh->nearest_polygon(centre); });
             forbid_allocation("classic", [&] {

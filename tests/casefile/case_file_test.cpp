@@ -44,7 +44,7 @@ TEST(ByteFormat, Version2KeepsItsMeaning) {
 
 TEST(ByteFormat, KeepsItsMeaningForTheQueriesThatWalk) {
     std::uint64_t digest = 0;
-    for (char target = 8; target <= 12; ++target) {
+    for (char target = 8; target <= 14; ++target) {
         for (const char version : {'\1', '\2'}) digest = 31 * digest + digest_of("\x89V"s + version + target);
     }
     EXPECT_EQ(digest, 2037691433214391472U);

@@ -38,6 +38,15 @@ TEST_F(Queries, EachGiveTheirAnswerAndAPicture) {
     EXPECT_NEAR(answer("height").at("height").get<double>(), 0.2, 1e-4);
     EXPECT_NEAR(answer("boundary", {"--radius", "3"}).at("segments").at(0).at("from").at(0).get<double>(),
                 23.1, 1e-4);
+    EXPECT_NEAR(answer("ray", {"--end", "23.6,0.2,-20", "--costs"}).at("cost").get<double>(), 0.5 * 64, 1e-2);
+    const Json points = answer("straight", {"--end", "0,0.2,9"}).at("points");
+    EXPECT_EQ(points.back().at("kind"), "end");
+    EXPECT_GT(answer("straight", {"--end", "0,0.2,9", "--crossings", "all"}).at("points").size(),
+              points.size());
+    EXPECT_EQ(answer("straight", {"--end", "0,0.2,9", "--corridor", points.at(0).at("polygon")})
+                  .at("points")
+                  .size(),
+              2U);
     EXPECT_GT(answer("walls", {"--openings"}).at("segments").size(), answer("walls").at("segments").size());
 }
 
@@ -47,6 +56,11 @@ TEST_F(Queries, RefuseOptionsThatAreMissingOrNotTheirs) {
     EXPECT_TRUE(contains(run(2, ask("height", here + Words{"--radius", "1"})).errors, "takes no --radius"));
     EXPECT_TRUE(contains(run(2, ask("move", here + Words{"--end", "0,0,0", "--max-results", "0"})).errors,
                          "1 or more"));
+    EXPECT_TRUE(contains(run(2, ask("height", here + Words{"--costs"})).errors, "takes no --costs"));
+    EXPECT_TRUE(contains(run(2, ask("straight", here + Words{"--crossings", "some"})).errors,
+                         "not one of areas, all"));
+    EXPECT_TRUE(contains(run(2, ask("straight", here + Words{"--end", "0,0,0", "--corridor", "7"})).errors,
+                         "--corridor has 7"));
     EXPECT_TRUE(contains(run(2, ask("all", here)).errors, "'all' is not one of neighbourhood, walls"));
     EXPECT_TRUE(
         contains(run(2, ask("walls", here + Words{"--subject", "classic"})).errors, "has no query 'walls'"));

@@ -82,6 +82,22 @@ TEST(Samples, GiveTheSameBitsToAWalkerFromEveryCompilerAndRelease) {
             if (frame % 20 == 0)
                 step = {static_cast<float>(random() % 65) / 64 - 0.5F, 0,
                         static_cast<float>(random() % 65) / 64 - 0.5F};
+            std::array<PolyRef, 32> way{};
+            const Vec3 goal{at.position.x + 30 * step.x, at.position.y, at.position.z + 30 * step.z};
+            const Ray ray =
+                cast_ray(mesh, at.polygon, at.position, goal, Filter{}, scratch, way, std::array{2.0F});
+            digest.add({ray.t, ray.cost, static_cast<float>(ray.path_count)});
+            if (ray.hit) add_segment({ray.hit->position, ray.hit->normal});
+            const Move round =
+                move_along_surface(mesh, at.polygon, at.position, goal, Filter{}, scratch, way);
+            std::array<PathPoint, 16> points{};
+            digest.add(find_straight_path(mesh, std::span(way).first(round.visited_count), at.position, goal,
+                                          points, static_cast<Crossings>(frame % 3))
+                           .count);
+            for (const PathPoint& point : points) {
+                digest.add(point.position);
+                digest.add(static_cast<std::uint64_t>(point.polygon));
+            }
             at = move_along_surface(mesh, at.polygon, at.position,
                                     {at.position.x + step.x, at.position.y, at.position.z + step.z}, Filter{},
                                     scratch);

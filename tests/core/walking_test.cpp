@@ -219,5 +219,86 @@ TEST(NearestPolygon, ByTheGridIsTheNearestOfAll) {
     }
 }
 
+Refs polygons_of(const Mesh& mesh) {
+    Refs refs;
+    for (const TileRef tile : mesh.tiles()) {
+        for (std::size_t i = 0; i < mesh.polygon_count(tile); ++i) refs.push_back(mesh.polygon_ref(tile, i));
+    }
+    return refs;
+}
+
+TEST(StraightPath, TurnsOnlyWhereItMust) {
+    for (const auto& [name, tiles, numbers, expected] : samples::known_paths()) {
+        const Mesh mesh = mesh_of(tiles);
+        Refs corridor;
+        for (const std::size_t number : numbers) corridor.push_back(polygons_of(mesh).at(number));
+        std::vector<PathPoint> points(expected.size());
+        const StraightPath path =
+            find_straight_path(mesh, corridor, expected.front(), expected.back(), points);
+        EXPECT_EQ(std::pair(path.count, path.status), std::pair(expected.size(), Status::ok)) << name;
+        for (std::size_t i = 0; i < path.count; ++i) EXPECT_EQ(points[i].position, expected[i]) << name;
+    }
+}
+
+TEST(StraightPath, MarksCrossingsConnectionsAndABreak) {
+    model::Tile tile = grid(4, 1, {}, 2);
+    tile.polygons[1].area = tile.polygons[2].area = 5;
+    tile.connections = {{{1, 0, 0.5F}, {7, 0, 0.5F}, 0.5F}};
+    const Mesh mesh = mesh_of({tile});
+    const Refs all = polygons_of(mesh);
+    using Kind = PathPoint::Kind;
+    using Marks = std::vector<std::tuple<float, Kind, PolyRef>>;
+    const auto expect = [&](const Refs& corridor, Crossings crossings, bool is_partial,
+                            const Marks& expected) {
+        std::array<PathPoint, 8> points{};
+        const StraightPath path =
+            find_straight_path(mesh, corridor, {0.5F, 0, 1}, {7.5F, 0, 1}, points, crossings);
+        Marks came;
+        for (const PathPoint& point : std::span(points).first(path.count))
+            came.emplace_back(point.position.x, point.kind, point.polygon);
+        EXPECT_EQ(std::pair(came, path.is_partial), std::pair(expected, is_partial));
+        EXPECT_EQ(path.status, expected.empty() ? Status::invalid_param : Status::ok);
+    };
+    const Marks::value_type start{0.5F, Kind::start, all[0]};
+    const Marks::value_type end{7.5F, Kind::end, PolyRef::none};
+    const Refs ground(all.begin(), all.begin() + 4);
+    expect(ground, Crossings::areas, false, {start, {2, Kind::inner, all[1]}, {6, Kind::inner, all[3]}, end});
+    expect(ground, Crossings::all, false,
+           {start, {2, Kind::inner, all[1]}, {4, Kind::inner, all[2]}, {6, Kind::inner, all[3]}, end});
+    expect({all[0], all[4], all[3]}, Crossings::none, false,
+           {start, {1, Kind::connection, all[4]}, {7, Kind::inner, all[3]}, end});
+    expect({all[0], all[1], all[3]}, Crossings::none, true, {start, {4, Kind::inner, all[1]}});
+    expect({all[0], PolyRef::none, all[3]}, Crossings::none, true, {start, {2, Kind::inner, all[0]}});
+    expect({all[0], PolyRef::none}, Crossings::none, false, {});
+    expect({}, Crossings::none, false, {});
+}
+
+TEST(Ray, HitsOnlyWalls) {
+    Scratch scratch;
+    for (const auto& [name, tiles, from, to, t, normal] : samples::known_rays()) {
+        const Mesh mesh = mesh_of(tiles);
+        const Ray ray = cast_ray(mesh, ref_in(mesh, 0), from, to, Filter{}, scratch);
+        EXPECT_EQ(std::tuple(ray.t, ray.hit ? ray.hit->normal : Vec3{}, ray.status),
+                  std::tuple(t.value_or(std::numeric_limits<float>::max()), normal, Status::ok))
+            << name;
+    }
+}
+
+TEST(Ray, SumsCostsAndNeedsNodesOnlyForAChoice) {
+    model::Tile tile = sloped(grid(4, 2, {}, 2), 0, 0.75F);
+    tile.polygons[1].area = 1;
+    tile.polygons[2].area = 9;
+    const Mesh mesh = mesh_of({tile});
+    Scratch scratch(1);
+    const Ray ray = cast_ray(mesh, ref_in(mesh, 0), {0, 0, 1}, {16, 0, 1}, Filter{}, scratch, {},
+                             std::array{2.0F, 10.0F});
+    EXPECT_EQ(std::tuple(ray.cost, ray.polygon, ray.status),
+              std::tuple(2.5F * (2 + 10 + 1 + 2), ref_in(mesh, 0, 3), Status::ok));
+    ASSERT_TRUE(ray.hit);
+    EXPECT_EQ(std::pair(ray.hit->position, ray.hit->edge), std::pair(Vec3{8, 6, 1}, std::size_t{high_x}));
+    EXPECT_EQ(cast_ray(mesh, ref_in(mesh, 0), {1, 0, 1}, {3, 0, 3}, Filter{}, scratch).status,
+              Status::out_of_nodes);
+}
+
 }  // namespace
 }  // namespace vicinity

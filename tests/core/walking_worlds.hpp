@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -135,6 +136,81 @@ inline std::vector<KnownHeight> known_heights() {
             {"in a hollow", {hollow}, {2, 0, 4}, -1},
             {"on the detail mesh's own diagonal", {folded}, {4, 0, 4}, 0},
             {"in line with a triangle of no area", {sliver}, {4.254498F, 0, -4976.7F}, 20.937464F}};
+}
+
+struct KnownPath {
+    std::string name;
+    Tiles tiles;
+    std::vector<std::size_t> corridor;  ///< polygons, counted through all the tiles
+    std::vector<Vec3> points;           ///< from the start to the end
+};
+
+inline std::vector<KnownPath> known_paths() {
+    using namespace model::shapes;
+    const auto far = [](int x, int z) {
+        return placed(grid(1, 1, {x == 0 ? 4999.9995F : 5008, 0, 5000 + 8 * static_cast<float>(z)}, 8), x, z);
+    };
+    model::Tile two_strips = east_strip(0, 2);
+    two_strips.polygons.push_back(east_strip(3, 8).polygons[0]);
+    model::Tile mirrored = grid(2, 2, {}, 4);
+    for (model::Polygon& polygon : mirrored.polygons) {
+        std::reverse(polygon.corners.begin() + 1, polygon.corners.end());
+        std::reverse(polygon.edges.begin(), polygon.edges.end());
+    }
+    return {{"round a wall that lies on a border",
+             {grid(1, 1, {}, 8), two_strips},
+             {1, 0, 2},
+             {{10, 0, 1}, {8, 0, 2}, {8, 0, 3}, {14, 0, 4}}},
+            {"round a corner that tiles round apart",
+             {far(0, 0), far(1, 0), far(0, 1), far(1, 1)},
+             {1, 0, 2, 3},
+             {{5012, 0, 5005}, {5008, 0, 5008}, {5011, 0, 5012}}},
+            {"round an end that 8 bits would misplace",
+             {grid(1, 1, {}, 8), east_strip(0, 3.027F)},
+             {0, 1},
+             {{7, 0, 7}, {8, 0, 3.027F}, {15, 0, 3}}},
+            {"straight through a corner", {grid(2, 2, {}, 4)}, {0, 1, 3}, {{1, 0, 1}, {7, 0, 7}}},
+            {"in the other winding", {mirrored}, {0, 1, 3, 2}, {{3, 0, 1}, {4, 0, 4}, {3, 0, 7}}},
+            {"to nowhere", {grid(1, 1)}, {0}, {{0.5F, 0, 0.5F}}}};
+}
+
+struct KnownRay {
+    std::string name;
+    Tiles tiles;
+    Vec3 from;
+    Vec3 to;
+    std::optional<float> t;
+    Vec3 normal;
+};
+
+inline std::vector<KnownRay> known_rays() {
+    using namespace model::shapes;
+    const model::Tile square = grid(1, 1, {}, 8);
+    const auto apart = [](int x, int z) {
+        return placed(grid(1, 1, {8.008F * static_cast<float>(x), 0, 8.008F * static_cast<float>(z)}, 8), x,
+                      z);
+    };
+    model::Tile two_strips = east_strip(0, 3);
+    two_strips.polygons.push_back(east_strip(3, 8).polygons[0]);
+    model::Tile ledge = east_strip(0, 8, 1);
+    ledge.polygons[0].corners[2].x = ledge.polygons[0].corners[3].x = 10;
+    return {
+        {"into a wall", {grid(2, 1, {}, 4)}, {2, 0, 2}, {14, 9, 2}, 0.5F, {-1, 0, 0}},
+        {"into the wall beside an opening",
+         {square, east_strip(0, 3)},
+         {4, 0, 3.005F},
+         {12, 0, 3.005F},
+         0.5F,
+         {-1, 0, 0}},
+        {"out of the wall that it starts on", {square}, {4, 0, 0}, {5, 0, -1}, 0, {0, 0, 1}},
+        {"past a junction that 8 bits misplace", {square, two_strips}, {4, 0, 3.005F}, {12, 0, 3.005F}},
+        {"through vertices", {grid(4, 4, {}, 2)}, {1, 0, 1}, {7, 0, 7}},
+        {"from an opening", {grid(2, 1, {}, 4)}, {4, 0, 1}, {7, 0, 3}},
+        {"along a wall", {grid(4, 1, {}, 2)}, {1, 0, 0}, {7, 0, 0}},
+        {"into a seam", {square, apart(1, 0)}, {4, 0, 4}, {8.004F, 0, 4}},
+        {"along a seam", {square, apart(1, 0), apart(0, 1), apart(1, 1)}, {7.9995F, 0, 1}, {8.007F, 0, 15}},
+        {"onto the longer of two floors", {square, east_strip(0, 8), ledge}, {4, 0, 4}, {12, 0, 4}},
+        {"onto it, whichever comes first", {square, ledge, east_strip(0, 8)}, {4, 0, 4}, {12, 0, 4}}};
 }
 
 }  // namespace vicinity::samples

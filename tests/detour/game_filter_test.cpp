@@ -25,10 +25,13 @@ bool dtQueryFilter::passFilter(dtPolyRef ref, const dtMeshTile*, const dtPoly*) 
     return this != ruled || rule(ref);
 }
 
-float dtQueryFilter::getCost(const float*, const float*, dtPolyRef, const dtMeshTile*, const dtPoly*,
-                             dtPolyRef, const dtMeshTile*, const dtPoly*, dtPolyRef, const dtMeshTile*,
-                             const dtPoly*) const {
-    return 1;
+/// It notes each part's polygons, and charges for its x.
+static std::vector<std::array<dtPolyRef, 3>> priced;
+float dtQueryFilter::getCost(const float* from, const float* to, dtPolyRef previous, const dtMeshTile*,
+                             const dtPoly*, dtPolyRef current, const dtMeshTile*, const dtPoly*,
+                             dtPolyRef next, const dtMeshTile*, const dtPoly*) const {
+    priced.push_back({previous, current, next});
+    return 10 * (to[0] - from[0]);
 }
 #define SUITE VirtualFilter
 #else
@@ -118,6 +121,21 @@ TEST_F(SUITE, IsRefusedTheScratchThatIsAskingIt) {
     EXPECT_EQ(on_scratch(game_filter, refs, 100), Answer(DT_SUCCESS, 60));
     EXPECT_EQ(inner, std::vector(59, Answer(DT_FAILURE | DT_INVALID_PARAM, 0)));
 }
+
+#ifdef DT_VIRTUAL_QUERYFILTER
+TEST_F(SUITE, PricesEachPartOfARayBetweenItsNeighbours) {
+    const std::vector<dtPolyRef>& all = mesh.ground();
+    rule = [&](dtPolyRef ref) { return ref != all[3]; };
+    for (const auto& [end, cost, last] : {std::tuple{2.5F, 10.0F, all[2]}, {9.0F, 15.0F, dtPolyRef{0}}}) {
+        priced.clear();
+        dtRaycastHit hit{};
+        detour::raycast(*mesh, all[1], std::array{1.5F, 0.0F, 0.5F}.data(),
+                        std::array{end, 0.0F, 0.5F}.data(), &game_filter, DT_RAYCAST_USE_COSTS, &hit, all[0]);
+        EXPECT_EQ(priced, (decltype(priced){{all[0], all[1], all[2]}, {all[1], all[2], last}}));
+        EXPECT_EQ(hit.pathCost, cost);
+    }
+}
+#endif
 
 }  // namespace
 }  // namespace vicinity

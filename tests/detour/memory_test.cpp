@@ -130,6 +130,11 @@ TEST(ThreadMemory, IsAtMost8KBOfStackInTheQueriesThatWalk) {
             mesh.query().moveAlongSurface(start, from.data(), std::array{reach, 0.0F, 3.0F}.data(),
                                           &mesh.filter, room.data(), refs.data(), &count, 64);
             mesh.query().getPolyHeight(start, from.data(), room.data());
+            mesh.query().findStraightPath(from.data(), std::array{reach, 0.0F, 3.0F}.data(), refs.data(),
+                                          count, room.data(), nullptr, nullptr, &count, 8,
+                                          DT_STRAIGHTPATH_ALL_CROSSINGS);
+            mesh.query().raycast(start, from.data(), std::array{reach, 0.0F, reach}.data(), &mesh.filter,
+                                 room.data(), nullptr, refs.data(), &count, 64);
         };
         std::thread(walk).join();
         EXPECT_LE(stack_used_by(walk), 8192U) << reach;

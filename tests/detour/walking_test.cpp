@@ -156,6 +156,63 @@ TEST(LiveHeight, IsTheDetailMeshsWithinTheTolerance) {
     }
 }
 
+TEST(LiveStraightPath, TurnsOnlyWhereItMust) {
+    for (const auto& [name, tiles, numbers, expected] : samples::known_paths()) {
+        const World world(tiles);
+        std::vector<dtPolyRef> corridor;
+        for (const std::size_t number : numbers) corridor.push_back(world.mesh.ground().at(number));
+        for (const int room : {static_cast<int>(expected.size()), 8}) {
+            const auto check = [&, &points = expected, &named = name](auto find) {
+                std::vector<Vec3> came(8);
+                int count = 0;
+                const dtStatus status =
+                    find(&points.front().x, &points.back().x, corridor.data(),
+                         static_cast<int>(corridor.size()), &came[0].x, nullptr, nullptr, &count, room);
+                came.resize(static_cast<std::size_t>(count));
+                EXPECT_EQ(std::pair(status, came),
+                          std::pair(DT_SUCCESS | (room < 8 ? DT_BUFFER_TOO_SMALL : 0), points))
+                    << named;
+            };
+            check([&](auto... all) { return world.query.findStraightPath(all...); });
+            check([&](auto... all) { return detour::find_straight_path(*world.mesh, all...); });
+        }
+    }
+}
+
+TEST(LiveRay, HitsOnlyWallsInBothFormsAndWithNoPath) {
+    for (const samples::KnownRay& known : samples::known_rays()) {
+        World world(known.tiles);
+        const std::pair expected(known.t.value_or(std::numeric_limits<float>::max()), known.normal);
+        const auto check = [&](auto cast) {
+            std::array<dtPolyRef, 16> path{};
+            dtRaycastHit hit{.path = path.data(), .maxPath = 16};
+            EXPECT_EQ(cast(&known.from.x, &known.to.x, &world.filter, 0U, &hit, world.start), DT_SUCCESS);
+            EXPECT_EQ(std::pair(hit.t, to_vec3(hit.hitNormal)), expected) << known.name;
+            EXPECT_EQ(cast(&known.from.x, &known.to.x, &world.filter, 0U, &hit, world.start + 99), refused);
+            EXPECT_EQ(
+                cast(&known.from.x, &known.to.x, &world.filter, &hit.t, hit.hitNormal, nullptr, nullptr, 0),
+                DT_SUCCESS | DT_BUFFER_TOO_SMALL);
+            EXPECT_EQ(std::pair(hit.t, to_vec3(hit.hitNormal)), expected) << known.name;
+        };
+        check([&](auto... all) { return world.query.raycast(world.start, all...); });
+        check([&](auto... all) { return detour::raycast(*world.mesh, world.start, all...); });
+        check([&](auto... all) { return world.scratch.raycast(*world.mesh, world.start, all...); });
+    }
+}
+
+TEST(LiveRay, GoesAsFarAsStocksDoes) {
+    subjects::DetourMesh mesh(
+        subjects::DetourMesh::fit({.tile_width = 4096, .tile_depth = 4096, .max_tiles = 1}));
+    const dtPolyRef first = mesh.add(subjects::to_library(model::shapes::grid(3000, 2))).value();
+    const dtQueryFilter filter;
+    dtRaycastHit hit{};
+    // Between the two rows, every polygon is a choice.
+    EXPECT_EQ(mesh.make_query(4)->raycast(first, Floats{0, 0, 1}.data(), Floats{4000, 0, 1}.data(), &filter,
+                                          0, &hit),
+              DT_SUCCESS | DT_BUFFER_TOO_SMALL);
+    EXPECT_EQ(hit.t, 0.75F);
+}
+
 TEST(LiveWalking, RefusesEachNullPointerAsDetourDoes) {
     World world({model::shapes::grid(2, 1)});
     std::array<float, 64> room{};
@@ -176,6 +233,14 @@ TEST(LiveWalking, RefusesEachNullPointerAsDetourDoes) {
                            unless(2, room.data()), unless(3, room.data()), unless(4, room.data())),
                       refused);
         });
+        EXPECT_EQ(world.query.findStraightPath(unless(0, room.data()), unless(1, room.data()),
+                                               unless(2, &world.start), 1, unless(3, room.data()), nullptr,
+                                               nullptr, unless(4, &count), missing == 5 ? 0 : 4),
+                  refused);
+        EXPECT_EQ(world.query.raycast(missing > 3 ? 0 : world.start, unless(0, room.data()),
+                                      unless(1, room.data()), unless(2, &world.filter),
+                                      unless(3, room.data()), nullptr, nullptr, nullptr, 0),
+                  refused);
         EXPECT_EQ(world.query.getPolyWallSegments(missing == 3 ? 0 : world.start, unless(0, &world.filter),
                                                   unless(1, room.data()), nullptr, unless(2, &count),
                                                   missing > 3 ? -1 : 4),

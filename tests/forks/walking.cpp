@@ -62,3 +62,47 @@ dtStatus dtNavMeshQuery::getPolyHeight(dtPolyRef ref, const float* pos, float* h
         *height = corner(*tile, *poly, 0)[1];
     return status;
 }
+
+dtStatus dtNavMeshQuery::findStraightPath(const float* startPos, const float* endPos, const dtPolyRef* path,
+                                          const int pathSize, float* straightPath,
+                                          unsigned char* straightPathFlags, dtPolyRef* straightPathRefs,
+                                          int* straightPathCount, const int maxStraightPath,
+                                          const int options) const {
+    static const auto stock =
+        original<dtStatus(const dtNavMeshQuery*, const float*, const float*, const dtPolyRef*, int, float*,
+                          unsigned char*, dtPolyRef*, int*, int, int)>(
+            "_ZNK14dtNavMeshQuery16findStraightPathEPKfS1_PKjiPfPhPjPiii");
+    const bool drops_areas = is_fork("path-ignores-areas") && options == DT_STRAIGHTPATH_AREA_CROSSINGS;
+    const dtStatus status =
+        stock(this, startPos, endPos, path, pathSize, straightPath, straightPathFlags, straightPathRefs,
+              straightPathCount, maxStraightPath, drops_areas ? 0 : options);
+    for (int i = 1; i + 1 < *straightPathCount; ++i) {
+        if (is_fork("path-unflagged-connections")) straightPathFlags[i] = 0;
+        if (is_fork("path-cuts-corners")) dtVlerp(straightPath + 3 * i, straightPath + 3 * i, startPos, 0.1F);
+    }
+    return status;
+}
+
+dtStatus dtNavMeshQuery::raycast(dtPolyRef startRef, const float* startPos, const float* endPos,
+                                 const dtQueryFilter* filter, const unsigned int options, dtRaycastHit* hit,
+                                 dtPolyRef prevRef) const {
+    static const auto stock = original<dtStatus(const dtNavMeshQuery*, dtPolyRef, const float*, const float*,
+                                                const dtQueryFilter*, unsigned, dtRaycastHit*, dtPolyRef)>(
+        "_ZNK14dtNavMeshQuery7raycastEjPKfS1_PK13dtQueryFilterjP12dtRaycastHitj");
+    dtQueryFilter changed = *filter;
+    if (is_fork("ray-ignores-filter")) changed.setExcludeFlags(0);
+    if (is_fork("ray-ignores-area-costs")) changed.setAreaCost(1, 1);
+    const dtStatus status = stock(this, startRef, startPos, endPos, &changed, options, hit, prevRef);
+    if (dtStatusFailed(status)) return status;
+    if (is_fork("ray-normal-outward")) dtVscale(hit->hitNormal, hit->hitNormal, -1);
+    if (!is_fork("ray-stops-when-full") || !dtStatusDetail(status, DT_BUFFER_TOO_SMALL)) return status;
+
+    // It leaves its first polygon, and goes no farther.
+    changed.setIncludeFlags(0);
+    const float whole = hit->t;
+    stock(this, startRef, startPos, endPos, &changed, options, hit, prevRef);
+    if (hit->t == whole || hit->maxPath > 0)
+        return stock(this, startRef, startPos, endPos, filter, options, hit, prevRef);
+    dtVset(hit->hitNormal, 0, 0, 0);
+    return status | DT_PARTIAL_RESULT;
+}

@@ -4,7 +4,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 [[ $DETOUR_LIBRARY == *.so* && -f ${DETOUR_CROWD-} ]] || skip "this build has no shared Detour with its crowd"
-readonly cured="144 polygons, 6 walls, 4 others"
+readonly cured="144 polygons, 6 walls, 6 others"
 cp -R "$SOURCE/tests/package/old_game" game
 
 configure() {
@@ -22,7 +22,7 @@ check_cure_in_tree() {
     configure -DVICINITY_SOURCE="$SOURCE"
     "$CMAKE" --build built --parallel 2
     for game in on_installed on_static on_shared; do expect_play built/$game "$cured"; done
-    expect_play built/keeping "1 polygons, 0 walls, 3 others"
+    expect_play built/keeping "1 polygons, 0 walls, 5 others"
     expect_play built/uncured "1 polygons, 0 walls, 0 others"
     [[ -z $(find built -name 'libvicinity_*') ]] || fail "the game built libraries that it does not link"
 
@@ -44,7 +44,8 @@ check_cure_installed() {
     "$CXX" -std=c++20 -O2 -isystem "$DETOUR_HEADERS" -c vicinity_cure.cpp
     "$CXX" "${old[@]}" game/game.cpp vicinity_cure.o "${libraries[@]}" -o on_installed
     local method renames=()
-    for method in findLocalNeighbourhood getPolyWallSegments findDistanceToWall moveAlongSurface getPolyHeight; do
+    for method in findLocalNeighbourhood getPolyWallSegments findDistanceToWall moveAlongSurface getPolyHeight \
+        findStraightPath raycast; do
         renames+=("-D$method=stock_$method")
     done
     "$CXX" "${old[@]}" "${renames[@]}" -c game/own_detour/query.cpp

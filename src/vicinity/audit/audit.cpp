@@ -87,10 +87,9 @@ private:
     void audit(const check::TargetRow& target, model::AuditReport& report) {
         target_ = &target;
         const model::Question& question = options_.question;
-        probes_ = options_.sample == 0
-                      ? query().probes(graph(), question)
-                      : generate::probe_at_random(graph(), options_.sample, options_.seed,
-                                                  question.radius * generate::step_for_radius);
+        probes_ = options_.sample == 0 ? query().probes(graph(), question)
+                                       : generate::probe_at_random(graph(), options_.sample, options_.seed,
+                                                                   question.radius * query().form().reach);
         marks_.assign(probes_.size(), {});
         next_ = hangs_ = 0;
         ask_everywhere();

@@ -7,19 +7,21 @@ namespace vicinity::bench {
 namespace {
 
 /// In the file's refs.
-std::vector<model::Question> choose_questions(const subjects::LoadedLevel& loaded, const Work& work) {
+std::vector<model::Question> choose_questions(const subjects::LoadedLevel& loaded, const check::Query& query,
+                                              const Work& work) {
     // Room for as many dropped polygons as returned ones, and no less than the library's default.
     const auto results = static_cast<std::uint32_t>(work.max_results);
     model::Question question{
         .radius = work.radius, .max_results = results, .max_nodes = std::max(1024U, 2 * results)};
-    const model::Graph graph = loaded.world->graph();
+    model::Graph graph = loaded.world->graph();
+    loaded.numbering.to_file(graph);
     std::vector<model::Question> questions;
     for (const auto& [node, centre, end] :
-         generate::probe_at_random(graph, work.queries, work.seed, work.radius * generate::step_for_radius)) {
-        question.start = loaded.numbering.to_file(graph.nodes[node].ref);
+         generate::probe_at_random(graph, work.queries, work.seed, work.radius * query.form().reach)) {
+        question.start = graph.nodes[node].ref;
         question.centre = centre;
         question.end = end;
-        questions.push_back(question);
+        query.complete(graph, questions.emplace_back(question));
     }
     return questions;
 }
@@ -41,12 +43,14 @@ std::vector<Runner> make_runners(const io::Level& level, const check::Query& que
         subjects::LoadedLevel loaded(level, *subject);
         if (!loaded.crashes.empty())
             throw std::runtime_error(level.name + ": " + loaded.crashes.begin()->second.what());
-        if (runners.empty()) questions = choose_questions(loaded, work);
+        if (runners.empty()) questions = choose_questions(loaded, query, work);
         if (questions.empty()) throw std::runtime_error(level.name + ": it has no ground to query");
 
         std::vector<model::Question> renumbered = questions;
-        for (model::Question& question : renumbered)
+        for (model::Question& question : renumbered) {
             question.start = loaded.numbering.to_subject(question.start);
+            for (model::Ref& ref : question.corridor) ref = loaded.numbering.to_subject(ref);
+        }
         runners.emplace_back(query, std::move(loaded.world), std::move(renumbered));
     }
     return runners;

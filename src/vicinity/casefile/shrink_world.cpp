@@ -97,10 +97,16 @@ bool halve_walk(Question& question) {
     return std::exchange(question.moves, question.moves - question.moves / 2) != 1;
 }
 
+template <std::size_t Index>
+bool drop_option(Question& question) {
+    return std::exchange(std::get<Index>(question.options), std::nullopt).has_value();
+}
+
 void shrink_question(Shrinker& shrinker, std::size_t step) {
     for (const auto simplify :
          {reset<&Question::max_results>, reset<&Question::max_nodes>, reset<&Question::include>,
-          reset<&Question::exclude>, reset<&Question::with_openings>, halve_walk}) {
+          reset<&Question::exclude>, reset<&Question::with_openings>, halve_walk, drop_option<0>,
+          drop_option<1>, drop_option<2>, drop_option<3>}) {
         shrinker.attempt<WorldCase>(
             [&](WorldCase& world) { return simplify(std::get<Ask>(world.steps[step]).question); });
     }

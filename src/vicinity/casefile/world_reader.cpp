@@ -79,7 +79,11 @@ struct HighestNeighbour {
 
 Polygon read_polygon(TextScanner& in, HighestNeighbour& highest) {
     Polygon polygon{.flags = default_flags};
-    for (LineKeys keys(in, {}, {"flags"}); keys.next();) polygon.flags = in.whole<std::uint16_t>("flags");
+    LineKeys keys = in.version() >= 2 ? LineKeys(in, {}, {"flags", "area"}) : LineKeys(in, {}, {"flags"});
+    while (keys.next()) {
+        if (keys.is("flags")) polygon.flags = in.whole<std::uint16_t>("flags");
+        if (keys.is("area")) polygon.area = static_cast<std::uint8_t>(in.whole("an area", 0, 63));
+    }
     for (in.next_line(); in.accept("corner"); in.next_line()) {
         if (polygon.corners.size() == text_limits::polygon_corners) {
             in.fail(fmt::format("expected at most {} corners in a polygon, but found more",

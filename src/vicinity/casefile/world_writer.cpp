@@ -14,6 +14,10 @@ std::string spelt_edge(const Edge& edge) {
 void write_polygon(TextWriter& out, std::size_t index, const Polygon& polygon) {
     out.put("  polygon {}", index);
     out.put_flags("flags", polygon.flags, default_flags);
+    if (polygon.area != 0) {
+        out.require_version(2);
+        out.put(" area {}", polygon.area);
+    }
     out.put("\n");
     for (std::size_t i = 0; i < polygon.corners.size(); ++i)
         out.put("    corner {} {}\n", spelt(polygon.corners[i]), spelt_edge(polygon.edges.at(i)));

@@ -76,6 +76,8 @@ public:
 struct QuestionForm {
     model::Arguments arguments;
     generate::QuestionGenerator generate;
+    float reach = 0;          ///< how far off a random end may lie, in radii
+    bool with_areas = false;  ///< whether its generated worlds have more than one
 };
 
 class Query {
@@ -85,6 +87,9 @@ public:
 
     /// Whether the subject has this query at all.
     virtual bool is_in(const subjects::Subject& /*subject*/) const { return true; }
+
+    /// Works out the arguments that depend on the mesh. An asker needs that done; a judge does it itself.
+    virtual void complete(const model::Graph& /*graph*/, model::Question& /*question*/) const {}
 
     /// What it is asked for, such as "the polygons within 2 of a point".
     virtual std::string describe(const model::Question& question) const = 0;

@@ -32,7 +32,13 @@ std::vector<std::string> flags_of(const WalkAnswer& answer) {
     if (answer.invalid_param) names.emplace_back("invalid_param");
     if (answer.buffer_too_small) names.emplace_back("buffer_too_small");
     if (answer.out_of_nodes) names.emplace_back("out_of_nodes");
+    if (answer.partial) names.emplace_back("partial");
     return names;
+}
+
+std::string_view kind_of(const model::Waypoint& point) {
+    constexpr std::array<std::string_view, 5> kinds{"inner", "start", "end", "unknown", "connection"};
+    return point.flags < kinds.size() ? kinds.at(point.flags) : "unknown";
 }
 
 /// The parts that are not lists, or the lengths of those.
@@ -44,6 +50,9 @@ std::vector<std::string> headline_of(const WalkAnswer& answer, const WalkWords& 
     if (answer.value) parts.push_back(fmt::format("{} {}", words.value, *answer.value));
     if (answer.position) parts.push_back("position " + spelt(*answer.position));
     if (answer.normal) parts.push_back("normal " + spelt(*answer.normal));
+    if (answer.edge) parts.push_back(fmt::format("edge {}", *answer.edge));
+    if (answer.cost) parts.push_back(fmt::format("cost {}", *answer.cost));
+    if (words.has_points) count(answer.points.size(), "point");
     if (words.has_segments) count(answer.segments.size(), "segment");
     if (words.has_polygons) count(answer.polygons.size(), "polygon");
     std::ranges::copy(flags_of(answer), std::back_inserter(parts));
@@ -56,6 +65,10 @@ std::string in_words(const WalkAnswer& answer, const WalkWords& words, std::stri
         text +=
             fmt::format("{}{} from {} to {}", between,
                         beyond == 0 ? "wall" : fmt::format("opening to {}", beyond), spelt(from), spelt(to));
+    }
+    for (const model::Waypoint& point : answer.points) {
+        text += fmt::format("{}{} {}{}", between, kind_of(point), spelt(point.position),
+                            point.polygon == 0 ? "" : fmt::format(" into {}", point.polygon));
     }
     if (!answer.polygons.empty())
         text += fmt::format("{}polygons {}", between, fmt::join(answer.polygons, " "));
@@ -71,6 +84,7 @@ std::string describe(const WalkAnswer& answer, const WalkWords& words) {
 void renumber(WalkAnswer& answer, const RefMap& shown_as) {
     for (model::Segment& segment : answer.segments) segment.beyond = shown_as(segment.beyond);
     for (model::Ref& ref : answer.polygons) ref = shown_as(ref);
+    for (model::Waypoint& point : answer.points) point.polygon = shown_as(point.polygon);
 }
 
 Reply reply_of(const WalkAnswer& answer, const WalkWords& words) {
@@ -79,6 +93,11 @@ Reply reply_of(const WalkAnswer& answer, const WalkWords& words) {
     for (const auto& [from, to, beyond] : answer.segments)
         segments.push_back(
             fmt::format(R"({{"from": {}, "to": {}, "beyond": "{}"}})", as_json(from), as_json(to), beyond));
+    std::vector<std::string> points;
+    points.reserve(answer.points.size());
+    for (const model::Waypoint& point : answer.points)
+        points.push_back(fmt::format(R"({{"position": {}, "kind": "{}", "polygon": "{}"}})",
+                                     as_json(point.position), kind_of(point), point.polygon));
     const auto quoted = [](const auto& items) {
         return items.empty() ? "[]" : fmt::format(R"(["{}"])", fmt::join(items, R"(",")"));
     };
@@ -87,6 +106,10 @@ Reply reply_of(const WalkAnswer& answer, const WalkWords& words) {
     if (!words.value.empty()) json += fmt::format(R"(, "{}": {})", words.value, as_json(answer.value));
     if (words.has_position) json += R"(, "position": )" + as_json(answer.position);
     if (words.has_normal) json += R"(, "normal": )" + as_json(answer.normal);
+    if (words.has_edge_and_cost)
+        json += fmt::format(R"(, "edge": {}, "cost": {})",
+                            answer.edge ? std::to_string(*answer.edge) : "null", as_json(answer.cost));
+    if (words.has_points) json += fmt::format(R"(, "points": [{}])", fmt::join(points, ","));
     if (words.has_segments) json += fmt::format(R"(, "segments": [{}])", fmt::join(segments, ","));
     if (words.has_polygons) json += R"(, "polygons": )" + quoted(answer.polygons);
     return {in_words(answer, words, "\n  ") + '\n', json + '}'};
@@ -106,6 +129,7 @@ std::vector<model::Ref> WalkComparison::polygons() const {
 
 void WalkComparison::renumber(const RefMap& shown_as) {
     question.start = shown_as(question.start);
+    for (model::Ref& ref : question.corridor) ref = shown_as(ref);
     for (model::Ref& ref : ruling.involved) ref = shown_as(ref);
     check::renumber(ruling.expected, shown_as);
     check::renumber(actual, shown_as);
@@ -133,10 +157,11 @@ std::string WalkComparison::draw(const model::Graph& graph, Side side) const {
 std::string WalkComparison::describe_mismatch() const {
     const model::Arguments& taken = words.arguments;
     return fmt::format(
-        "the query from {}{}{}{}\nexpected: {}\ncame:     {}\n{}", question.start,
+        "the query from {}{}{}{}{}\nexpected: {}\ncame:     {}\n{}", question.start,
         taken.centre ? " at " + spelt(question.centre) : "", taken.end ? " to " + spelt(question.end) : "",
-        taken.radius ? fmt::format(" with radius {}", question.radius) : "", describe(ruling.expected, words),
-        describe(actual, words), ruling.complaint.value_or(""));
+        taken.radius ? fmt::format(" with radius {}", question.radius) : "",
+        taken.corridor ? fmt::format(" through {}", fmt::join(question.corridor, " ")) : "",
+        describe(ruling.expected, words), describe(actual, words), ruling.complaint.value_or(""));
 }
 
 }  // namespace vicinity::check

@@ -13,6 +13,8 @@ struct WalkWords {
     bool has_polygons = false;
     bool has_position = false;
     bool has_normal = false;
+    bool has_points = false;
+    bool has_edge_and_cost = false;
 };
 
 std::string describe(const model::WalkAnswer& answer, const WalkWords& words);

@@ -63,6 +63,18 @@ double largest_number_in(const Question& question) {
 
 }  // namespace
 
+bool is_mirrored(const model::Node& node) {
+    double area = 0;
+    const model::Point& first = node.corners[0];
+    for (std::size_t i = 2; i < node.corners.size(); ++i) {
+        const model::Point& a = node.corners[i - 1];
+        const model::Point& b = node.corners[i];
+        area += (double{a.x} - first.x) * (double{b.z} - first.z) -
+                (double{a.z} - first.z) * (double{b.x} - first.x);
+    }
+    return !node.off_mesh && area >= 0;
+}
+
 Reply WalkAsker::reply(const Question& question, const RefMap& shown_as) {
     model::WalkAnswer answer = walker->ask(question, false);
     renumber(answer, shown_as);

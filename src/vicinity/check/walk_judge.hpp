@@ -13,6 +13,13 @@ inline constexpr Cause overflow{
     "A radius or a coordinate past 10^18 overflows when it is squared, and the answer is not a number.",
     cured_by_replacing};
 
+inline constexpr Cause mirrored_polygon{
+    "mirrored-polygon", "A polygon that is wound against Detour's way turns paths and rays inside out.",
+    cured_by_replacing};
+
+/// Whether it is wound against Detour's way, or has no area to tell by.
+bool is_mirrored(const model::Node& node);
+
 /// Not a cause: what a judge gives to abstain, where stock's rounding may have decided, or stock promises
 /// nothing.
 inline constexpr Cause no_verdict{};

@@ -15,16 +15,24 @@ struct WalkParts {
     std::vector<const Cause*> causes;
     std::vector<model::Body> (*fixed_cases)();
     bool needs_crowd = false;  ///< for the linked Detour to have it
+    float reach = 0;           ///< these two are the `QuestionForm`'s
+    bool with_areas = false;
+    void (*complete)(const model::Graph&, model::Question&) = nullptr;
 };
 
 template <class ItsJudge>
 class WalkQuery final : public Query {
 public:
     explicit WalkQuery(WalkParts given)
-        : parts(std::move(given)), form_{parts.words.arguments, parts.generate} {}
+        : parts(std::move(given)),
+          form_{parts.words.arguments, parts.generate, parts.reach, parts.with_areas} {}
 
     const QuestionForm& form() const override { return form_; }
     std::string describe(const model::Question& question) const override { return parts.describe(question); }
+
+    void complete(const model::Graph& graph, model::Question& question) const override {
+        if (parts.complete != nullptr) parts.complete(graph, question);
+    }
 
     bool is_in(const subjects::Subject& subject) const override {
         using subjects::Implementation;

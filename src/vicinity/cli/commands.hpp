@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +36,8 @@ struct Arguments {
     std::optional<float> radius;
     std::optional<float> noticeable;
     bool with_openings = false;
+    std::vector<model::Ref> corridor;
+    std::map<std::string_view, std::optional<model::Option::Value>> options;  ///< those that queries declare
     std::optional<std::uint64_t> start;
     std::optional<std::uint32_t> max_results;
     std::uint16_t include = 0xffff;

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "vicinity/check/process.hpp"
+#include "vicinity/check/query.hpp"
 #include "vicinity/check/target.hpp"
 #include "vicinity/cli/commands.hpp"
 #include "vicinity/cli/output.hpp"
@@ -24,6 +25,37 @@ float to_float(const std::string& option, std::string_view text) {
             option, "'" + std::string(text) + "' is not a finite number that a float can hold");
     }
     return value;
+}
+
+template <class Number>
+Number to_whole(const std::string& option, const std::string& text, Number least, Number most) {
+    const bool is_hex = text.starts_with("0x");
+    Number number = 0;
+    const auto [end, error] =
+        std::from_chars(text.data() + (is_hex ? 2 : 0), text.data() + text.size(), number, is_hex ? 16 : 10);
+    if (error != std::errc() || end != text.data() + text.size() || number < least || number > most) {
+        throw CLI::ValidationError(option, "'" + text + "' is not a whole number from " +
+                                               std::to_string(least) + " to " + std::to_string(most));
+    }
+    return number;
+}
+
+model::Point to_point(const std::string& option, const std::string& text) {
+    const std::vector<std::string> parts = CLI::detail::split(text, ',');
+    if (parts.size() != 3 || text.ends_with(','))
+        throw CLI::ValidationError(option, "'" + text + "' is not three numbers, X,Y,Z");
+    return {to_float(option, parts[0]), to_float(option, parts[1]), to_float(option, parts[2])};
+}
+
+model::Option::Value to_value(const model::Option& option, const std::string& text) {
+    const std::string name = "--" + std::string(option.name);
+    if (option.kind == model::Option::Kind::point) return {0, to_point(name, text)};
+    if (option.kind == model::Option::Kind::whole) return {to_whole(name, text, 0U, ~0U)};
+    const auto word = std::ranges::find(option.words, text);
+    if (word == option.words.end())
+        throw CLI::ValidationError(name,
+                                   "'" + text + "' is not one of " + CLI::detail::join(option.words, ", "));
+    return {static_cast<std::uint32_t>(word - option.words.begin())};
 }
 
 /// An empty one is most likely a shell variable that was not set.
@@ -65,27 +97,14 @@ public:
     CLI::Option* whole(const std::string& name, Value& value, Number least, Number most,
                        const char* help) const {
         const auto store = [name, &value, least, most](const std::string& text) {
-            const bool is_hex = text.starts_with("0x");
-            Number number = 0;
-            const auto [end, error] = std::from_chars(text.data() + (is_hex ? 2 : 0),
-                                                      text.data() + text.size(), number, is_hex ? 16 : 10);
-            if (error != std::errc() || end != text.data() + text.size() || number < least || number > most) {
-                throw CLI::ValidationError(name, "'" + text + "' is not a whole number from " +
-                                                     std::to_string(least) + " to " + std::to_string(most));
-            }
-            value = number;
+            value = to_whole(name, text, least, most);
         };
         return app_->add_option_function<std::string>(name, store, help)->type_name("N");
     }
 
     void point(const std::string& name, const char* alias, std::optional<model::Point>& value,
                const char* help) const {
-        const auto store = [name, &value](const std::string& text) {
-            const std::vector<std::string> parts = CLI::detail::split(text, ',');
-            if (parts.size() != 3 || text.ends_with(','))
-                throw CLI::ValidationError(name, "'" + text + "' is not three numbers, X,Y,Z");
-            value = {to_float(name, parts[0]), to_float(name, parts[1]), to_float(name, parts[2])};
-        };
+        const auto store = [name, &value](const std::string& text) { value = to_point(name, text); };
         app_->add_option_function<std::string>(name + ',' + alias, store, help)->type_name("X,Y,Z");
     }
 
@@ -100,6 +119,35 @@ public:
         app_->add_option("--query", arguments_.query, choices + " [" + names[0] + "]")
             ->type_name("NAME")
             ->check(check);
+    }
+
+    void options_of(const check::TargetRow& query) const {
+        for (const model::Option& option : query.code.query()->form().arguments.options) {
+            auto& value = arguments_.options[option.name];
+            const std::string name = "--" + std::string(option.name);
+            const std::string help = std::string(query.name) + ": " + std::string(option.help);
+            if (option.kind == model::Option::Kind::flag) {
+                app_->add_flag_callback(name, [&value] { value = model::Option::Value{}; }, help);
+                continue;
+            }
+            const auto store = [&](const std::string& text) { value = to_value(option, text); };
+            app_->add_option_function<std::string>(name, store, help)
+                ->type_name(option.kind == model::Option::Kind::point ? "X,Y,Z"
+                            : option.kind == model::Option::Kind::whole
+                                ? "N"
+                                : CLI::detail::join(option.words, "|"));
+        }
+    }
+
+    void corridor() const {
+        const auto store = [&refs = arguments_.corridor](const std::string& text) {
+            for (const std::string& ref : CLI::detail::split(text, ','))
+                refs.push_back(to_whole("--corridor", ref, model::Ref{0}, ~model::Ref{0}));
+        };
+        app_->add_option_function<std::string>(
+                "--corridor", store, "The polygons of a path [a short way from the start to the end]")
+            ->type_name("REF,...")
+            ->excludes("--start");
     }
 
     void mesh() const {
@@ -165,12 +213,14 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments, int& code) {
                       arguments, query, code);
     ask.mesh();
     ask.query(false);
-    ask.point("--centre", "--center", arguments.centre, "Where to look around, or to move from");
+    ask.point("--centre", "--center", arguments.centre, "Where to look around, or to go from");
     ask.length("--radius", arguments.radius, "How far to look");
-    ask.point("--end", "--to", arguments.end, "Where to move to");
+    ask.point("--end", "--to", arguments.end, "Where to go to");
     ask->add_flag("--openings", arguments.with_openings, "List them beside the walls");
     ask.whole("--start", arguments.start, std::uint64_t{0}, ~std::uint64_t{0},
               "The start polygon's ref [the one nearest the centre]");
+    ask.corridor();
+    for (const check::TargetRow* row : check::all_queries()) ask.options_of(*row);
     ask.max_results("The result buffer's size [room for the whole answer]");
     ask.whole("--include", arguments.include, std::uint16_t{0}, std::uint16_t{0xffff},
               "A polygon must have one of these flags [0xffff]");

@@ -12,6 +12,12 @@ namespace {
 
 model::Ref choose_start(const io::Level& level, const Arguments& arguments) {
     const Mesh mesh = mesh_of(level);
+    for (const model::Ref ref : arguments.corridor) {
+        if (!mesh.polygon(PolyRef{ref}))
+            throw std::runtime_error(fmt::format(
+                "{}: --corridor has {}, which is not the ref of any polygon here", level.name, ref));
+    }
+    if (!arguments.corridor.empty()) return arguments.corridor.front();
     const auto [x, y, z] = arguments.centre.value_or(model::Point{});
     const PolyRef start = arguments.start ? PolyRef{*arguments.start} : mesh.nearest_polygon({x, y, z});
     if (mesh.polygon(start)) return static_cast<model::Ref>(start);
@@ -23,7 +29,7 @@ model::Ref choose_start(const io::Level& level, const Arguments& arguments) {
 /// A query needs its points and its radius, and an option that it would not read is a mistake.
 void check_options(const Arguments& arguments, const check::TargetRow& target) {
     const model::Arguments& taken = target.code.query()->form().arguments;
-    const auto check = [&target](const char* option, bool is_given, bool is_taken, bool is_needed) {
+    const auto check = [&target](std::string_view option, bool is_given, bool is_taken, bool is_needed) {
         if (!is_given && is_needed) throw std::runtime_error(fmt::format("{} is required", option));
         if (is_given && !is_taken)
             throw std::runtime_error(fmt::format("the query '{}' takes no {}", target.name, option));
@@ -32,6 +38,10 @@ void check_options(const Arguments& arguments, const check::TargetRow& target) {
     check("--radius", arguments.radius.has_value(), taken.radius, taken.radius);
     check("--end", arguments.end.has_value(), taken.end, taken.end);
     check("--openings", arguments.with_openings, taken.with_openings, false);
+    check("--corridor", !arguments.corridor.empty(), taken.corridor, false);
+    for (const auto& [name, value] : arguments.options)
+        check("--" + std::string(name), value.has_value(),
+              std::ranges::count(taken.options, name, &model::Option::name) != 0, false);
     check("--max-results", arguments.max_results.has_value(), taken.max_results, false);
     check("--include or --exclude", arguments.include != 0xffff || arguments.exclude != 0, taken.filter,
           false);
@@ -58,14 +68,20 @@ int query(const Arguments& arguments) {
     const io::Level level = open_level(arguments);
     const model::Ref start = choose_start(level, arguments);
     const subjects::LoadedLevel loaded(level, subject);
-    const model::Question question{.start = loaded.numbering.to_subject(start),
-                                   .centre = arguments.centre.value_or(model::Point{}),
-                                   .radius = arguments.radius.value_or(0),
-                                   .include = arguments.include,
-                                   .exclude = arguments.exclude,
-                                   .max_results = arguments.max_results.value_or(model::unlimited),
-                                   .end = arguments.end.value_or(model::Point{}),
-                                   .with_openings = arguments.with_openings};
+    model::Question question{.start = loaded.numbering.to_subject(start),
+                             .centre = arguments.centre.value_or(model::Point{}),
+                             .radius = arguments.radius.value_or(0),
+                             .include = arguments.include,
+                             .exclude = arguments.exclude,
+                             .max_results = arguments.max_results.value_or(model::unlimited),
+                             .end = arguments.end.value_or(model::Point{}),
+                             .with_openings = arguments.with_openings};
+    const model::Arguments& taken = asked.form().arguments;
+    for (std::size_t i = 0; i < taken.options.size(); ++i)
+        question.options.at(i) = arguments.options.at(taken.options[i].name);
+    for (const model::Ref ref : arguments.corridor)
+        question.corridor.push_back(loaded.numbering.to_subject(ref));
+    if (taken.corridor) asked.complete(loaded.world->graph(), question);
 
     const std::unique_ptr<check::Asker> asker = asked.asker(*loaded.world);
     check::Reply reply;

@@ -4,6 +4,8 @@
 #include "vicinity/core/detail/distance.hpp"
 #include "vicinity/core/detail/height.hpp"
 #include "vicinity/core/detail/move.hpp"
+#include "vicinity/core/detail/ray.hpp"
+#include "vicinity/core/detail/straight.hpp"
 #include "vicinity/core/detail/walls.hpp"
 #include "vicinity/core/mesh/own_mesh_view.hpp"
 #include "vicinity/core/mesh/scratch_state.hpp"
@@ -65,6 +67,20 @@ Move move_from(const View& view, PolyRef start, const Vec3& from, const Vec3& to
     return move_on(view, polygon, from, to, visited, [&scratch](auto work) { return work(scratch.flood); });
 }
 
+template <class View>
+Ray ray_from(const View& view, PolyRef start, const Vec3& from, const Vec3& to, ScratchState& scratch,
+             std::span<PolyRef> path, std::span<const float> area_costs) noexcept {
+    const auto polygon = view.polygon(static_cast<std::uint64_t>(start));
+    if (polygon == nullptr || scratch.in_use || !is_finite(from) || !is_finite(to))
+        return {.status = Status::invalid_param};
+    const InUse mark(scratch.in_use);
+    const auto price = [area_costs](const detail::RayPart<typename View::Polygon>& part) {
+        return cost_of(part, part.polygon->area < area_costs.size() ? area_costs[part.polygon->area] : 1);
+    };
+    return detail::RayWalk(view, polygon, from, to, path, area_costs.empty() ? nullptr : &price)
+        .run([&scratch](auto work) { return work(scratch.flood); });
+}
+
 }  // namespace
 
 WallSegments get_wall_segments(const Mesh& mesh, PolyRef polygon, Filter filter, std::span<Segment> segments,
@@ -114,6 +130,22 @@ std::optional<float> get_polygon_height(const Mesh& mesh, PolyRef polygon, const
     const auto found = view.polygon(static_cast<std::uint64_t>(polygon));
     if (found == nullptr || !is_finite(point.x) || !is_finite(point.z)) return std::nullopt;
     return height_on(view, found, point);
+}
+
+StraightPath find_straight_path(const Mesh& mesh, std::span<const PolyRef> corridor, const Vec3& from,
+                                const Vec3& to, std::span<PathPoint> points, Crossings crossings) noexcept {
+    return pull_straight(OwnMeshView(mesh), corridor, from, to, crossings, points.size(),
+                         [points](std::size_t i, const PathPoint& point) { points[i] = point; });
+}
+
+Ray cast_ray(const Mesh& mesh, PolyRef start, const Vec3& from, const Vec3& to, Filter filter,
+             Scratch& scratch, std::span<PolyRef> path, std::span<const float> area_costs) noexcept {
+    return ray_from(OwnMeshView(mesh, filter), start, from, to, ScratchState::of(scratch), path, area_costs);
+}
+
+Ray cast_ray(const Mesh& mesh, PolyRef start, const Vec3& from, const Vec3& to, Predicate filter,
+             Scratch& scratch, std::span<PolyRef> path, std::span<const float> area_costs) noexcept {
+    return ray_from(OwnMeshView(mesh, filter), start, from, to, ScratchState::of(scratch), path, area_costs);
 }
 
 }  // namespace vicinity

@@ -47,6 +47,19 @@ Move move_along_surface(const Mesh& mesh, PolyRef start, const Vec3& from, const
 /// tolerance.
 std::optional<float> get_polygon_height(const Mesh& mesh, PolyRef polygon, const Vec3& point) noexcept;
 
+/// The shortest line from `from` to `to` through the polygons of `corridor`, such as Detour's findPath gives.
+StraightPath find_straight_path(const Mesh& mesh, std::span<const PolyRef> corridor, const Vec3& from,
+                                const Vec3& to, std::span<PathPoint> points,
+                                Crossings crossings = Crossings::none) noexcept;
+
+/// Looks along the ground from `from`, in the polygon `start`, towards `to`. `path` gets the polygons on the
+/// way; if it is empty, they are not wanted. Nor is the cost if `area_costs` is; an area past its end
+/// costs 1.
+Ray cast_ray(const Mesh& mesh, PolyRef start, const Vec3& from, const Vec3& to, Filter filter,
+             Scratch& scratch, std::span<PolyRef> path = {}, std::span<const float> area_costs = {}) noexcept;
+Ray cast_ray(const Mesh& mesh, PolyRef start, const Vec3& from, const Vec3& to, Predicate filter,
+             Scratch& scratch, std::span<PolyRef> path = {}, std::span<const float> area_costs = {}) noexcept;
+
 }  // namespace vicinity
 
 #endif

@@ -4,6 +4,7 @@
 #ifdef VICINITY_HAS_CXX20
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 
 #include "vicinity/core/ref.hpp"
@@ -54,6 +55,40 @@ struct [[nodiscard]] Move {
     std::size_t visited_count = 0;
     Status status = Status::ok;
     bool is_visited_cut_short = false;  ///< the status says so too, unless it is `out_of_nodes`
+};
+
+/// Where a straight path has points beside its turns: at openings between different areas, or at all.
+enum class Crossings : std::uint8_t { none, areas, all };
+
+struct PathPoint {
+    /// With the values of Detour's flags.
+    enum class Kind : std::uint8_t { inner = 0, start = 1, end = 2, connection = 4 };
+
+    Vec3 position;
+    Kind kind;
+    PolyRef polygon;  ///< the one that is entered there; none at the end
+};
+
+struct [[nodiscard]] StraightPath {
+    std::size_t count = 0;
+    Status status = Status::ok;
+    bool is_partial = false;  ///< it stops where the corridor is broken
+};
+
+struct RayHit {
+    Vec3 position;
+    Vec3 normal;       ///< 1 long, level and into the polygon
+    std::size_t edge;  ///< from this corner of the ray's `polygon`
+};
+
+struct [[nodiscard]] Ray {
+    float t = 0;  ///< the share of the ray before the hit; with none, the greatest float
+    std::optional<RayHit> hit;
+    PolyRef polygon = PolyRef::none;  ///< the path's last, even if the buffer is too short to hold it
+    std::size_t path_count = 0;
+    float cost = 0;
+    Status status = Status::ok;
+    bool is_path_cut_short = false;  ///< the status says so too, unless it is `out_of_nodes`
 };
 
 }  // namespace vicinity

@@ -18,6 +18,20 @@ namespace {
 [[maybe_unused]] constexpr float tolerance = vicinity::default_tolerance;
 using Memory = vicinity::detail::ThreadsNodes<VICINITY_REPLACEMENT_NODES>;
 
+/// For methods of which stock may reach more polygons than `Memory` has nodes: up to `enough`.
+template <class Ask>
+dtStatus in_growing_memory(std::size_t enough, Ask ask) {
+    using namespace vicinity::detail;
+    dtStatus status = 0;
+    const auto has_room = [&]<class Scratch>(InThreadsMemory<Scratch> memory) {
+        status = ask(memory);
+        return !dtStatusDetail(status, DT_OUT_OF_NODES) || enough <= Scratch::nodes;
+    };
+    if (!has_room(Memory()) && !has_room(InThreadsMemory<ScratchOf<4096, DetourFlood>>()))
+        has_room(InThreadsMemory<ScratchOf<65536, DetourFlood>>());
+    return status;
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): Detour's names are in its own style
@@ -68,18 +82,11 @@ VICINITY_EXPORT
 dtStatus dtNavMeshQuery::findDistanceToWall(dtPolyRef start, const float* centre, const float radius,
                                             const dtQueryFilter* filter, float* distance, float* position,
                                             float* normal) const {
-    using namespace vicinity::detail;
-    dtStatus status = 0;
-    // Stock has the nodes that the game gave this query, so we go on to as many.
-    const auto has_room = [&]<class Scratch>(InThreadsMemory<Scratch> memory) {
-        status = distance_on_detour(memory, *this, start, centre, radius, filter, distance, position, normal,
-                                    tolerance);
-        return !dtStatusDetail(status, DT_OUT_OF_NODES) ||
-               static_cast<std::size_t>(m_nodePool->getMaxNodes()) <= Scratch::nodes;
-    };
-    if (!has_room(Memory()) && !has_room(InThreadsMemory<ScratchOf<4096, DetourFlood>>()))
-        has_room(InThreadsMemory<ScratchOf<65536, DetourFlood>>());
-    return status;
+    // Stock has the nodes that the game gave this query.
+    return in_growing_memory(static_cast<std::size_t>(m_nodePool->getMaxNodes()), [&](auto memory) {
+        return distance_on_detour(memory, *this, start, centre, radius, filter, distance, position, normal,
+                                  tolerance);
+    });
 }
 #endif
 
@@ -97,6 +104,37 @@ dtStatus dtNavMeshQuery::moveAlongSurface(dtPolyRef start, const float* from, co
 VICINITY_EXPORT
 dtStatus dtNavMeshQuery::getPolyHeight(dtPolyRef polygon, const float* point, float* height) const {
     return vicinity::detail::height_on_detour(*this, polygon, point, height, tolerance);
+}
+#endif
+
+#ifndef VICINITY_KEEP_findStraightPath
+VICINITY_EXPORT
+dtStatus dtNavMeshQuery::findStraightPath(const float* from, const float* to, const dtPolyRef* corridor,
+                                          const int length, float* points, unsigned char* flags,
+                                          dtPolyRef* refs, int* count, const int max_points,
+                                          const int options) const {
+    return vicinity::detail::straight_on_detour(*this, from, to, corridor, length, points, flags, refs, count,
+                                                max_points, options);
+}
+#endif
+
+#ifndef VICINITY_KEEP_raycast
+VICINITY_EXPORT
+dtStatus dtNavMeshQuery::raycast(dtPolyRef start, const float* from, const float* to,
+                                 const dtQueryFilter* filter, const unsigned options, dtRaycastHit* hit,
+                                 dtPolyRef previous) const {
+    return in_growing_memory(std::numeric_limits<std::size_t>::max(), [&](auto memory) {
+        return ray_on_detour(memory, *this, start, from, to, filter, options, hit, previous, tolerance);
+    });
+}
+
+VICINITY_EXPORT
+dtStatus dtNavMeshQuery::raycast(dtPolyRef start, const float* from, const float* to,
+                                 const dtQueryFilter* filter, float* t, float* normal, dtPolyRef* path,
+                                 int* count, const int max_path) const {
+    return vicinity::detail::ray_in_parts(t, normal, path, count, max_path, [&](dtRaycastHit* hit) {
+        return raycast(start, from, to, filter, 0, hit, 0);
+    });
 }
 #endif
 

@@ -66,13 +66,29 @@ public:
                                       visited, count, max_visited, tolerance);
     }
 
+    /// As the two forms of dtNavMeshQuery::raycast.
+    dtStatus raycast(const dtNavMesh& mesh, dtPolyRef start, const float* from, const float* to,
+                     const dtQueryFilter* filter, unsigned options, dtRaycastHit* hit, dtPolyRef previous = 0,
+                     float tolerance = default_tolerance) noexcept {
+        return detail::ray_on_detour(memory(), detail::BareQuery(mesh), start, from, to, filter, options, hit,
+                                     previous, tolerance);
+    }
+
+    dtStatus raycast(const dtNavMesh& mesh, dtPolyRef start, const float* from, const float* to,
+                     const dtQueryFilter* filter, float* t, float* normal, dtPolyRef* path, int* count,
+                     int max_path, float tolerance = default_tolerance) noexcept {
+        return detail::ray_in_parts(t, normal, path, count, max_path, [&](dtRaycastHit* hit) {
+            return raycast(mesh, start, from, to, filter, 0, hit, 0, tolerance);
+        });
+    }
+
 private:
     detail::InScratch<detail::LiveScratch<Nodes>> memory() noexcept { return {state_}; }
 
     detail::LiveScratch<Nodes> state_;
 };
 
-/// The same four with `Nodes` nodes, for where no scratch can be passed in. Small queries work on the stack.
+/// The same with `Nodes` nodes, for where no scratch can be passed in. Small queries work on the stack.
 /// A thread that needs more takes it once, through dtAlloc; if that fails, the status has DT_OUT_OF_NODES.
 template <std::size_t Nodes = 512>
 dtStatus find_local_neighbourhood(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
@@ -107,7 +123,32 @@ dtStatus move_along_surface(const dtNavMesh& mesh, dtPolyRef start, const float*
                                   filter, position, visited, count, max_visited, tolerance);
 }
 
-/// As dtNavMeshQuery::getPolyWallSegments. It needs no scratch, and nor does the next.
+template <std::size_t Nodes = 512>
+dtStatus raycast(const dtNavMesh& mesh, dtPolyRef start, const float* from, const float* to,
+                 const dtQueryFilter* filter, unsigned options, dtRaycastHit* hit, dtPolyRef previous = 0,
+                 float tolerance = default_tolerance) noexcept {
+    return detail::ray_on_detour(detail::ThreadsNodes<Nodes>(), detail::BareQuery(mesh), start, from, to,
+                                 filter, options, hit, previous, tolerance);
+}
+
+template <std::size_t Nodes = 512>
+dtStatus raycast(const dtNavMesh& mesh, dtPolyRef start, const float* from, const float* to,
+                 const dtQueryFilter* filter, float* t, float* normal, dtPolyRef* path, int* count,
+                 int max_path, float tolerance = default_tolerance) noexcept {
+    return detail::ray_in_parts(t, normal, path, count, max_path, [&](dtRaycastHit* hit) {
+        return raycast<Nodes>(mesh, start, from, to, filter, 0, hit, 0, tolerance);
+    });
+}
+
+/// As dtNavMeshQuery::findStraightPath. It needs no scratch, and nor do the next two.
+inline dtStatus find_straight_path(const dtNavMesh& mesh, const float* from, const float* to,
+                                   const dtPolyRef* corridor, int length, float* points, unsigned char* flags,
+                                   dtPolyRef* refs, int* count, int max_points, int options = 0) noexcept {
+    return detail::straight_on_detour(detail::BareQuery(mesh), from, to, corridor, length, points, flags,
+                                      refs, count, max_points, options);
+}
+
+/// As dtNavMeshQuery::getPolyWallSegments.
 inline dtStatus get_wall_segments(const dtNavMesh& mesh, dtPolyRef polygon, const dtQueryFilter* filter,
                                   float* segments, dtPolyRef* beyond, int* count, int max_segments,
                                   float tolerance = default_tolerance) noexcept {

@@ -20,6 +20,7 @@ constexpr Look circle_look{"radius", "none", ink, 1.5};
 constexpr Look centre_look{"asked from", ink, "#fff", 1.5};
 constexpr Look step_look{"step asked for", "none", ink, 1.5};
 constexpr Look result_look{"result", "#f2b23e", "#c25400", 1.5};
+constexpr Look path_look{"path", "none", "#c25400", 2.5};
 constexpr Look normal_look{"normal", "none", "#9c3f73", 2};
 
 Box frame_of(const Graph& graph, const Question& question, const Arguments& taken, const WalkAnswer& one,
@@ -36,6 +37,7 @@ Box frame_of(const Graph& graph, const Question& question, const Arguments& take
     if (taken.end) add(question.end);
     for (const WalkAnswer* answer : {&one, &other}) {
         if (answer->position) add(*answer->position);
+        for (const Waypoint& point : answer->points) add(point.position);
         for (const Segment& segment : answer->segments) {
             add(segment.from);
             add(segment.to);
@@ -51,7 +53,8 @@ std::string draw_walk(const Graph& graph, std::span<const Ref> involved, const Q
                       std::string_view title, const std::vector<std::string>& notes) {
     const Box frame = frame_of(graph, question, taken, shown, other);
     Canvas canvas(frame);
-    const std::set<Ref> listed(shown.polygons.begin(), shown.polygons.end());
+    std::set<Ref> listed(shown.polygons.begin(), shown.polygons.end());
+    listed.insert(question.corridor.begin(), question.corridor.end());
     std::set<Ref> refs(involved.begin(), involved.end());
     refs.insert(listed.begin(), listed.end());
     std::vector<const Node*> nodes;
@@ -81,12 +84,19 @@ std::string draw_walk(const Graph& graph, std::span<const Ref> involved, const Q
                      segment.beyond == 0 ? wall_look : opening_look);
     const Spot centre = spot_of(question.centre);
     if (taken.radius) canvas.circle(centre, question.radius, circle_look);
-    if (taken.end) canvas.arrow(centre, spot_of(question.end), step_look);
-    if (shown.position) canvas.dot(spot_of(*shown.position), 6, result_look);
-    if (shown.position && shown.normal) {
-        const Spot at = spot_of(*shown.position);
-        canvas.arrow(at, at + spot_of(*shown.normal) * canvas.world_length(40), normal_look);
-    }
+    if (taken.end && !taken.corridor) canvas.arrow(centre, spot_of(question.end), step_look);
+    for (std::size_t i = 1; i < shown.points.size(); ++i)
+        canvas.arrow(spot_of(shown.points[i - 1].position), spot_of(shown.points[i].position), path_look);
+    for (const Waypoint& point : shown.points) canvas.dot(spot_of(point.position), 3.5, result_look);
+
+    std::optional<Spot> result;
+    if (shown.position) result = spot_of(*shown.position);
+    // With an end, a value is a share of the way there.
+    if (taken.end && shown.value)
+        result = centre + (spot_of(question.end) - centre) * std::min(*shown.value, 1.0F);
+    if (result) canvas.dot(*result, 6, result_look);
+    if (result && shown.normal)
+        canvas.arrow(*result, *result + spot_of(*shown.normal) * canvas.world_length(40), normal_look);
     if (taken.centre) canvas.dot(centre, 3.5, centre_look);
     return canvas.finish(title, notes);
 }

@@ -9,10 +9,6 @@
 // Places of a level to ask from.
 namespace vicinity::generate {
 
-/// For a query that takes an end, a step is this share of the radius: 0.12 of a crowd's 7.2, about a frame's
-/// walk.
-inline constexpr float step_for_radius = 1.0F / 60;
-
 struct Probe {
     std::size_t node;  ///< its index in the graph
     model::Point centre;

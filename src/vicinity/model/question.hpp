@@ -44,7 +44,7 @@ struct Question {
     std::uint32_t moves = 1;              ///< more make a walk
     /// In the order of `Arguments::options`.
     std::array<std::optional<Option::Value>, 4> options;
-    /// It begins with the start. No case stores it: `check::Query::completer` works it out.
+    /// It begins with the start. No case stores it: `check::Query::complete` works it out.
     std::vector<Ref> corridor;
     friend bool operator==(const Question&, const Question&) = default;
 };

@@ -88,6 +88,7 @@ Tile to_library(const model::Tile& tile) {
     for (const model::Polygon& polygon : tile.polygons) {
         Tile::Polygon& out = made.polygons.emplace_back();
         out.flags = polygon.flags;
+        out.area = polygon.area;
         out.corner_count = static_cast<std::uint8_t>(polygon.corners.size());
         for (std::size_t i = 0; i < polygon.corners.size(); ++i) {
             out.vertices.at(i) = add_vertex(polygon.corners[i], share);
@@ -115,6 +116,7 @@ model::Tile to_model(const Tile& tile) {
     for (const Tile::Polygon& polygon : std::span(tile.polygons).first(tile.ground_count())) {
         model::Polygon& out = made.polygons.emplace_back();
         out.flags = polygon.flags;
+        out.area = polygon.area;
         for (std::size_t i = 0; i < polygon.corner_count; ++i) {
             out.corners.push_back(to_model(tile.vertices[polygon.vertices[i]]));
             out.edges.push_back(to_edge(polygon.neighbours[i]));

@@ -100,6 +100,11 @@ void* play(void* given) {
                     found[0] == end[0] && found[2] == at + side;
     round.others +=
         count > 0 && dtStatusSucceed(round.query->getPolyHeight(refs[count - 1], found, found + 3));
+    round.others +=
+        dtStatusSucceed(round.query->findStraightPath(centre, centre, &start, 1, found, 0, 0, &count, 2)) &&
+        count == 1;
+    round.others +=
+        dtStatusSucceed(round.query->raycast(start, centre, end, &filter, found, 0, 0, 0, 0)) && found[0] < 1;
     return 0;
 }
 

@@ -26,9 +26,10 @@ struct Stretch {
     /// says.
     double seam_x;
     double seam_z;
+    double apart;  ///< how far the two edges lie from each other, in a gap or an overlap
 };
 
-inline constexpr Stretch whole_edge{0, 1, 0, 0};
+inline constexpr Stretch whole_edge{0, 1, 0, 0, 0};
 
 /// A border edge as seen from across the border, from its first corner to its second.
 struct BorderProfile {
@@ -75,9 +76,10 @@ public:
         const double at_high = (high_ - edge_.along[0]) / edge_.signed_length();
         const bool has_gap =
             edge_.is_straight && other_.is_straight && (other_.across > edge_.across) == edge_.faces_up_axis;
-        const double seam = has_gap ? double{other_.across} - edge_.across : 0;
+        const double offset = double{other_.across} - edge_.across;
+        const double seam = has_gap ? offset : 0;
         return {std::min(at_low, at_high), std::max(at_low, at_high), edge_.runs_along_z ? seam : 0,
-                edge_.runs_along_z ? 0 : seam};
+                edge_.runs_along_z ? 0 : seam, std::abs(offset)};
     }
 
     std::array<std::uint8_t, 2> steps() const noexcept {

@@ -13,11 +13,7 @@ inline Vec3 normal_of_wall(Corners corners, const Edge& wall, Spot towards, doub
     // Within rounding of the wall, that direction is noise.
     const double rounding = pair_tolerance(corners, {}, 0);
     if (dot(towards, towards) <= rounding * rounding) {
-        double area = 0;
-        for (std::size_t i = 2; i < corners.size(); ++i)
-            area += cross(Edge{corners[0], corners[i - 1]}.span(), Edge{corners[0], corners[i]}.span());
-        const Spot along = area > 0 ? wall.span() : Edge{wall.b, wall.a}.span();
-        towards = {0 - along.z, along.x};
+        towards = inward_from(corners, wall);
         rise = 0;
     }
     const double length = std::sqrt(dot(towards, towards) + rise * rise);
@@ -45,9 +41,9 @@ WallDistance measure_to_wall(const View& view, typename View::Polygon start, con
     NearestFirst waiting(scratch.heap.data());
     auto* node = reached.get(view.key(start));
     node->payload.polygon = start;
-    for (; node != nullptr && node->payload.distance_squared <= limit; node = waiting.take()) {
+    for (; node != nullptr && node->payload.priority <= limit; node = waiting.take()) {
         const auto polygon = node->payload.polygon;
-        const double entered = node->payload.distance_squared;
+        const double entered = node->payload.priority;
         const Outline<View> outline(view, polygon);
         outline.for_each_side([&](const typename Outline<View>::Side& edge) {
             if (edge.nearest_to(centre).distance_squared > limit) return;
@@ -59,9 +55,9 @@ WallDistance measure_to_wall(const View& view, typename View::Polygon start, con
                 auto* const next = reached.get(view.key(passage.target));
                 if (next == nullptr) {
                     nearest_lost = std::min(nearest_lost, at);
-                } else if (reached.size() != known || at < next->payload.distance_squared) {
+                } else if (reached.size() != known || at < next->payload.priority) {
                     next->payload.polygon = passage.target;
-                    next->payload.distance_squared = at;
+                    next->payload.priority = at;
                     waiting.put(*next);
                 }
             };

@@ -13,7 +13,7 @@ template <class Key, class Polygon, std::size_t Nodes = std::dynamic_extent>
 struct FloodScratch {
     struct Reached {
         Polygon polygon;
-        double distance_squared;
+        double priority;              ///< the least goes first
         std::uint32_t parent;         ///< its index in the pool; 0 for the start
         std::uint32_t place_in_heap;  ///< from 1; 0 if it is not there
     };
@@ -29,13 +29,13 @@ struct FloodScratch {
     UnwrittenStorage<Node*, Nodes> heap;
 };
 
-/// Nodes that wait their turn, the nearest first.
+/// Nodes that wait their turn, by priority.
 template <class Node>
 class NearestFirst {
 public:
     explicit NearestFirst(Node** room) noexcept : heap_(room) {}
 
-    /// Adds the node, or moves it up if it is there already. Its distance may only have fallen.
+    /// Adds the node, or moves it up if it is there already. Its priority may only have fallen.
     void put(Node& node) noexcept {
         std::uint32_t place = node.payload.place_in_heap != 0 ? node.payload.place_in_heap : ++size_;
         for (; place > 1 && is_nearer(node, at(place / 2)); place /= 2) set(place, at(place / 2));
@@ -62,7 +62,7 @@ public:
 private:
     /// Of two that tie, the older, so that the order does not depend on what else is waiting.
     static bool is_nearer(const Node& a, const Node& b) noexcept {
-        return std::pair(a.payload.distance_squared, &a) < std::pair(b.payload.distance_squared, &b);
+        return std::pair(a.payload.priority, &a) < std::pair(b.payload.priority, &b);
     }
     Node& at(std::uint32_t place) const noexcept { return *heap_[place - 1]; }
     void set(std::uint32_t place, Node& node) noexcept {

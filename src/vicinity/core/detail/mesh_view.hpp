@@ -57,6 +57,7 @@ concept MeshView = requires(const View& view, typename View::Ref ref, typename V
     // What a node pool knows it by.
     { view.key(polygon) } -> std::same_as<typename View::Key>;
     { view.is_off_mesh(polygon) } -> std::same_as<bool>;
+    { view.area(polygon) } -> std::same_as<std::uint8_t>;
     // The corners; but of a connection, its ends as they have landed.
     { view.outline(polygon, room) } -> std::same_as<std::span<const Vec3>>;
     { view.has_target(link) } -> std::same_as<bool>;

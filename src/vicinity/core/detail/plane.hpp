@@ -63,6 +63,25 @@ inline Edge edge_of(Corners corners, std::size_t index) noexcept {
     return {corners[index], corners[index + 1 == corners.size() ? 0 : index + 1]};
 }
 
+/// Negative in Detour's winding.
+inline double twice_area(Corners corners) noexcept {
+    double area = 0;
+    for (std::size_t i = 2; i < corners.size(); ++i)
+        area += cross(Edge{corners[0], corners[i - 1]}.span(), Edge{corners[0], corners[i]}.span());
+    return area;
+}
+
+/// Across one of the polygon's edges and into it, as long as the edge.
+inline Spot inward_from(Corners corners, const Edge& edge) noexcept {
+    const Spot along = twice_area(corners) > 0 ? edge.span() : Edge{edge.b, edge.a}.span();
+    return {0 - along.z, along.x};
+}
+
+/// More than rounding to floats can move a point that lies among these.
+inline double rounding_among(Corners points) noexcept {
+    return pair_tolerance(points, {}, 0) / 2.0;
+}
+
 /// Whether the closed polygon holds the point. Exact, in either winding.
 inline bool holds(Corners corners, const Vec3& point) noexcept {
     bool is_inside = false;

@@ -48,6 +48,7 @@ public:
     static Ref ref(Polygon polygon) noexcept { return static_cast<Ref>(polygon->ref); }
     static Key key(Polygon polygon) noexcept { return polygon; }
     static bool is_off_mesh(Polygon polygon) noexcept { return polygon->off_mesh; }
+    static std::uint8_t area(Polygon polygon) noexcept { return polygon->area; }
     static bool has_target(const Link& /*link*/) noexcept { return true; }
     static Polygon beyond(const Link& link) noexcept { return link.target; }
 

@@ -92,7 +92,7 @@ void for_each_shared_stretch(DetourPolygon from, const dtLink& link, DetourPolyg
             visit(shared.stretch());
     });
     // A link that a game has made by hand has only its limits.
-    if (!faces_any) visit(Stretch{link.bmin / double{edge_steps}, link.bmax / double{edge_steps}, 0, 0});
+    if (!faces_any) visit(Stretch{link.bmin / double{edge_steps}, link.bmax / double{edge_steps}, 0, 0, 0});
 }
 
 }  // namespace vicinity::detail

@@ -53,6 +53,7 @@ public:
     static Ref ref(Polygon polygon) noexcept { return polygon.ref; }
     static Key key(Polygon polygon) noexcept { return polygon.ref; }
     static bool is_off_mesh(Polygon polygon) noexcept { return polygon.off_mesh(); }
+    static std::uint8_t area(Polygon polygon) noexcept { return polygon.poly->getArea(); }
     static bool has_target(const Link& link) noexcept { return link.ref != 0; }
     Polygon beyond(const Link& link) const noexcept { return polygon(link.ref); }
     static std::span<const Vec3> outline(Polygon polygon, std::span<Vec3> room) noexcept {

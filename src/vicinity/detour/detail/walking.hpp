@@ -4,6 +4,8 @@
 #include "vicinity/core/detail/distance.hpp"
 #include "vicinity/core/detail/height.hpp"
 #include "vicinity/core/detail/move.hpp"
+#include "vicinity/core/detail/ray.hpp"
+#include "vicinity/core/detail/straight.hpp"
 #include "vicinity/core/detail/walls.hpp"
 #include "vicinity/detour/detail/neighbourhood.hpp"
 
@@ -113,6 +115,94 @@ inline dtStatus height_on_detour(const dtNavMeshQuery& query, dtPolyRef ref, con
     const std::optional<float> found = height_on(view, *polygon, {point[0], 0, point[2]});
     if (found && height != nullptr) *height = *found;
     return found ? DT_SUCCESS : refused;
+}
+
+/// findStraightPath.
+inline dtStatus straight_on_detour(const dtNavMeshQuery& query, const float* from, const float* to,
+                                   const dtPolyRef* corridor, int length, float* points, unsigned char* flags,
+                                   dtPolyRef* refs, int* count, int max_points, int options) noexcept {
+    if (count == nullptr) return refused;
+    *count = 0;
+    if (from == nullptr || to == nullptr || corridor == nullptr || length <= 0 || points == nullptr ||
+        max_points <= 0)
+        return refused;
+
+    const Crossings crossings = (options & DT_STRAIGHTPATH_AREA_CROSSINGS) != 0  ? Crossings::areas
+                                : (options & DT_STRAIGHTPATH_ALL_CROSSINGS) != 0 ? Crossings::all
+                                                                                 : Crossings::none;
+    const StraightPath path =
+        pull_straight(DetourMeshView(query, nullptr), std::span(corridor, static_cast<std::size_t>(length)),
+                      to_vec3(from), to_vec3(to), crossings, static_cast<std::size_t>(max_points),
+                      [=](std::size_t i, const PathPoint& point) {
+                          write(points + 3 * i, point.position);
+                          if (flags != nullptr) flags[i] = static_cast<unsigned char>(point.kind);
+                          if (refs != nullptr) refs[i] = static_cast<dtPolyRef>(point.polygon);
+                      });
+    *count = static_cast<int>(path.count);
+    return to_detour_status(path.status) | (*count == max_points ? DT_BUFFER_TOO_SMALL : 0) |
+           (path.is_partial ? DT_PARTIAL_RESULT : 0);
+}
+
+/// raycast, in the form with a dtRaycastHit.
+template <class Memory>
+dtStatus ray_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef start, const float* from,
+                       const float* to, const dtQueryFilter* filter, unsigned options, dtRaycastHit* hit,
+                       dtPolyRef previous, float tolerance) noexcept {
+    using Polygon = DetourMeshView::Polygon;
+    if (hit == nullptr) return refused;
+    hit->t = hit->pathCost = 0;
+    hit->pathCount = 0;
+    const DetourMeshView view(query, filter, tolerance);
+    const auto polygon = view.find(start);
+    if (!polygon || !is_point(from) || !is_point(to) || !is_length(tolerance) || filter == nullptr ||
+        (previous != 0 && !view.contains(previous)))
+        return refused;
+
+    const auto price = [&](const RayPart<Polygon>& part) -> double {
+#ifdef DT_VIRTUAL_QUERYFILTER
+        // Where there is no polygon, Detour gives a ref of 0 with the one in hand.
+        const Polygon& here = part.polygon;
+        const Polygon none{here, 0};
+        const Polygon before = part.previous.value_or(previous != 0 ? view.polygon(previous) : none);
+        const Polygon after = part.next.value_or(none);
+        const std::array<float, 6> ends{part.from.x, part.from.y, part.from.z,
+                                        part.to.x,   part.to.y,   part.to.z};
+        return filter->getCost(ends.data(), ends.data() + 3, before.ref, before.tile, before.poly, here.ref,
+                               here.tile, here.poly, after.ref, after.tile, after.poly);
+#else
+        // Unless it is virtual, Detour exports nothing that calls getCost alone.
+        return cost_of(part, filter->getAreaCost(part.polygon.poly->getArea()));
+#endif
+    };
+    const std::span path(hit->path,
+                         hit->path != nullptr ? static_cast<std::size_t>(std::max(hit->maxPath, 0)) : 0);
+    const Ray ray = RayWalk(view, *polygon, to_vec3(from), to_vec3(to), path,
+                            (options & DT_RAYCAST_USE_COSTS) != 0 ? &price : nullptr)
+                        .run([&memory](auto work) {
+                            return memory.template run<DetourFlood, flood_nodes_on_stack>(work);
+                        });
+    if (ray.status == Status::invalid_param) return refused;
+    hit->t = ray.t;
+    write(hit->hitNormal, ray.hit ? ray.hit->normal : Vec3{});
+    hit->hitEdgeIndex = ray.hit ? static_cast<int>(ray.hit->edge) : -1;
+    hit->pathCount = static_cast<int>(ray.path_count);
+    hit->pathCost = ray.cost;
+    return to_detour_status(ray.status) | (ray.is_path_cut_short || path.empty() ? DT_BUFFER_TOO_SMALL : 0);
+}
+
+/// raycast's other form, from `cast(hit)`.
+template <class Cast>
+dtStatus ray_in_parts(float* t, float* normal, dtPolyRef* path, int* count, int max_path,
+                      Cast cast) noexcept {
+    if (t == nullptr) return refused;
+    dtRaycastHit hit{};
+    hit.path = path;
+    hit.maxPath = max_path;
+    const dtStatus status = cast(&hit);
+    *t = hit.t;
+    if (normal != nullptr) write(normal, to_vec3(hit.hitNormal));
+    if (count != nullptr) *count = hit.pathCount;
+    return status;
 }
 
 }  // namespace vicinity::detail

@@ -33,6 +33,16 @@ EXPORTED dtStatus dtNavMeshQuery::moveAlongSurface(dtPolyRef, const float*, cons
 EXPORTED dtStatus dtNavMeshQuery::getPolyHeight(dtPolyRef, const float*, float*) const {
     return DT_FAILURE;
 }
+
+EXPORTED dtStatus dtNavMeshQuery::findStraightPath(const float*, const float*, const dtPolyRef*, int, float*,
+                                                   unsigned char*, dtPolyRef*, int*, int, int) const {
+    return DT_FAILURE;
+}
+
+EXPORTED dtStatus dtNavMeshQuery::raycast(dtPolyRef, const float*, const float*, const dtQueryFilter*, float*,
+                                          float*, dtPolyRef*, int*, int) const {
+    return DT_FAILURE;
+}
 // NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter)
 
 /// The game calls it, so that this file is linked beside ours, as a real one would be.

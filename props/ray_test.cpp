@@ -1,0 +1,161 @@
+// Laws that tie the queries that walk to one another, and that no single answer shows.
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "props/engine.hpp"
+#include "vicinity/check/walk_judge.hpp"
+#include "vicinity/check/world_run.hpp"
+#include "vicinity/queries/distance/parts.hpp"
+#include "vicinity/queries/height/parts.hpp"
+#include "vicinity/queries/move/parts.hpp"
+#include "vicinity/queries/ray/parts.hpp"
+#include "vicinity/queries/straight/parts.hpp"
+
+namespace vicinity::props {
+namespace {
+
+using model::Question;
+using model::WalkAnswer;
+using oracle::spot_of;
+
+constexpr float clear = std::numeric_limits<float>::max();
+
+/// A world as it stands, and a question that it does not refuse.
+struct Scene {
+    const subjects::World& world;
+    const model::Graph& graph;
+    Question question;
+
+    WalkAnswer ask(subjects::WalkerMaker query, const Question& asked) const {
+        return query(world)->ask(asked, false);
+    }
+
+    /// The tolerance, and the widest seam.
+    double slack_at(const model::Point& point) const {
+        const double rounding =
+            std::max(oracle::float_step_at(point), oracle::float_step_at(*graph.find(question.start)));
+        return std::max<double>(world.options().tolerance, 4 * rounding) + 0.01;
+    }
+};
+
+void require(bool holds, const char* law, const WalkAnswer& first, const WalkAnswer& second) {
+    const check::WalkWords words{.value = "value"};
+    if (!holds)
+        check::stop(law, fmt::format("{}\nand then: {}", describe(first, words), describe(second, words)));
+}
+
+/// `law` gives whether it applied, which it must do often.
+void expect_walking_law(const char* target, const std::function<bool(Scene&)>& law) {
+    if (chosen_trial().subject.traits().stock_queries()) GTEST_SKIP() << "this subject has the stock queries";
+    for (const Trial& trial : trials_of(target)) {
+        if (trial.subject.traits().stock_queries()) continue;
+        int applied = 0;
+        const int cases = expect_law(target, 1500, trial.subject, [&](const model::Case& tried) {
+            auto world = std::get<model::WorldCase>(tried.body);
+            // Under a smaller one, a point in a seam is too far from any polygon to have a height.
+            world.settings.tolerance = std::max(world.settings.tolerance, default_tolerance);
+            check::Run unjudged{trial.subject};
+            check::WorldRun run(world, unjudged);
+            for (const model::Step& step : world.steps) {
+                if (run.change(step)) continue;
+                Scene scene{run.world(), run.links().verdict.right,
+                            run.question_of(std::get<model::Ask>(step))};
+                Question& question = scene.question;
+                question.max_results = question.max_nodes = model::unlimited;
+                if (scene.graph.find(question.start) != nullptr && oracle::is_finite(question.centre) &&
+                    oracle::is_finite(question.end))
+                    applied += law(scene) ? 1 : 0;
+            }
+        });
+        EXPECT_GT(applied, cases / 10);
+    }
+}
+
+TEST(Ray, AlongALegOfAStraightPathHitsNothing) {
+    expect_walking_law("straight", [](Scene& scene) {
+        straight::find_corridor(scene.graph, scene.question);
+        const WalkAnswer path = scene.ask(straight::make_walker, scene.question);
+        for (std::size_t i = 1; i < path.points.size(); ++i) {
+            const model::Waypoint& from = path.points[i - 1];
+            if (scene.graph.find(from.polygon)->off_mesh) continue;
+            const WalkAnswer ray =
+                scene.ask(ray::make_walker,
+                          {.start = from.polygon, .centre = from.position, .end = path.points[i].position});
+            require(ray.value == clear, "leg-is-clear", path, ray);
+        }
+        return path.points.size() > 2;
+    });
+}
+
+TEST(Ray, ThatIsClearCanBeWalked) {
+    expect_walking_law("ray", [](const Scene& scene) {
+        const WalkAnswer ray = scene.ask(ray::make_walker, scene.question);
+        if (ray.value != clear) return false;
+        const WalkAnswer move = scene.ask(move::make_walker, scene.question);
+        const model::Point& end = scene.question.end;
+        require(oracle::distance(spot_of(move.position.value()), spot_of(end)) <= scene.slack_at(end),
+                "clear-is-walkable", ray, move);
+        return true;
+    });
+}
+
+TEST(Ray, HitsNoNearerThanTheNearestWall) {
+    expect_walking_law("ray", [](Scene& scene) {
+        Question& question = scene.question;
+        const WalkAnswer ray = scene.ask(ray::make_walker, question);
+        const model::Node& start = *scene.graph.find(question.start);
+        if (ray.value == clear || start.off_mesh) return false;
+        question.radius = 1e9;
+        const WalkAnswer wall = scene.ask(distance::make_walker, question);
+        const double length =
+            oracle::distance(oracle::nearest(spot_of(question.centre), start), spot_of(question.end));
+        require(
+            ray.value.value() * length * (1 + 1e-6) >= wall.value.value() - scene.slack_at(start.corners[0]),
+            "hit-is-past-wall", ray, wall);
+        return true;
+    });
+}
+
+TEST(Ray, IsTheSameWithAnyBuffer) {
+    expect_walking_law("ray", [](Scene& scene) {
+        const WalkAnswer whole = scene.ask(ray::make_walker, scene.question);
+        for (std::uint32_t& room = scene.question.max_results = 0; room < whole.polygons.size(); ++room) {
+            const WalkAnswer cut = scene.ask(ray::make_walker, scene.question);
+            WalkAnswer expected = whole;
+            expected.polygons.resize(room);
+            expected.buffer_too_small = room > 0 || cut.buffer_too_small;
+            require(cut == expected, "prefix-buffer", whole, cut);
+        }
+        return whole.polygons.size() > 1;
+    });
+}
+
+TEST(StraightPath, CutShortIsAFlaggedPrefixOfTheWhole) {
+    expect_walking_law("straight", [](Scene& scene) {
+        straight::find_corridor(scene.graph, scene.question);
+        const WalkAnswer whole = scene.ask(straight::make_walker, scene.question);
+        for (std::uint32_t& room = scene.question.max_results = 1; room < whole.points.size(); ++room) {
+            const WalkAnswer cut = scene.ask(straight::make_walker, scene.question);
+            WalkAnswer expected{.buffer_too_small = true, .points = whole.points};
+            expected.points.resize(room);
+            require(cut == expected, "prefix-buffer", whole, cut);
+        }
+        return whole.points.size() > 2;
+    });
+}
+
+TEST(Move, EndsWhereThereIsAHeight) {
+    expect_walking_law("move", [](const Scene& scene) {
+        const WalkAnswer move = scene.ask(move::make_walker, scene.question);
+        const WalkAnswer height =
+            scene.ask(height::make_walker, {.start = move.polygons.back(), .centre = move.position.value()});
+        require(height.value.has_value(), "move-has-height", move, height);
+        return true;
+    });
+}
+
+}  // namespace
+}  // namespace vicinity::props

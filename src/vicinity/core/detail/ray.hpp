@@ -1,0 +1,253 @@
+#pragma once
+
+#include <limits>
+
+#include "vicinity/core/detail/flood.hpp"
+#include "vicinity/core/detail/outline.hpp"
+#include "vicinity/core/detail/ray_band.hpp"
+#include "vicinity/core/walking_results.hpp"
+
+namespace vicinity::detail {
+
+/// One polygon's part of a ray, to be priced.
+template <class Polygon>
+struct RayPart {
+    Vec3 from;
+    Vec3 to;
+    std::optional<Polygon> previous;
+    Polygon polygon;
+    std::optional<Polygon> next;  ///< at a clear ray's end, the polygon itself
+};
+
+/// Follows a ray for as long as there is one way on, which takes no memory. From its first choice, it floods.
+template <MeshView View, class Ref, class Price>
+class RayWalk {
+public:
+    using Polygon = typename View::Polygon;
+
+    /// `price` is null if no cost is wanted.
+    RayWalk(const View& view, Polygon start, const Vec3& from, const Vec3& to, std::span<Ref> path,
+            const Price* price) noexcept
+        : view_(view),
+          band_(moved_onto(Outline<View>(view, start).corners(), from), spot_of(to)),
+          to_(to),
+          path_(path),
+          price_(price),
+          polygon_(start),
+          position_{static_cast<float>(band_.spot_at(0).x), from.y, static_cast<float>(band_.spot_at(0).z)} {}
+
+    /// `with_scratch(work)` calls `work(scratch)`, perhaps twice.
+    template <class WithScratch>
+    Ray run(WithScratch with_scratch) noexcept {
+        for (double entered = -1;;) {
+            std::size_t ways = 0;
+            std::pair<Polygon, double> way;
+            const auto count = [&](Polygon target, double along) {
+                ++ways;
+                way = {target, along};
+            };
+            if (look_into(polygon_, 1, count)) return finish(true);
+            if (ways == 0) return finish(false);
+            if (ways > 1 || wall_ || way.second <= entered)
+                return with_scratch([this](auto& scratch) { return RayWalk(*this).flood(scratch); });
+            step(way.first, entered = way.second);
+        }
+    }
+
+private:
+    using Side = typename Outline<View>::Side;
+    using Passage = typename Outline<View>::Passage;
+
+    struct Wall {
+        double along;
+        std::uint32_t node;
+        std::size_t edge;
+    };
+
+    /// The farthest way first, and of equal ones the first link: that is Detour's way, if it leads through.
+    template <class Scratch>
+    Ray flood(Scratch& scratch) noexcept {
+        auto& reached = scratch.reached;
+        const auto at = [&reached](std::uint32_t index) -> auto& {
+            return reached.nodes()[index - 1].payload;
+        };
+        reached.clear();
+        NearestFirst waiting(scratch.heap.data());
+        auto* node = reached.get(view_.key(polygon_));
+        node->payload.polygon = polygon_;
+        bool is_clear = false;
+        bool has_lost_any = false;
+        std::uint32_t last = 1;
+        for (; node != nullptr && !is_clear; node = waiting.take()) {
+            last = static_cast<std::uint32_t>(node - reached.nodes().data()) + 1;
+            is_clear = look_into(node->payload.polygon, last, [&](Polygon target, double along) {
+                const std::size_t known = reached.size();
+                auto* const next = reached.get(view_.key(target));
+                has_lost_any |= next == nullptr;
+                if (reached.size() == known) return;
+                next->payload = {target, -along, last, 0};
+                waiting.put(*next);
+            });
+        }
+
+        // The chain of parents is turned round in place.
+        std::uint32_t first = 0;
+        for (std::uint32_t index = wall_ && !is_clear ? wall_->node : last; index != 0;)
+            index = std::exchange(at(index).parent, std::exchange(first, index));
+        for (std::uint32_t index = at(first).parent; index != 0; index = at(index).parent)
+            step(at(index).polygon, -at(index).priority);
+        Ray ray = finish(is_clear);
+        if (has_lost_any && !is_clear) ray.status = Status::out_of_nodes;
+        return ray;
+    }
+
+    /// Gives whether the ray ends in the polygon. If not, it calls `enter(target, along)` for each way out
+    /// that the ray touches, and notes the walls that it leaves through.
+    template <class Enter>
+    bool look_into(Polygon polygon, std::uint32_t node, Enter enter) noexcept {
+        const Outline<View> outline(view_, polygon);
+        double farthest = -std::numeric_limits<double>::infinity();
+        for (const Vec3& corner : outline.corners())
+            farthest = std::max(farthest, band_.along(spot_of(corner)));
+        const double rounding = rounding_among(outline.corners());
+        const bool may_end_here =
+            farthest + rounding + std::max<double>(widest_seam_, border_slack) >= band_.length();
+        if (may_end_here && holds(outline.corners(), to_)) return true;
+
+        outline.for_each_side([&](const Side& side) {
+            const bool is_on_border = side.first_link != nullptr && side.first_link->side != Tile::no_side;
+            if (!is_on_border && side.first_link != nullptr && leads_back(view_.target(*side.first_link)))
+                return;
+            const double reach = rounding + std::max<double>(widest_seam_, is_on_border ? border_slack : 0);
+            if (band_.meeting(spot_of(side.a), spot_of(side.b), reach))
+                look_at(outline, side, node, rounding, enter);
+        });
+        const double blur = rounding + widest_seam_;
+        return may_end_here &&
+               nearest_on_outline(outline.corners(), spot_of(to_)).distance_squared <= blur * blur;
+    }
+
+    bool leads_back(typename View::Ref target) const noexcept {
+        return previous_ && target == view_.ref(*previous_);
+    }
+
+    template <class Enter>
+    void look_at(const Outline<View>& outline, const Side& side, std::uint32_t node, double rounding,
+                 Enter& enter) noexcept {
+        const auto meeting = [&](double from, double to, double seam) {
+            return band_.meeting(side.spot_at(from), side.spot_at(to),
+                                 rounding + std::max(widest_seam_, seam));
+        };
+        bool is_met = false;
+        bool is_wholly_open = false;
+        const auto try_passage = [&](const Passage& passage) {
+            is_wholly_open |= passage.from == 0 && passage.to == 1;
+            const std::optional<double> along = meeting(passage.from, passage.to, passage.apart);
+            if (!along) return;
+            is_met = true;
+            widest_seam_ = std::max(widest_seam_, passage.apart);
+            if (!leads_back(view_.ref(passage.target))) enter(passage.target, *along);
+        };
+        outline.for_each_passage(side, try_passage);
+        if (is_wholly_open) return;
+
+        double nearest_end = std::numeric_limits<double>::infinity();
+        const auto measure = [&](const Passage& passage) {
+            for (const double end : {passage.from, passage.to})
+                nearest_end = std::min(nearest_end, std::abs(band_.across(side.spot_at(end))));
+        };
+        outline.for_each_part(side, measure, [&](double from, double to) {
+            const std::optional<double> along = meeting(from, to, 0);
+            is_met |= along.has_value();
+            if (along && (!wall_ || *along > wall_->along) &&
+                dot(inward_from(outline.corners(), side), band_.heading()) < 0)
+                wall_ = {*along, node, side.index};
+        });
+        // A remnant is no wall: it is where a seam along the ray begins.
+        if (is_met || nearest_end > outline.tolerance() || !meeting(0, 1, 0)) return;
+        widest_seam_ = std::max(widest_seam_, nearest_end);
+        outline.for_each_passage(side, try_passage);
+    }
+
+    /// The point of the current polygon's outline where the ray leaves it.
+    Vec3 leaving_at(double along) const noexcept {
+        const Spot spot = band_.spot_at(along);
+        const OutlinePoint rim = nearest_on_outline(Outline<View>(view_, polygon_).corners(), spot);
+        return {static_cast<float>(spot.x), rim.edge.point_at(rim.share).y, static_cast<float>(spot.z)};
+    }
+
+    void record(const Vec3& to, std::optional<Polygon> next) noexcept {
+        if (price_ != nullptr) cost_ += (*price_)(RayPart<Polygon>{position_, to, previous_, polygon_, next});
+        position_ = to;
+        if (length_ < path_.size()) path_[length_] = Ref{view_.ref(polygon_)};
+        ++length_;
+    }
+
+    void step(Polygon next, double along) noexcept {
+        covered_ = std::max(covered_, along);
+        record(price_ != nullptr ? leaving_at(covered_) : position_, next);
+        previous_ = std::exchange(polygon_, next);
+    }
+
+    /// With no wall, the nodes ran out, or the polygon has no area.
+    RayHit hit_at(double along) const noexcept {
+        const Outline<View> outline(view_, polygon_);
+        const Corners corners = outline.corners();
+        const auto badness = [&](std::size_t edge) {
+            const Edge ends = edge_of(corners, edge);
+            return std::pair(dot(inward_from(corners, ends), band_.heading()) >= 0,
+                             ends.nearest_to(band_.spot_at(along)).distance_squared);
+        };
+        std::size_t edge = wall_ ? wall_->edge : 0;
+        for (std::size_t i = 1; !wall_ && i < corners.size(); ++i)
+            edge = badness(i) < badness(edge) ? i : edge;
+        Spot inward = inward_from(corners, edge_of(corners, edge));
+        if (dot(inward, inward) == 0) inward = Spot{0, 0} - band_.heading();
+        const double length = std::sqrt(dot(inward, inward));
+        return {leaving_at(along),
+                {static_cast<float>(inward.x / length), 0, static_cast<float>(inward.z / length)},
+                edge};
+    }
+
+    Ray finish(bool is_clear) noexcept {
+        Ray ray{std::numeric_limits<float>::max(), std::nullopt, PolyRef{view_.ref(polygon_)}};
+        if (!is_clear) {
+            const double along = wall_ ? wall_->along : covered_;
+            ray.t = along > 0 ? static_cast<float>(along / band_.length()) : 0;
+            ray.hit = hit_at(along);
+        }
+        record(is_clear ? to_ : ray.hit->position, is_clear ? std::optional(polygon_) : std::nullopt);
+        ray.path_count = std::min(length_, path_.size());
+        ray.cost = static_cast<float>(std::min<double>(cost_, std::numeric_limits<float>::max()));
+        ray.is_path_cut_short = length_ > path_.size() && !path_.empty();
+        ray.status = ray.is_path_cut_short ? Status::buffer_too_small : Status::ok;
+        return ray;
+    }
+
+    const View& view_;
+    RayBand band_;
+    Vec3 to_;
+    std::span<Ref> path_;
+    const Price* price_;
+
+    double widest_seam_ = 0;
+    std::optional<Wall> wall_;  ///< the farthest that the ray leaves through
+
+    // The path so far, which has yet to record `polygon_`.
+    std::optional<Polygon> previous_;
+    Polygon polygon_;
+    Vec3 position_;
+    double covered_ = 0;
+    double cost_ = 0;
+    std::size_t length_ = 0;
+};
+
+/// As Detour's own filter has it: the length, y included, times the area's cost.
+template <class Polygon>
+double cost_of(const RayPart<Polygon>& part, float area_cost) noexcept {
+    const Spot level = spot_of(part.to) - spot_of(part.from);
+    const double rise = double{part.to.y} - part.from.y;
+    return std::sqrt(dot(level, level) + rise * rise) * area_cost;
+}
+
+}  // namespace vicinity::detail

@@ -1,0 +1,228 @@
+#pragma once
+
+#include "vicinity/core/detail/corridor.hpp"
+
+namespace vicinity::detail {
+
+/// 1 if `point` is to the left of the line from `from` through `through`, and -1 to its right. Exact.
+inline int side_of(const Vec3& from, const Vec3& through, const Vec3& point) noexcept {
+    return same_place(through, point) ? 0 : HalfPlane(from, through).compare_depth(point, 0);
+}
+
+/// Pulls a line taut through a corridor. From each turn it looks ahead through a wedge that every gate
+/// narrows, until one lies beside the wedge; the corner that hides it is the next turn.
+///
+/// That is sound while the turn lies before each gate, and each gate beyond the last. Seams break both by a
+/// hair, so both are enforced, and not assumed.
+template <MeshView View, class Ref, class Write>
+class TautLine {
+public:
+    /// `write(index, point)` may be called again for the last index.
+    TautLine(const View& view, std::span<const Ref> refs, const Vec3& end, Crossings crossings,
+             std::size_t room, Write write) noexcept
+        : corridor_(view, refs, end), crossings_(crossings), room_(room), write_(write) {}
+
+    StraightPath run(typename View::Polygon first, const Vec3& start) noexcept {
+        Stop stop{start, {0, first, false}, Role::fixed};
+        add(start, PathPoint::Kind::start, 0);
+        while (result_.status == Status::ok) {
+            const std::size_t arrival = stop.place.index;
+            const Gate gate = pass_gates_at(stop);
+            const bool is_at_goal = gate.kind != Kind::opening && is_at(stop.position, gate.ends);
+            if (stop.role == Role::fixed) written_ = stop;
+            if (stop.role == Role::turn && !is_at_goal) {
+                add_turn(stop, arrival);
+                // A crowd's buffer is short, and the next turn may be far off.
+                if (result_.count == room_ && distance_squared(stop.position, gate.ends) > 4 * same * same)
+                    return {room_, Status::buffer_too_small};
+            }
+
+            Kind kind = Kind::opening;
+            const Stop next = next_stop(stop.position, gate, kind);
+            if (stop.role == Role::perhaps_turn && !is_at_goal && bends(stop.position, next.position))
+                add_turn(stop, arrival);
+            stop = next;
+            if (kind != Kind::opening && add_goal(stop, kind)) break;
+        }
+        return result_;
+    }
+
+private:
+    using Gate = typename Corridor<View, Ref>::Gate;
+    using Kind = typename Corridor<View, Ref>::Kind;
+
+    /// Detour takes points that are nearer than this for one.
+    static constexpr double same = 0x1p-14;
+
+    enum class Role : std::uint8_t { fixed, turn, perhaps_turn };
+
+    struct Stop {
+        Vec3 position;
+        typename Corridor<View, Ref>::Place place;  ///< past the gates that it lies in
+        Role role;
+        /// Round a corner on the right, Detour names only every other polygon from this index on.
+        std::size_t named_from = std::numeric_limits<std::size_t>::max();
+    };
+
+    static double distance_squared(const Vec3& point, const Edge& ends) noexcept {
+        return ends.nearest_to(spot_of(point)).distance_squared;
+    }
+
+    bool is_at(const Vec3& point, const Edge& ends) const noexcept {
+        const double blur = rounding_among(std::array{ends.a, ends.b}) + corridor_.widest_seam();
+        return distance_squared(point, ends) <= blur * blur;
+    }
+
+    bool is_wanted(const Gate& gate) const noexcept {
+        return crossings_ == Crossings::all || (crossings_ == Crossings::areas && gate.changes_area);
+    }
+
+    /// Gives the first gate that the stop does not lie in.
+    Gate pass_gates_at(Stop& stop) noexcept {
+        for (bool was_wanted = false;;) {
+            const Gate gate = corridor_.gate_of(stop.place);
+            if (gate.kind != Kind::opening || !is_at(stop.position, gate.ends)) {
+                if (was_wanted) stop.named_from = stop.place.index;
+                return gate;
+            }
+            stop.place = gate.beyond;
+            was_wanted = is_wanted(gate);
+        }
+    }
+
+    static Vec3 not_behind(const Edge& passed, const Vec3& point) noexcept {
+        if (same_place(point, passed.a) || same_place(point, passed.b)) return point;
+        if (side_of(passed.a, passed.b, point) > 0) return point;
+        return passed.point_at(passed.nearest_to(spot_of(point)).share);
+    }
+
+    /// `reached` gets the kind of a goal that is in plain sight.
+    Stop next_stop(const Vec3& eye, Gate gate, Kind& reached) noexcept {
+        Edge seen = gate.ends;
+        Edge wedge = seen;
+        Stop left{seen.a, gate.beyond, Role::turn};
+        Stop right{seen.b, gate.beyond, Role::turn};
+        while (gate.kind == Kind::opening) {
+            const Edge passed = gate.ends;
+            if (side_of(eye, passed.a, passed.b) >= 0) {
+                // Seen edge on, or from behind.
+                const bool is_left_nearer = passed.nearest_to(spot_of(eye)).share <= 0.5;
+                return {is_left_nearer ? passed.a : passed.b, gate.beyond, Role::perhaps_turn};
+            }
+            gate = corridor_.gate_of(gate.beyond);
+            seen = {not_behind(passed, gate.ends.a), not_behind(passed, gate.ends.b)};
+            if (const int side = side_of(eye, wedge.a, seen.b); side >= 0)
+                return {left.position, left.place, side > 0 ? Role::turn : Role::perhaps_turn};
+            if (const int side = side_of(eye, wedge.b, seen.a); side <= 0) {
+                if (same_place(right.position, gate.ends.b)) right.named_from = gate.beyond.index;
+                right.role = side < 0 ? Role::turn : Role::perhaps_turn;
+                return right;
+            }
+            if (!same_place(seen.a, passed.a) && side_of(eye, wedge.a, seen.a) <= 0) {
+                wedge.a = seen.a;
+                left = {gate.ends.a, gate.beyond, Role::turn};
+            }
+            if (!same_place(seen.b, passed.b) && side_of(eye, wedge.b, seen.b) >= 0) {
+                wedge.b = seen.b;
+                right = {gate.ends.b, gate.beyond, Role::turn};
+            }
+        }
+        reached = gate.kind;
+        return {gate.ends.a, gate.beyond, Role::fixed};
+    }
+
+    bool bends(const Vec3& at, const Vec3& next) const noexcept {
+        return side_of(written_.position, at, next) != 0 ||
+               dot(Edge{written_.position, at}.span(), Edge{at, next}.span()) < 0;
+    }
+
+    void add_turn(const Stop& stop, std::size_t arrival) noexcept {
+        add_crossings(stop.position, arrival - 1);
+        const std::size_t index = stop.place.index;
+        add(stop.position, PathPoint::Kind::inner, index - (index - std::min(index, stop.named_from)) % 2);
+        written_ = stop;
+    }
+
+    /// Gives whether the path ends there.
+    bool add_goal(const Stop& stop, Kind kind) noexcept {
+        const bool is_last = kind == Kind::end || kind == Kind::broken;
+        add_crossings(stop.position, stop.place.index - (is_last ? 0 : 1));
+        add(stop.position,
+            kind == Kind::end               ? PathPoint::Kind::end
+            : kind == Kind::onto_connection ? PathPoint::Kind::connection
+                                            : PathPoint::Kind::inner,
+            stop.place.index);
+        result_.is_partial = kind == Kind::broken && result_.status == Status::ok;
+        return is_last;
+    }
+
+    /// Those of the leg from the last stop that was written, up to the polygon at `index`.
+    void add_crossings(const Vec3& to, std::size_t index) noexcept {
+        if (crossings_ == Crossings::none) return;
+        const Edge leg{written_.position, to};
+        double done = 0;
+        bool has_any = false;
+        for (auto place = written_.place; place.index < index && result_.status == Status::ok;) {
+            const Gate gate = corridor_.gate_of(place);
+            place = gate.beyond;
+            if (!is_wanted(gate)) continue;
+            // By way of the leg, in case it runs along the gate.
+            const double across = cross(leg.span(), gate.ends.span());
+            const Spot guess =
+                across == 0 ? leg.spot_at(done)
+                            : gate.ends.spot_at(std::clamp(
+                                  cross(leg.span(), Edge{gate.ends.a, leg.a}.span()) / across, 0.0, 1.0));
+            const Spot on_gate = gate.ends.spot_at(gate.ends.nearest_to(guess).share);
+            done = leg.nearest_to(on_gate, done, 1).share;
+            const Vec3 point = gate.ends.point_at(gate.ends.nearest_to(leg.spot_at(done)).share);
+            if (is_at(point, {to, to})) continue;
+            const bool is_there = is_at(point, {last_, last_}) || is_last_point(point);
+            if (has_any || !is_there) add(is_there ? last_ : point, PathPoint::Kind::inner, place.index);
+            has_any |= !is_there;
+        }
+    }
+
+    bool is_last_point(const Vec3& point) const noexcept {
+        const Spot gap = spot_of(point) - spot_of(last_);
+        const double rise = double{point.y} - last_.y;
+        return result_.count > 0 && dot(gap, gap) + rise * rise < same * same;
+    }
+
+    void add(const Vec3& position, PathPoint::Kind kind, std::size_t index) noexcept {
+        if (result_.status != Status::ok) return;
+        if (!is_last_point(position)) {
+            if (result_.count == room_) {
+                result_.status = Status::buffer_too_small;
+                return;
+            }
+            ++result_.count;
+            last_ = position;
+        }
+        write_(result_.count - 1,
+               PathPoint{last_, kind, PolyRef{kind == PathPoint::Kind::end ? 0 : corridor_.ref_at(index)}});
+    }
+
+    Corridor<View, Ref> corridor_;
+    Crossings crossings_;
+    std::size_t room_;
+    Write write_;
+
+    StraightPath result_;
+    Stop written_{};
+    Vec3 last_{};
+};
+
+template <MeshView View, class Ref, class Write>
+StraightPath pull_straight(const View& view, std::span<const Ref> corridor, const Vec3& from, const Vec3& to,
+                           Crossings crossings, std::size_t room, Write write) noexcept {
+    const auto is_valid = [&view](Ref ref) { return view.contains(static_cast<typename View::Ref>(ref)); };
+    if (corridor.empty() || !is_valid(corridor.front()) || !is_valid(corridor.back()) || !is_finite(from) ||
+        !is_finite(to))
+        return {.status = Status::invalid_param};
+    const auto first = view.polygon(static_cast<typename View::Ref>(corridor.front()));
+    std::array<Vec3, max_corners> corners;
+    return TautLine<View, Ref, Write>(view, corridor, to, crossings, room, write)
+        .run(first, nearest_of(view.outline(first, corners), from));
+}
+
+}  // namespace vicinity::detail

@@ -1,0 +1,194 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "vicinity/check/walk_target.hpp"
+#include "vicinity/model/shapes.hpp"
+#include "vicinity/queries/ray/oracle.hpp"
+#include "vicinity/queries/ray/parts.hpp"
+
+namespace vicinity::ray {
+namespace {
+
+using namespace check;
+using namespace model::shapes;
+using model::Node;
+using model::Question;
+using oracle::Openings;
+using oracle::Spot;
+
+constexpr Cause hit_at_vertex{"hit-at-vertex", "A ray that passes through a vertex hits open ground there.",
+                              cured_by_replacing};
+constexpr Cause hit_on_edge{
+    "hit-on-edge", "A ray that starts or ends on an open edge hits open ground there.", cured_by_replacing};
+constexpr Cause hit_in_seam{"hit-in-seam",
+                            "A ray that ends in a seam, or runs along it, hits open ground there.",
+                            cured_by_replacing};
+constexpr Cause rounded_junction{
+    "rounded-junction",
+    "8 bits misplace the end of an opening, so a ray near it goes to the wrong neighbour or to none.",
+    cured_by_replacing};
+constexpr Cause wrong_floor{
+    "wrong-floor", "Of two floors beyond an edge, a ray takes the first link's, and hits a wall there.",
+    cured_by_replacing};
+constexpr Cause ray_cut_short{
+    "ray-cut-short",
+    "Since upstream's 0096f0da, a ray stops where its path array is full, and so at once if it has none.",
+    cured_by_replacing};
+
+class RayJudge final : public WalkJudge {
+public:
+    using WalkJudge::WalkJudge;
+
+private:
+    oracle::Ruling rule(Terrain& terrain, Openings openings, const Question& question,
+                        const model::WalkAnswer& answer, const oracle::Strictness& strictness) override {
+        return rule_on_ray(terrain.ground(openings), question, costs_of(question), answer, strictness);
+    }
+
+    const Cause* stock_cause(const Wrong& wrong) override {
+        if (!wrong.answer.value || !std::isfinite(*wrong.answer.value)) return nullptr;
+        if (!wrong.answer.buffer_too_small) return cause_on_whole_path(wrong, wrong.answer);
+        // The cause lies at the path's end, which only a longer buffer shows.
+        Question roomy = wrong.question;
+        roomy.max_results = model::unlimited;
+        const model::WalkAnswer whole = asker_.walker->ask(roomy, false);
+        const std::size_t room = wrong.question.max_results;
+        if (whole.polygons.size() < room ||
+            !std::ranges::equal(wrong.answer.polygons, std::span(whole.polygons).first(room)))
+            return nullptr;
+        if (wrong.answer.partial)
+            return wrong.answer.normal == model::Point{} && wrong.answer.value <= whole.value ? &ray_cut_short
+                                                                                              : nullptr;
+        const bool is_alike = whole.value == wrong.answer.value && whole.normal == wrong.answer.normal;
+        return is_alike ? cause_on_whole_path(wrong, whole) : nullptr;
+    }
+
+    /// Stock follows one chain of links, and goes wrong only where it ends or where it had a choice.
+    const Cause* cause_on_whole_path(const Wrong& wrong, const model::WalkAnswer& answer) {
+        const Question& question = wrong.question;
+        oracle::Ground& ground = wrong.terrain.ground();
+        const Spot from = oracle::spot_of(question.centre);
+        const Spot to = oracle::spot_of(question.end);
+        const double t = std::min<double>(*answer.value, 1);
+        const Spot stop{std::lerp(from.x, to.x, t), std::lerp(from.z, to.z, t)};
+        const Node* last = ground.graph().find(question.start);
+        if (is_mirrored(*last)) return &mirrored_polygon;
+        if (last->off_mesh) return &no_verdict;
+        if (answer.polygons.empty())
+            return t == 0 && is_on_rim(from, *last, wrong.slack) ? &hit_on_edge : nullptr;
+        if (answer.polygons[0] != question.start) return nullptr;
+
+        const Cause* on_the_way = nullptr;
+        const std::array ray{from, to};
+        const auto is_by_ray = [&](Spot spot, double slack) { return oracle::distance(spot, ray) <= slack; };
+        for (std::size_t i = 1; i < answer.polygons.size(); ++i) {
+            const std::vector<oracle::Passage> open = ground.open_passages(*last, question);
+            const auto taken = std::ranges::find(open, answer.polygons[i], &oracle::Passage::target);
+            if (taken == open.end()) return nullptr;
+            for (const oracle::Passage& other : open) {
+                if (other.edge == taken->edge && other.target != taken->target && other.from < taken->to &&
+                    taken->from < other.to)
+                    on_the_way = &wrong_floor;
+            }
+            if (is_near_junction(*last, open, wrong.slack, is_by_ray)) on_the_way = &rounded_junction;
+            last = ground.graph().find(taken->target);
+            if (is_mirrored(*last)) return &mirrored_polygon;
+        }
+        if (oracle::distance(stop, *last) > 2 * wrong.slack) return nullptr;
+
+        const std::vector<oracle::Passage> open = ground.open_passages(*last, question);
+        const auto is_by_stop = [&](Spot spot, double slack) {
+            return oracle::distance(spot, stop) <= slack;
+        };
+        const bool is_lost = answer.normal == model::Point{};
+        for (const oracle::Passage& passage : open) {
+            if (!is_lost || oracle::distance(stop, *last, passage) > wrong.slack) continue;
+            if (is_mirrored(*ground.graph().find(passage.target))) return &mirrored_polygon;
+            if (oracle::distance(to, *last, passage) <= wrong.slack)
+                return passage.seam.empty() ? &hit_on_edge : &hit_in_seam;
+        }
+        if (is_near_junction(*last, open, wrong.slack, is_by_stop)) return &rounded_junction;
+        if (t < 1 && std::ranges::any_of(
+                         oracle::ring_of(*last),
+                         [&](Spot corner) {
+                             return is_by_ray(corner, wrong.slack) &&
+                                    (is_lost || is_by_stop(corner, wrong.slack));
+                         }))
+            return &hit_at_vertex;
+        return on_the_way;
+    }
+
+    static bool is_on_rim(Spot spot, const Node& node, double slack) {
+        for (std::size_t edge = 0; edge < node.corners.size(); ++edge) {
+            if (oracle::distance(spot, node, {static_cast<std::uint8_t>(edge)}) <= slack) return true;
+        }
+        return oracle::distance(spot, node) > 0;
+    }
+
+    /// Whether `is_by(spot, length)` holds where an opening ends within its edge.
+    static bool is_near_junction(const Node& node, const std::vector<oracle::Passage>& open, double slack,
+                                 const auto& is_by) {
+        return std::ranges::any_of(open, [&](const oracle::Passage& passage) {
+            const double step = oracle::length(node, {passage.edge}) / 255;
+            return std::ranges::any_of(std::array{passage.from, passage.to}, [&](double end) {
+                return end > 0 && end < 1 && is_by(oracle::spot_on(node, passage.edge, end), step + slack);
+            });
+        });
+    }
+};
+
+model::WorldCase casting(const std::vector<model::Tile>& tiles, model::Point from, model::Point to,
+                         std::uint32_t room = model::unlimited) {
+    return asking(world_of(tiles, 8, 0, {}, 0), {.centre = from, .max_results = room, .end = to});
+}
+
+std::vector<model::Body> fixed_cases() {
+    const model::Tile square = grid(1, 1, {}, 8);
+    model::Tile two_strips = east_strip(0, 3);
+    two_strips.polygons.push_back(east_strip(3, 8).polygons[0]);
+    model::Tile ledge = east_strip(0, 8, 1);
+    ledge.polygons[0].corners[2].x = ledge.polygons[0].corners[3].x = 10;
+    return {casting({square, two_strips}, {4, 0, 3.005F}, {12, 0, 3.005F}),
+            casting({square, two_strips}, {4, 0, 2.995F}, {12, 0, 2.995F}),
+            casting({square, placed(grid(1, 1, {8.005F, 0, 0}, 8), 1, 0)}, {4, 0, 4}, {8.002F, 0, 4}),
+            casting({square, east_strip(0, 8), ledge}, {4, 0, 4}, {12, 0, 4}),
+            casting({grid(3, 1, {}, 2)}, {1, 0, 1}, {5, 0, 1}, 0)};
+}
+
+}  // namespace
+}  // namespace vicinity::ray
+
+namespace vicinity::check {
+
+const Target& ray_target() {
+    using namespace ray;
+    static const WalkQuery<RayJudge> query({.words = {.arguments = {.centre = true,
+                                                                    .end = true,
+                                                                    .filter = true,
+                                                                    .max_results = true,
+                                                                    .max_nodes = true,
+                                                                    .options = options},
+                                                      .value = "t",
+                                                      .has_polygons = true,
+                                                      .has_normal = true,
+                                                      .has_edge_and_cost = true},
+                                            .generate = generate_question,
+                                            .probes = choose_probes,
+                                            .make_walker = make_walker,
+                                            .describe =
+                                                [](const Question& question) {
+                                                    return fmt::format("rays of about {:.3g}",
+                                                                       question.radius * reach);
+                                                },
+                                            .causes = {&hit_at_vertex, &hit_on_edge, &hit_in_seam,
+                                                       &rounded_junction, &wrong_floor, &ray_cut_short},
+                                            .fixed_cases = fixed_cases,
+                                            .reach = reach,
+                                            .with_areas = true});
+    static const WalkTarget target(query);
+    return target;
+}
+
+}  // namespace vicinity::check
