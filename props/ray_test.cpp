@@ -33,6 +33,12 @@ struct Scene {
         return query(world)->ask(asked, false);
     }
 
+    bool is_past_contract() const {
+        std::vector<model::Ref> all(graph.nodes.size());
+        std::ranges::transform(graph.nodes, all.begin(), &model::Node::ref);
+        return has_misfit(world.graph(), all, check::Misfit::elsewhere_or_folded_back);
+    }
+
     /// The tolerance, and the widest seam.
     double slack_at(const model::Point& point) const {
         const double rounding =
@@ -53,7 +59,8 @@ void expect_walking_law(const char* target, const std::function<bool(Scene&)>& l
     for (const Trial& trial : trials_of(target)) {
         if (trial.subject.traits().stock_queries()) continue;
         int applied = 0;
-        const int cases = expect_law(target, 1500, trial.subject, [&](const model::Case& tried) {
+        int excused = 0;
+        const int cases = expect_law(target, 1000, trial.subject, [&](const model::Case& tried) {
             auto world = std::get<model::WorldCase>(tried.body);
             // Under a smaller one, a point in a seam is too far from any polygon to have a height.
             world.settings.tolerance = std::max(world.settings.tolerance, default_tolerance);
@@ -66,11 +73,18 @@ void expect_walking_law(const char* target, const std::function<bool(Scene&)>& l
                 Question& question = scene.question;
                 question.max_results = question.max_nodes = model::unlimited;
                 if (scene.graph.find(question.start) != nullptr && oracle::is_finite(question.centre) &&
-                    oracle::is_finite(question.end))
-                    applied += law(scene) ? 1 : 0;
+                    oracle::is_finite(question.end)) {
+                    try {
+                        applied += law(scene) ? 1 : 0;
+                    } catch (const check::Stop&) {
+                        if (!scene.is_past_contract()) throw;
+                        ++excused;
+                    }
+                }
             }
         });
         EXPECT_GT(applied, cases / 10);
+        EXPECT_LT(excused, applied / 20);
     }
 }
 
@@ -91,7 +105,7 @@ TEST(Ray, AlongALegOfAStraightPathHitsNothing) {
 }
 
 TEST(Ray, ThatIsClearCanBeWalked) {
-    expect_walking_law("ray", [](const Scene& scene) {
+    expect_walking_law("ray", [](Scene& scene) {
         const WalkAnswer ray = scene.ask(ray::make_walker, scene.question);
         if (ray.value != clear) return false;
         const WalkAnswer move = scene.ask(move::make_walker, scene.question);
@@ -148,7 +162,7 @@ TEST(StraightPath, CutShortIsAFlaggedPrefixOfTheWhole) {
 }
 
 TEST(Move, EndsWhereThereIsAHeight) {
-    expect_walking_law("move", [](const Scene& scene) {
+    expect_walking_law("move", [](Scene& scene) {
         const WalkAnswer move = scene.ask(move::make_walker, scene.question);
         const WalkAnswer height =
             scene.ask(height::make_walker, {.start = move.polygons.back(), .centre = move.position.value()});

@@ -164,7 +164,7 @@ inline std::vector<KnownPath> known_paths() {
             {"round a corner that tiles round apart",
              {far(0, 0), far(1, 0), far(0, 1), far(1, 1)},
              {1, 0, 2, 3},
-             {{5012, 0, 5005}, {5008, 0, 5008}, {5011, 0, 5012}}},
+             {{5012, 0, 5005}, {5007.9995F, 0, 5008}, {5011, 0, 5012}}},
             {"round an end that 8 bits would misplace",
              {grid(1, 1, {}, 8), east_strip(0, 3.027F)},
              {0, 1},

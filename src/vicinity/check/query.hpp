@@ -11,6 +11,7 @@
 #include "vicinity/generate/probes.hpp"
 #include "vicinity/generate/question_site.hpp"
 #include "vicinity/model/audit_report.hpp"
+#include "vicinity/model/case.hpp"
 
 // All that the rest of the harness knows of a query. Each folder of queries/ implements it.
 namespace vicinity::check {
@@ -76,8 +77,8 @@ public:
 struct QuestionForm {
     model::Arguments arguments;
     generate::QuestionGenerator generate;
-    float reach = 0;          ///< how far off a random end may lie, in radii
-    bool with_areas = false;  ///< whether its generated worlds have more than one
+    float reach = 0;  ///< how far off a random end may lie, in radii
+    void (*reshape)(generate::Choices&, model::WorldCase&) = nullptr;  ///< a world, once it is generated
 };
 
 class Query {

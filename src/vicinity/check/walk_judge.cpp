@@ -32,26 +32,52 @@ std::optional<Graph> with_twins_of_links(const Graph& searched, const JudgedLink
         if (!walked) walked = searched;
         std::vector<model::Link>& known = node_in(*walked, fault.from).links;
         // Its twin may be a false link, and gone; it then takes that one's place.
-        const auto is_no_earlier = [&](const model::Link& link) {
-            return is_twin(link) || std::find(twin, claimed.end(), link) != claimed.end();
+        const auto is_later = [&](const model::Link& link) {
+            return std::find(twin + 1, claimed.end(), link) != claimed.end();
         };
-        known.insert(std::ranges::find_if(known, is_no_earlier), fault.link);
+        known.insert(std::ranges::find_if(known, is_later), fault.link);
     }
     return walked;
 }
 
 /// Whether the cure could be walking a twin of a link, where the oracle found it too close to call if that is
-/// due.
-bool may_walk_doubtful_twin(const JudgedLinks& links, const std::vector<model::Ref>& involved) {
+/// due; or, in a corridor, where 8 bits cannot tell which of two edges the one link means.
+bool may_walk_doubtful_twin(const JudgedLinks& links, const std::vector<model::Ref>& involved,
+                            bool is_corridor) {
     const auto has_twins = [&links](const model::Link& link) {
         if (link.side == model::no_side || link.edge == 0xff || links.claimed.find(link.target)->off_mesh)
             return false;
         const model::Edge facing{model::Edge::Kind::border, static_cast<std::uint16_t>((link.side + 4) % 8)};
         return std::ranges::count(links.linker->polygon(link.target).edges, facing) > 1;
     };
-    return links.verdict.abstentions != 0 && std::ranges::any_of(involved, [&](model::Ref ref) {
+    return (links.verdict.abstentions != 0 || (is_corridor && !links.causes.empty())) &&
+           std::ranges::any_of(involved, [&](model::Ref ref) {
                return std::ranges::any_of(links.claimed.find(ref)->links, has_twins);
            });
+}
+
+/// Those that are the start, or where the corridor ends or breaks.
+std::vector<const model::Node*> connections_at_ends(const Graph& graph, const Question& question) {
+    std::vector<const model::Node*> found;
+    const auto add = [&](model::Ref ref, model::Ref next) {
+        const model::Node* const node = graph.find(ref);
+        if (node != nullptr && node->off_mesh &&
+            std::ranges::count(node->links, next, &model::Link::target) == 0)
+            found.push_back(node);
+    };
+    add(question.start, 0);
+    const std::vector<model::Ref>& corridor = question.corridor;
+    for (std::size_t i = 1; i < corridor.size(); ++i)
+        add(corridor[i], i + 1 < corridor.size() ? corridor[i + 1] : 0);
+    return found;
+}
+
+/// Twice the area, negative in Detour's winding, of the fan from an edge to a polygon's corners.
+double fan_from(const model::Point& a, const model::Point& b, const model::Outline& corners) {
+    double area = 0;
+    for (const model::Point& c : corners)
+        area += (double{b.x} - a.x) * (double{c.z} - a.z) - (double{b.z} - a.z) * (double{c.x} - a.x);
+    return area;
 }
 
 double largest_number_in(const Question& question) {
@@ -65,14 +91,47 @@ double largest_number_in(const Question& question) {
 
 bool is_mirrored(const model::Node& node) {
     double area = 0;
-    const model::Point& first = node.corners[0];
-    for (std::size_t i = 2; i < node.corners.size(); ++i) {
-        const model::Point& a = node.corners[i - 1];
-        const model::Point& b = node.corners[i];
-        area += (double{a.x} - first.x) * (double{b.z} - first.z) -
-                (double{a.z} - first.z) * (double{b.x} - first.x);
-    }
+    for (std::size_t i = 2; i < node.corners.size(); ++i)
+        area += fan_from(node.corners[i - 1], node.corners[i], {node.corners[0]});
     return !node.off_mesh && area >= 0;
+}
+
+bool is_on_rim(oracle::Spot spot, const model::Node& node, double slack) {
+    for (std::size_t edge = 0; edge < node.corners.size(); ++edge) {
+        if (oracle::distance(spot, node, {static_cast<std::uint8_t>(edge)}) <= slack) return true;
+    }
+    return false;
+}
+
+bool has_misfit(const Graph& graph, std::span<const model::Ref> polygons, Misfit kind) {
+    for (const model::Ref ref : polygons) {
+        const model::Node* const node = graph.find(ref);
+        for (std::size_t i = 0; node != nullptr && i < node->links.size(); ++i) {
+            const model::Link& link = node->links[i];
+            const model::Node* const beyond = graph.find(link.target);
+            if (beyond == nullptr || beyond->off_mesh) continue;
+            if (node->off_mesh) {
+                if (oracle::distance(oracle::spot_of(link.landing), *beyond) >
+                    4 * oracle::float_step_at(*beyond))
+                    return true;
+                continue;
+            }
+            const model::Point& a = node->corners[link.edge];
+            const model::Point& b = node->corners[(link.edge + 1U) % node->corners.size()];
+            const double rounding = 2 * oracle::float_step_at(*node);
+            // Rounding may have folded a sliver.
+            const double least = rounding * oracle::length(*node, {link.edge});
+            const auto [one, other] =
+                std::minmax({fan_from(a, b, node->corners), fan_from(a, b, beyond->corners)});
+            if (kind == Misfit::elsewhere_or_folded_back && (one >= -least || other <= least)) return true;
+            if (link.side == model::no_side &&
+                !std::ranges::all_of(std::array{0.0, 0.5, 1.0}, [&](double share) {
+                    return is_on_rim(oracle::spot_on(*node, link.edge, share), *beyond, rounding);
+                }))
+                return true;
+        }
+    }
+    return false;
 }
 
 Reply WalkAsker::reply(const Question& question, const RefMap& shown_as) {
@@ -96,15 +155,15 @@ WalkJudge::WalkJudge(WalkAsker& asker, const subjects::World& world, const Judge
       world_(world),
       links_(links),
       strictness_{noticeable, !world.traits().stock_queries()},
-      terrains_(make_terrains(nullptr)) {}
+      terrains_(make_terrains({})) {}
 
-/// A connection that is the start is given its ends as they have landed in the subject.
-std::list<Terrain> WalkJudge::make_terrains(const model::Node* connection) const {
+/// A connection on which a point must be found is given its ends as they have landed in the subject.
+std::list<Terrain> WalkJudge::make_terrains(std::span<const model::Node* const> connections) const {
     // A Detour has no say in the tolerance, and a cured one has the default.
     const float tolerance = world_.traits().stock_queries() ? default_tolerance : world_.options().tolerance;
     std::list<Terrain> terrains;
     const auto add = [&](const Graph& searched, std::optional<Graph> walked) {
-        if (connection != nullptr) {
+        for (const model::Node* connection : connections) {
             if (!walked) walked = searched;
             model::Outline& ends = node_in(*walked, connection->ref).corners = connection->corners;
             for (std::size_t i = connection->links.size(); i-- > 0;)
@@ -123,9 +182,9 @@ std::list<Terrain> WalkJudge::make_terrains(const model::Node* connection) const
 Judgement WalkJudge::judge(const Question& asked, bool every_way) {
     Question question = asked;
     if (world_.traits().stock_queries()) question.max_nodes = model::unlimited;
-    const model::Node* const start = links_.claimed.find(question.start);
+    const std::vector<const model::Node*> connections = connections_at_ends(links_.claimed, question);
     std::list<Terrain> for_connection;
-    if (start != nullptr && start->off_mesh) for_connection = make_terrains(start);
+    if (!connections.empty()) for_connection = make_terrains(connections);
     std::list<Terrain>& terrains = for_connection.empty() ? terrains_ : for_connection;
 
     auto answers = std::make_unique<WalkComparison>(asker_.words, question);
@@ -173,11 +232,14 @@ const Cause& WalkJudge::explain(std::list<Terrain>& terrains, const WalkComparis
         return cause_of_links(*own, ruling.involved);
     }
 
+    if (is_past_contract(answers) && !oracle::malformed(answers.actual)) return no_verdict;
+
     // Stock refuses just what the contract refuses, but for points on a rim.
     const model::Node* const start = terrains.back().walked().find(question.start);
     const double largest = largest_number_in(question);
     if (start == nullptr || answers.ruling.expected.invalid_param) return unexplained;
-    if (world_.traits().stock_links && may_walk_doubtful_twin(links_, answers.ruling.involved))
+    if (world_.traits().stock_links &&
+        may_walk_doubtful_twin(links_, answers.ruling.involved, !question.corridor.empty()))
         return no_verdict;
     if (!world_.traits().stock_queries()) return unexplained;
     if (largest > 1e18 && !answers.actual.invalid_param) return overflow;

@@ -20,6 +20,13 @@ inline constexpr Cause mirrored_polygon{
 /// Whether it is wound against Detour's way, or has no area to tell by.
 bool is_mirrored(const model::Node& node);
 
+bool is_on_rim(oracle::Spot spot, const model::Node& node, double slack);
+
+/// How the polygon beyond an opening may fail to lie against it. No baker makes either; but Detour keeps one
+/// place for a connection's end, which lies elsewhere if it has landed on another layer too.
+enum class Misfit : std::uint8_t { elsewhere, elsewhere_or_folded_back };
+bool has_misfit(const model::Graph& graph, std::span<const model::Ref> polygons, Misfit kind);
+
 /// Not a cause: what a judge gives to abstain, where stock's rounding may have decided, or stock promises
 /// nothing.
 inline constexpr Cause no_verdict{};
@@ -88,6 +95,9 @@ protected:
     /// Null if no fault of stock could give the answer.
     virtual const Cause* stock_cause(const Wrong& wrong) = 0;
 
+    /// Whether the contract is silent on these polygons. A complaint is then counted as an abstention.
+    virtual bool is_past_contract(const WalkComparison& /*answers*/) const { return false; }
+
     /// Of a wrong answer, if links are read in one of stock's ways.
     oracle::Ruling rule_as_stock(const Wrong& wrong, oracle::Openings openings) {
         return rule(wrong.terrain, openings, wrong.question, wrong.answer,
@@ -100,7 +110,7 @@ protected:
     oracle::Strictness strictness_;
 
 private:
-    std::list<Terrain> make_terrains(const model::Node* connection) const;
+    std::list<Terrain> make_terrains(std::span<const model::Node* const> connections) const;
     oracle::Ruling rule_fairly(Terrain& terrain, const model::Question& question,
                                const model::WalkAnswer& answer);
     const Cause& explain(std::list<Terrain>& terrains, const WalkComparison& answers);

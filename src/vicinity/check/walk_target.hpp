@@ -16,7 +16,7 @@ struct WalkParts {
     std::vector<model::Body> (*fixed_cases)();
     bool needs_crowd = false;  ///< for the linked Detour to have it
     float reach = 0;           ///< these two are the `QuestionForm`'s
-    bool with_areas = false;
+    void (*reshape)(generate::Choices&, model::WorldCase&) = nullptr;
     void (*complete)(const model::Graph&, model::Question&) = nullptr;
 };
 
@@ -24,8 +24,7 @@ template <class ItsJudge>
 class WalkQuery final : public Query {
 public:
     explicit WalkQuery(WalkParts given)
-        : parts(std::move(given)),
-          form_{parts.words.arguments, parts.generate, parts.reach, parts.with_areas} {}
+        : parts(std::move(given)), form_{parts.words.arguments, parts.generate, parts.reach, parts.reshape} {}
 
     const QuestionForm& form() const override { return form_; }
     std::string describe(const model::Question& question) const override { return parts.describe(question); }

@@ -16,11 +16,8 @@ model::Body WorldTarget::generate(generate::Choices& choices, unsigned version) 
     for (model::Step& step : world.steps) {
         if (auto* ask = std::get_if<model::Ask>(&step))
             ask->question = asked_.form().arguments.only(ask->question);
-        auto* const add = std::get_if<model::AddTile>(&step);
-        for (std::size_t i = 0; add != nullptr && asked_.form().with_areas && i < add->tile.polygons.size();
-             ++i)
-            add->tile.polygons[i].area = std::array<std::uint8_t, 5>{0, 0, 1, 1, 63}[i % 5];
     }
+    if (asked_.form().reshape != nullptr) asked_.form().reshape(choices, world);
     return world;
 }
 

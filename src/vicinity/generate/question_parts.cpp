@@ -1,5 +1,6 @@
 #include "vicinity/generate/question_parts.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -60,7 +61,41 @@ RimPoint choose_on_rim(Choices& choices, const Polygon& polygon) {
     return {between(a, b, share), -z / length, x / length};
 }
 
+/// Whether `beyond` has the edge too, and lies on its other side.
+bool lies_against(const Polygon& polygon, std::size_t edge, const Polygon& beyond) {
+    const Point& a = polygon.corners[edge];
+    const Point& b = polygon.corners[(edge + 1) % polygon.corners.size()];
+    const auto has_corner = [&](const Point& end) {
+        return std::ranges::any_of(beyond.corners,
+                                   [&](const Point& c) { return c.x == end.x && c.z == end.z; });
+    };
+    const auto side_of = [&](const Polygon& which) {
+        double sum = 0;
+        for (const Point& c : which.corners)
+            sum += (double{b.x} - a.x) * (double{c.z} - a.z) - (double{b.z} - a.z) * (double{c.x} - a.x);
+        return sum;
+    };
+    return has_corner(a) && has_corner(b) && side_of(polygon) * side_of(beyond) <= 0;
+}
+
 }  // namespace
+
+void fit_for_lines(Choices& choices, WorldCase& world) {
+    const bool keeps_misfits = choices.one_in(12);
+    for (Step& step : world.steps) {
+        auto* const add = std::get_if<AddTile>(&step);
+        for (std::size_t i = 0; add != nullptr && i < add->tile.polygons.size(); ++i) {
+            Polygon& polygon = add->tile.polygons[i];
+            polygon.area = std::array<std::uint8_t, 5>{0, 0, 1, 1, 63}.at(i % 5);
+            for (std::size_t edge = 0; edge < polygon.edges.size() && !keeps_misfits; ++edge) {
+                Edge& across = polygon.edges[edge];
+                if (across.kind == Edge::Kind::inner &&
+                    !lies_against(polygon, edge, add->tile.polygons.at(across.to)))
+                    across = {};
+            }
+        }
+    }
+}
 
 void choose_limits(const QuestionSite& site, Question& question) {
     Choices& choices = site.choices;

@@ -130,10 +130,12 @@ public:
     T* data() { return items_.data(); }
     int room() const { return static_cast<int>(items_.size() - padding); }
 
-    /// Wipes them too, so that the next call cannot pass on what this one wrote.
-    std::vector<T> take(int count) {
-        if (count < 0 || count > room()) throw SubjectCrash("its count is not one that its buffer can hold");
-        if (std::exchange(items_[items_.size() - padding], blank) != blank)
+    /// Wipes them too, so that the next call cannot pass on what this one wrote. A count may pass the room by
+    /// `overrun`, for a judge to see.
+    std::vector<T> take(int count, int overrun = 0) {
+        if (count < 0 || count > room() + overrun)
+            throw SubjectCrash("its count is not one that its buffer can hold");
+        if (std::exchange(items_[static_cast<std::size_t>(std::max(room(), count))], blank) != blank)
             throw SubjectCrash("it writes past the end of its buffer");
         std::vector<T> taken(items_.begin(), items_.begin() + count);
         std::fill_n(items_.begin(), count, blank);

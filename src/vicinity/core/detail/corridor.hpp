@@ -45,6 +45,8 @@ public:
         return static_cast<typename View::Ref>(refs_[index]);
     }
 
+    const Vec3& end() const noexcept { return end_; }
+
     /// The farthest that two linked edges have lain apart so far.
     double widest_seam() const noexcept { return widest_seam_; }
 
@@ -55,37 +57,34 @@ public:
         const auto* const link =
             is_last ? nullptr : first_link(view_, place.polygon, ref_at(place.index + 1));
         // Detour may leave links to a tile that has gone.
-        if (link == nullptr || (link->side != Tile::no_side && !view_.contains(view_.target(*link)))) {
-            const Vec3 end = nearest_of(corners, end_);
-            return {{end, end}, is_last ? Kind::end : Kind::broken, false, place};
-        }
+        if (link == nullptr || (link->side != Tile::no_side && !view_.contains(view_.target(*link))))
+            return last_gate(place, corners, is_last ? Kind::end : Kind::broken);
 
         Place beyond{place.index + 1, view_.beyond(*link), place.is_mirrored};
-        if (view_.is_off_mesh(place.polygon) || view_.is_off_mesh(beyond.polygon)) {
+        if (view_.is_off_mesh(beyond.polygon)) {
+            const auto* const back = first_link(view_, beyond.polygon, ref_at(place.index));
+            if (back == nullptr) return last_gate(place, corners, Kind::broken);
+            const Vec3 landing = view_.opening(beyond.polygon, *back).a;
+            return {{landing, landing}, Kind::onto_connection, false, beyond};
+        }
+        if (view_.is_off_mesh(place.polygon)) {
             const Vec3 landing = view_.opening(place.polygon, *link).a;
-            return {{landing, landing},
-                    view_.is_off_mesh(beyond.polygon) ? Kind::onto_connection : Kind::off_connection,
-                    false,
-                    beyond};
+            return {{landing, landing}, Kind::off_connection, false, beyond};
         }
 
         Edge ends = link->side == Tile::no_side ? edge_of(corners, link->edge)
                                                 : across_border(place.polygon, corners, *link);
         // Rounding may have turned a sliver over.
         const double area = twice_area(corners);
-        if ((area > 0) != place.is_mirrored && is_wide(corners, area)) beyond.is_mirrored = area > 0;
+        if ((area > 0) != place.is_mirrored && !is_sliver(corners)) beyond.is_mirrored = area > 0;
         if (beyond.is_mirrored) std::swap(ends.a, ends.b);
         return {ends, Kind::opening, view_.area(place.polygon) != view_.area(beyond.polygon), beyond};
     }
 
 private:
-    static bool is_wide(Corners corners, double area) noexcept {
-        double longest = 0;
-        for (const Vec3& corner : corners) {
-            const Spot chord = Edge{corners[0], corner}.span();
-            longest = std::max(longest, dot(chord, chord));
-        }
-        return std::abs(area) > rounding_among(corners) * std::sqrt(longest);
+    Gate last_gate(const Place& place, Corners corners, Kind kind) const noexcept {
+        const Vec3 end = nearest_of(corners, end_);
+        return {{end, end}, kind, false, place};
     }
 
     /// A link through a corner opens nothing, but findPath takes it; then only its limits are left to go by.

@@ -12,6 +12,7 @@ struct Spot {
     double x;
     double z;
 
+    friend bool operator==(Spot, Spot) = default;
     friend Spot operator-(Spot a, Spot b) noexcept { return {a.x - b.x, a.z - b.z}; }
     friend double dot(Spot a, Spot b) noexcept { return a.x * b.x + a.z * b.z; }
     friend double cross(Spot a, Spot b) noexcept { return a.x * b.z - a.z * b.x; }
@@ -80,6 +81,16 @@ inline Spot inward_from(Corners corners, const Edge& edge) noexcept {
 /// More than rounding to floats can move a point that lies among these.
 inline double rounding_among(Corners points) noexcept {
     return pair_tolerance(points, {}, 0) / 2.0;
+}
+
+/// Whether it is so thin that rounding may have turned it over.
+inline bool is_sliver(Corners corners) noexcept {
+    double longest = 0;
+    for (const Vec3& corner : corners) {
+        const Spot chord = Edge{corners[0], corner}.span();
+        longest = std::max(longest, dot(chord, chord));
+    }
+    return std::abs(twice_area(corners)) <= rounding_among(corners) * std::sqrt(longest);
 }
 
 /// Whether the closed polygon holds the point. Exact, in either winding.

@@ -60,8 +60,10 @@ private:
 
     struct Wall {
         double along;
+        double rank;  ///< less for one that the ray only brushes, so that rounding does not prefer it
         std::uint32_t node;
         std::size_t edge;
+        bool is_outward = true;
     };
 
     /// The farthest way first, and of equal ones the first link: that is Detour's way, if it leads through.
@@ -97,7 +99,7 @@ private:
         for (std::uint32_t index = at(first).parent; index != 0; index = at(index).parent)
             step(at(index).polygon, -at(index).priority);
         Ray ray = finish(is_clear);
-        if (has_lost_any && !is_clear) ray.status = Status::out_of_nodes;
+        if (has_lost_any) ray.status = Status::out_of_nodes;
         return ray;
     }
 
@@ -114,14 +116,20 @@ private:
             farthest + rounding + std::max<double>(widest_seam_, border_slack) >= band_.length();
         if (may_end_here && holds(outline.corners(), to_)) return true;
 
+        const std::optional<Wall> earlier = std::exchange(wall_, std::nullopt);
         outline.for_each_side([&](const Side& side) {
             const bool is_on_border = side.first_link != nullptr && side.first_link->side != Tile::no_side;
             if (!is_on_border && side.first_link != nullptr && leads_back(view_.target(*side.first_link)))
                 return;
             const double reach = rounding + std::max<double>(widest_seam_, is_on_border ? border_slack : 0);
-            if (band_.meeting(spot_of(side.a), spot_of(side.b), reach))
-                look_at(outline, side, node, rounding, enter);
+            const std::optional<double> crossing = band_.meeting(spot_of(side.a), spot_of(side.b), reach);
+            if (!crossing) return;
+            // The ways through one place must tie, for link order to decide.
+            look_at(outline, side, node, rounding, [&](Polygon target, double along) {
+                enter(target, std::abs(along - *crossing) <= rounding / 1024 ? *crossing : along);
+            });
         });
+        if (earlier && (!wall_ || earlier->rank >= wall_->rank)) wall_ = earlier;
         const double blur = rounding + widest_seam_;
         return may_end_here &&
                nearest_on_outline(outline.corners(), spot_of(to_)).distance_squared <= blur * blur;
@@ -133,7 +141,7 @@ private:
 
     template <class Enter>
     void look_at(const Outline<View>& outline, const Side& side, std::uint32_t node, double rounding,
-                 Enter& enter) noexcept {
+                 Enter enter) noexcept {
         const auto meeting = [&](double from, double to, double seam) {
             return band_.meeting(side.spot_at(from), side.spot_at(to),
                                  rounding + std::max(widest_seam_, seam));
@@ -158,10 +166,10 @@ private:
         };
         outline.for_each_part(side, measure, [&](double from, double to) {
             const std::optional<double> along = meeting(from, to, 0);
+            if (along)
+                note_wall(outline.corners(), side, side.spot_at(from), side.spot_at(to),
+                          {*along, *along, node, side.index});
             is_met |= along.has_value();
-            if (along && (!wall_ || *along > wall_->along) &&
-                dot(inward_from(outline.corners(), side), band_.heading()) < 0)
-                wall_ = {*along, node, side.index};
         });
         // A remnant is no wall: it is where a seam along the ray begins.
         if (is_met || nearest_end > outline.tolerance() || !meeting(0, 1, 0)) return;
@@ -169,11 +177,40 @@ private:
         outline.for_each_passage(side, try_passage);
     }
 
-    /// The point of the current polygon's outline where the ray leaves it.
-    Vec3 leaving_at(double along) const noexcept {
+    void note_wall(Corners corners, const Edge& edge, Spot from, Spot to, Wall wall) noexcept {
+        const double blur = rounding_among(corners) + widest_seam_;
+        if (dot(inward_from(corners, edge), band_.heading()) >= 0) {
+            if (!is_sliver(corners)) return;
+            // Either side may be its outside, and a ray along it leaves by its end.
+            for (const Spot end : {from, to}) {
+                if (std::abs(band_.across(end)) <= blur)
+                    wall.along = std::clamp(band_.along(end), wall.along, band_.length());
+            }
+            wall.rank = wall.along - 2 * blur;
+            wall.is_outward = false;
+        }
+        if (band_.across(from) * band_.across(to) > 0) wall.rank -= blur;
+        if (!wall_ || std::pair(wall.is_outward, wall.rank) > std::pair(wall_->is_outward, wall_->rank))
+            wall_ = wall;
+    }
+
+    /// The ray's point, at the height of the edge.
+    Vec3 leaving_at(double along, const Edge& edge) const noexcept {
         const Spot spot = band_.spot_at(along);
-        const OutlinePoint rim = nearest_on_outline(Outline<View>(view_, polygon_).corners(), spot);
-        return {static_cast<float>(spot.x), rim.edge.point_at(rim.share).y, static_cast<float>(spot.z)};
+        return {static_cast<float>(spot.x), edge.point_at(edge.nearest_to(spot).share).y,
+                static_cast<float>(spot.z)};
+    }
+
+    Vec3 leaving_for(Polygon next) const noexcept {
+        const Outline<View> outline(view_, polygon_);
+        std::pair<double, std::size_t> nearest{std::numeric_limits<double>::infinity(), 0};
+        for (const auto& link : view_.links(polygon_)) {
+            if (view_.target(link) != view_.ref(next)) continue;
+            const Edge edge = edge_of(outline.corners(), link.edge);
+            nearest =
+                std::min(nearest, {edge.nearest_to(band_.spot_at(covered_)).distance_squared, link.edge});
+        }
+        return leaving_at(covered_, edge_of(outline.corners(), nearest.second));
     }
 
     void record(const Vec3& to, std::optional<Polygon> next) noexcept {
@@ -185,11 +222,11 @@ private:
 
     void step(Polygon next, double along) noexcept {
         covered_ = std::max(covered_, along);
-        record(price_ != nullptr ? leaving_at(covered_) : position_, next);
+        record(price_ != nullptr ? leaving_for(next) : position_, next);
         previous_ = std::exchange(polygon_, next);
     }
 
-    /// With no wall, the nodes ran out, or the polygon has no area.
+    /// With no wall, the nodes ran out, or what lies beyond an opening does not lie against it.
     RayHit hit_at(double along) const noexcept {
         const Outline<View> outline(view_, polygon_);
         const Corners corners = outline.corners();
@@ -203,8 +240,9 @@ private:
             edge = badness(i) < badness(edge) ? i : edge;
         Spot inward = inward_from(corners, edge_of(corners, edge));
         if (dot(inward, inward) == 0) inward = Spot{0, 0} - band_.heading();
+        if (dot(inward, band_.heading()) > 0) inward = Spot{0, 0} - inward;
         const double length = std::sqrt(dot(inward, inward));
-        return {leaving_at(along),
+        return {leaving_at(along, edge_of(corners, edge)),
                 {static_cast<float>(inward.x / length), 0, static_cast<float>(inward.z / length)},
                 edge};
     }

@@ -4,9 +4,18 @@
 
 namespace vicinity::detail {
 
-/// 1 if `point` is to the left of the line from `from` through `through`, and -1 to its right. Exact.
-inline int side_of(const Vec3& from, const Vec3& through, const Vec3& point) noexcept {
-    return same_place(through, point) ? 0 : HalfPlane(from, through).compare_depth(point, 0);
+/// 1 if `point` is to the left of the line from `from` through `through`, and -1 to its right. Exact for
+/// floats.
+inline int side_of(const Vec3& from, Spot through, Spot point) noexcept {
+    const Spot line = through - spot_of(from);
+    const Spot offset = point - spot_of(from);
+    const double area = cross(line, offset);
+    if (std::abs(area) > 0x1p-49 * (std::abs(line.x * offset.z) + std::abs(line.z * offset.x)))
+        return area > 0 ? 1 : -1;
+    const Vec3 a{static_cast<float>(through.x), 0, static_cast<float>(through.z)};
+    const Vec3 b{static_cast<float>(point.x), 0, static_cast<float>(point.z)};
+    if (through == point || spot_of(a) != through || spot_of(b) != point) return 0;
+    return HalfPlane(from, a).compare_depth(b, 0);
 }
 
 /// Pulls a line taut through a corridor. From each turn it looks ahead through a wedge that every gate
@@ -49,6 +58,7 @@ public:
 
 private:
     using Gate = typename Corridor<View, Ref>::Gate;
+    using Place = typename Corridor<View, Ref>::Place;
     using Kind = typename Corridor<View, Ref>::Kind;
 
     /// Detour takes points that are nearer than this for one.
@@ -58,72 +68,102 @@ private:
 
     struct Stop {
         Vec3 position;
-        typename Corridor<View, Ref>::Place place;  ///< past the gates that it lies in
+        Place place;  ///< past the gates that it lies in
         Role role;
-        /// Round a corner on the right, Detour names only every other polygon from this index on.
-        std::size_t named_from = std::numeric_limits<std::size_t>::max();
+        std::size_t alternates_from = std::numeric_limits<std::size_t>::max();
+        std::size_t named = 0;  ///< the index of the polygon that its point gets
     };
 
     static double distance_squared(const Vec3& point, const Edge& ends) noexcept {
         return ends.nearest_to(spot_of(point)).distance_squared;
     }
 
-    bool is_at(const Vec3& point, const Edge& ends) const noexcept {
+    double blur_squared(const Edge& ends) const noexcept {
         const double blur = rounding_among(std::array{ends.a, ends.b}) + corridor_.widest_seam();
-        return distance_squared(point, ends) <= blur * blur;
+        return blur * blur;
+    }
+
+    bool is_at(const Vec3& point, const Edge& ends) const noexcept {
+        return distance_squared(point, ends) <= blur_squared(ends);
+    }
+
+    /// If a gate leads back out through the last, or lies behind it by more than a seam explains: the end of
+    /// either at which to turn back.
+    VICINITY_APART std::optional<Vec3> turning_back(const Edge& passed, const Edge& ends) const noexcept {
+        const double squared = dot(passed.span(), passed.span());
+        const double blur = std::sqrt(blur_squared(passed) * squared);
+        const auto depth = [&](const Vec3& end) { return cross(Edge{passed.a, end}.span(), passed.span()); };
+        const auto [least, most] = std::minmax({depth(ends.a), depth(ends.b)});
+        if (least < -blur) return std::nullopt;
+        if (most > blur) return passed.nearest_to(ends.spot_at(0.5)).share <= 0.5 ? passed.a : passed.b;
+
+        const double from = passed.nearest_to(spot_of(ends.b)).share;
+        const double to = passed.nearest_to(spot_of(ends.a)).share;
+        if ((to - from) * squared <= blur) return std::nullopt;
+        const Edge common{from > 0 ? ends.b : passed.a, to < 1 ? ends.a : passed.b};
+        return common.nearest_to(spot_of(corridor_.end())).share <= 0.5 ? common.a : common.b;
     }
 
     bool is_wanted(const Gate& gate) const noexcept {
         return crossings_ == Crossings::all || (crossings_ == Crossings::areas && gate.changes_area);
     }
 
-    /// Gives the first gate that the stop does not lie in.
+    /// Gives the first gate that the stop does not lie in, and names the polygon that Detour would: the one
+    /// beyond those that it does; but round a corner on the right, only every other.
     Gate pass_gates_at(Stop& stop) noexcept {
-        for (bool was_wanted = false;;) {
+        for (stop.named = stop.place.index;;) {
             const Gate gate = corridor_.gate_of(stop.place);
-            if (gate.kind != Kind::opening || !is_at(stop.position, gate.ends)) {
-                if (was_wanted) stop.named_from = stop.place.index;
-                return gate;
-            }
+            if (gate.kind != Kind::opening || !is_at(stop.position, gate.ends)) return gate;
             stop.place = gate.beyond;
-            was_wanted = is_wanted(gate);
+            const std::size_t index = stop.place.index;
+            if (is_wanted(gate) || (index - std::min(index, stop.alternates_from)) % 2 == 0)
+                stop.named = index;
         }
     }
 
-    static Vec3 not_behind(const Edge& passed, const Vec3& point) noexcept {
-        if (same_place(point, passed.a) || same_place(point, passed.b)) return point;
-        if (side_of(passed.a, passed.b, point) > 0) return point;
-        return passed.point_at(passed.nearest_to(spot_of(point)).share);
+    static Spot not_behind(const Edge& passed, const Vec3& point) noexcept {
+        const Spot spot = spot_of(point);
+        if (same_place(point, passed.a) || same_place(point, passed.b)) return spot;
+        return side_of(passed.a, spot_of(passed.b), spot) > 0 ? spot
+                                                              : passed.spot_at(passed.nearest_to(spot).share);
     }
 
     /// `reached` gets the kind of a goal that is in plain sight.
     Stop next_stop(const Vec3& eye, Gate gate, Kind& reached) noexcept {
-        Edge seen = gate.ends;
-        Edge wedge = seen;
-        Stop left{seen.a, gate.beyond, Role::turn};
-        Stop right{seen.b, gate.beyond, Role::turn};
+        Stop left{gate.ends.a, gate.beyond, Role::turn};
+        Stop right{gate.ends.b, gate.beyond, Role::turn};
+        Spot leftmost = spot_of(left.position);
+        Spot rightmost = spot_of(right.position);
         while (gate.kind == Kind::opening) {
             const Edge passed = gate.ends;
-            if (side_of(eye, passed.a, passed.b) >= 0) {
+            if (side_of(eye, spot_of(passed.a), spot_of(passed.b)) >= 0) {
                 // Seen edge on, or from behind.
                 const bool is_left_nearer = passed.nearest_to(spot_of(eye)).share <= 0.5;
                 return {is_left_nearer ? passed.a : passed.b, gate.beyond, Role::perhaps_turn};
             }
-            gate = corridor_.gate_of(gate.beyond);
-            seen = {not_behind(passed, gate.ends.a), not_behind(passed, gate.ends.b)};
-            if (const int side = side_of(eye, wedge.a, seen.b); side >= 0)
+            const Place between = gate.beyond;
+            gate = corridor_.gate_of(between);
+            Spot its_left = not_behind(passed, gate.ends.a);
+            Spot its_right = not_behind(passed, gate.ends.b);
+            std::optional<Vec3> back;
+            if (its_left != spot_of(gate.ends.a) || its_right != spot_of(gate.ends.b) ||
+                dot(passed.span(), gate.ends.span()) < 0)
+                back = turning_back(passed, gate.ends);
+            if (back) its_left = its_right = not_behind(passed, *back);
+            if (const int side = side_of(eye, leftmost, its_right); side >= 0)
                 return {left.position, left.place, side > 0 ? Role::turn : Role::perhaps_turn};
-            if (const int side = side_of(eye, wedge.b, seen.a); side <= 0) {
-                if (same_place(right.position, gate.ends.b)) right.named_from = gate.beyond.index;
+            if (const int side = side_of(eye, rightmost, its_left); side <= 0) {
+                if (same_place(right.position, gate.ends.b)) right.alternates_from = gate.beyond.index;
                 right.role = side < 0 ? Role::turn : Role::perhaps_turn;
                 return right;
             }
-            if (!same_place(seen.a, passed.a) && side_of(eye, wedge.a, seen.a) <= 0) {
-                wedge.a = seen.a;
+            if (back) return {*back, between, Role::perhaps_turn};
+            if (its_left != spot_of(passed.a) && side_of(eye, leftmost, its_left) <= 0) {
+                leftmost = its_left;
                 left = {gate.ends.a, gate.beyond, Role::turn};
             }
-            if (!same_place(seen.b, passed.b) && side_of(eye, wedge.b, seen.b) >= 0) {
-                wedge.b = seen.b;
+            if (its_right != spot_of(passed.b) && side_of(eye, rightmost, its_right) >= 0) {
+                rightmost = its_right;
                 right = {gate.ends.b, gate.beyond, Role::turn};
             }
         }
@@ -132,14 +172,13 @@ private:
     }
 
     bool bends(const Vec3& at, const Vec3& next) const noexcept {
-        return side_of(written_.position, at, next) != 0 ||
+        return side_of(written_.position, spot_of(at), spot_of(next)) != 0 ||
                dot(Edge{written_.position, at}.span(), Edge{at, next}.span()) < 0;
     }
 
     void add_turn(const Stop& stop, std::size_t arrival) noexcept {
         add_crossings(stop.position, arrival - 1);
-        const std::size_t index = stop.place.index;
-        add(stop.position, PathPoint::Kind::inner, index - (index - std::min(index, stop.named_from)) % 2);
+        add(stop.position, PathPoint::Kind::inner, stop.named);
         written_ = stop;
     }
 
@@ -165,7 +204,6 @@ private:
         for (auto place = written_.place; place.index < index && result_.status == Status::ok;) {
             const Gate gate = corridor_.gate_of(place);
             place = gate.beyond;
-            if (!is_wanted(gate)) continue;
             // By way of the leg, in case it runs along the gate.
             const double across = cross(leg.span(), gate.ends.span());
             const Spot guess =
@@ -175,7 +213,7 @@ private:
             const Spot on_gate = gate.ends.spot_at(gate.ends.nearest_to(guess).share);
             done = leg.nearest_to(on_gate, done, 1).share;
             const Vec3 point = gate.ends.point_at(gate.ends.nearest_to(leg.spot_at(done)).share);
-            if (is_at(point, {to, to})) continue;
+            if (!is_wanted(gate) || is_at(point, {to, to})) continue;
             const bool is_there = is_at(point, {last_, last_}) || is_last_point(point);
             if (has_any || !is_there) add(is_there ? last_ : point, PathPoint::Kind::inner, place.index);
             has_any |= !is_there;

@@ -108,8 +108,7 @@ private:
         for (const Node* node : reached) {
             touched.insert(node->ref);
             // An end on a polygon's rim is not in it, and may then be found on another floor.
-            for (std::size_t edge = 0; edge < node->corners.size(); ++edge)
-                is_lost |= oracle::distance(to, *node, {static_cast<std::uint8_t>(edge)}) <= wrong.slack / 2;
+            is_lost |= is_on_rim(to, *node, wrong.slack / 2);
             const std::vector<oracle::Passage> open = ground.open_passages(*node, question);
             for (const oracle::Passage& passage : open) {
                 touched.insert(passage.target);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "vicinity/check/walk_target.hpp"
+#include "vicinity/generate/question_parts.hpp"
 #include "vicinity/model/shapes.hpp"
 #include "vicinity/queries/ray/oracle.hpp"
 #include "vicinity/queries/ray/parts.hpp"
@@ -25,6 +26,14 @@ constexpr Cause hit_on_edge{
 constexpr Cause hit_in_seam{"hit-in-seam",
                             "A ray that ends in a seam, or runs along it, hits open ground there.",
                             cured_by_replacing};
+constexpr Cause edge_in_line{
+    "edge-in-line",
+    "Of two edges in one line, a ray leaves by the wrong one: it hits open ground, or passes a wall.",
+    cured_by_replacing};
+constexpr Cause dented_polygon{
+    "dented-polygon",
+    "Rounding turns a short edge so that its line cuts its polygon, and rays stop at that line.",
+    cured_by_replacing};
 constexpr Cause rounded_junction{
     "rounded-junction",
     "8 bits misplace the end of an opening, so a ray near it goes to the wrong neighbour or to none.",
@@ -45,6 +54,10 @@ private:
     oracle::Ruling rule(Terrain& terrain, Openings openings, const Question& question,
                         const model::WalkAnswer& answer, const oracle::Strictness& strictness) override {
         return rule_on_ray(terrain.ground(openings), question, costs_of(question), answer, strictness);
+    }
+
+    bool is_past_contract(const WalkComparison& answers) const override {
+        return has_misfit(links_.claimed, answers.polygons(), Misfit::elsewhere_or_folded_back);
     }
 
     const Cause* stock_cause(const Wrong& wrong) override {
@@ -74,7 +87,7 @@ private:
         const double t = std::min<double>(*answer.value, 1);
         const Spot stop{std::lerp(from.x, to.x, t), std::lerp(from.z, to.z, t)};
         const Node* last = ground.graph().find(question.start);
-        if (is_mirrored(*last)) return &mirrored_polygon;
+        if (const Cause* cause = cause_in_shape(*last, wrong.slack)) return cause;
         if (last->off_mesh) return &no_verdict;
         if (answer.polygons.empty())
             return t == 0 && is_on_rim(from, *last, wrong.slack) ? &hit_on_edge : nullptr;
@@ -93,8 +106,11 @@ private:
                     on_the_way = &wrong_floor;
             }
             if (is_near_junction(*last, open, wrong.slack, is_by_ray)) on_the_way = &rounded_junction;
+            const auto crossing =
+                oracle::Course(from, to).meeting(oracle::ends_of(*last, taken->edge), wrong.slack);
+            if (!crossing && is_in_line_with_another(*last, taken->edge, wrong.slack)) return &edge_in_line;
             last = ground.graph().find(taken->target);
-            if (is_mirrored(*last)) return &mirrored_polygon;
+            if (const Cause* cause = cause_in_shape(*last, wrong.slack)) return cause;
         }
         if (oracle::distance(stop, *last) > 2 * wrong.slack) return nullptr;
 
@@ -105,7 +121,8 @@ private:
         const bool is_lost = answer.normal == model::Point{};
         for (const oracle::Passage& passage : open) {
             if (!is_lost || oracle::distance(stop, *last, passage) > wrong.slack) continue;
-            if (is_mirrored(*ground.graph().find(passage.target))) return &mirrored_polygon;
+            if (const Cause* cause = cause_in_shape(*ground.graph().find(passage.target), wrong.slack))
+                return cause;
             if (oracle::distance(to, *last, passage) <= wrong.slack)
                 return passage.seam.empty() ? &hit_on_edge : &hit_in_seam;
         }
@@ -117,14 +134,41 @@ private:
                                     (is_lost || is_by_stop(corner, wrong.slack));
                          }))
             return &hit_at_vertex;
+        for (std::size_t i = 0; t < 1 && i < last->corners.size(); ++i) {
+            const auto edge = static_cast<std::uint8_t>(i);
+            if (oracle::distance(stop, *last, {edge}) <= wrong.slack &&
+                is_in_line_with_another(*last, edge, wrong.slack))
+                return &edge_in_line;
+        }
         return on_the_way;
     }
 
-    static bool is_on_rim(Spot spot, const Node& node, double slack) {
-        for (std::size_t edge = 0; edge < node.corners.size(); ++edge) {
-            if (oracle::distance(spot, node, {static_cast<std::uint8_t>(edge)}) <= slack) return true;
+    /// Stock takes a polygon for all that lies to the right of its edges' lines.
+    static const Cause* cause_in_shape(const Node& node, double slack) {
+        if (is_mirrored(node)) return &mirrored_polygon;
+        for (std::size_t i = 0; i < node.corners.size(); ++i) {
+            const auto edge = static_cast<std::uint8_t>(i);
+            const Spot inward = oracle::inward_normal(node, edge).value_or(Spot{});
+            const Spot start = oracle::spot_on(node, edge, 0);
+            for (const model::Point& corner : node.corners) {
+                if (inward.x * (corner.x - start.x) + inward.z * (corner.z - start.z) < -slack / 2)
+                    return &dented_polygon;
+            }
         }
-        return oracle::distance(spot, node) > 0;
+        return nullptr;
+    }
+
+    static bool is_in_line_with_another(const Node& node, std::uint8_t edge, double slack) {
+        const auto lies_along = [&](const oracle::Ends& ends, const oracle::Ends& line) {
+            const oracle::Course course(line[0], line[1]);
+            return std::max(std::abs(course.aside(ends[0])), std::abs(course.aside(ends[1]))) <= slack;
+        };
+        const oracle::Ends own = oracle::ends_of(node, edge);
+        for (std::size_t i = 0; i < node.corners.size(); ++i) {
+            const oracle::Ends other = oracle::ends_of(node, static_cast<std::uint8_t>(i));
+            if (i != edge && (lies_along(other, own) || lies_along(own, other))) return true;
+        }
+        return false;
     }
 
     /// Whether `is_by(spot, length)` holds where an opening ends within its edge.
@@ -164,29 +208,29 @@ namespace vicinity::check {
 
 const Target& ray_target() {
     using namespace ray;
-    static const WalkQuery<RayJudge> query({.words = {.arguments = {.centre = true,
-                                                                    .end = true,
-                                                                    .filter = true,
-                                                                    .max_results = true,
-                                                                    .max_nodes = true,
-                                                                    .options = options},
-                                                      .value = "t",
-                                                      .has_polygons = true,
-                                                      .has_normal = true,
-                                                      .has_edge_and_cost = true},
-                                            .generate = generate_question,
-                                            .probes = choose_probes,
-                                            .make_walker = make_walker,
-                                            .describe =
-                                                [](const Question& question) {
-                                                    return fmt::format("rays of about {:.3g}",
-                                                                       question.radius * reach);
-                                                },
-                                            .causes = {&hit_at_vertex, &hit_on_edge, &hit_in_seam,
-                                                       &rounded_junction, &wrong_floor, &ray_cut_short},
-                                            .fixed_cases = fixed_cases,
-                                            .reach = reach,
-                                            .with_areas = true});
+    static const WalkQuery<RayJudge> query(
+        {.words = {.arguments = {.centre = true,
+                                 .end = true,
+                                 .filter = true,
+                                 .max_results = true,
+                                 .max_nodes = true,
+                                 .options = options},
+                   .value = "t",
+                   .has_polygons = true,
+                   .has_normal = true,
+                   .has_edge_and_cost = true},
+         .generate = generate_question,
+         .probes = choose_probes,
+         .make_walker = make_walker,
+         .describe =
+             [](const Question& question) {
+                 return fmt::format("rays of about {:.3g}", question.radius * reach);
+             },
+         .causes = {&hit_at_vertex, &hit_on_edge, &hit_in_seam, &edge_in_line, &dented_polygon,
+                    &rounded_junction, &wrong_floor, &ray_cut_short},
+         .fixed_cases = fixed_cases,
+         .reach = reach,
+         .reshape = generate::fit_for_lines});
     static const WalkTarget target(query);
     return target;
 }

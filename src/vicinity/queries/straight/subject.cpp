@@ -71,9 +71,9 @@ struct Live {
     WalkAnswer read() {
         WalkAnswer answer = answer_with(status);
         answer.partial = dtStatusDetail(status, DT_PARTIAL_RESULT);
-        const std::vector<float> floats = points.take(3 * count);
-        const std::vector<unsigned char> kinds = flags.take(count);
-        const std::vector<dtPolyRef> polygons = refs.take(count);
+        const std::vector<float> floats = points.take(3 * count, 3);
+        const std::vector<unsigned char> kinds = flags.take(count, 1);
+        const std::vector<dtPolyRef> polygons = refs.take(count, 1);
         for (std::size_t i = 0; i < polygons.size() && !answer.invalid_param; ++i)
             answer.points.push_back({to_model(&floats[3 * i]), kinds[i], polygons[i]});
         return answer;

@@ -4,8 +4,10 @@
 #include <cmath>
 
 #include "vicinity/check/walk_target.hpp"
+#include "vicinity/generate/question_parts.hpp"
 #include "vicinity/model/shapes.hpp"
 #include "vicinity/queries/straight/oracle.hpp"
+#include "vicinity/queries/straight/oracle_gates.hpp"
 #include "vicinity/queries/straight/parts.hpp"
 
 namespace vicinity::straight {
@@ -29,9 +31,18 @@ constexpr Cause rounded_corner{"rounded-corner",
 constexpr Cause partial_shortcut{
     "partial-shortcut", "A path that stops at a stale ref goes straight to its last point, through any wall.",
     cured_by_replacing};
-constexpr Cause lost_connection{"lost-connection",
-                                "A path that starts at an off-mesh connection loses its point, and its flag.",
-                                cured_by_replacing};
+constexpr Cause lost_connection{
+    "lost-connection", "A path that is at an off-mesh connection already loses its point, and its flag.",
+    cured_by_replacing};
+
+constexpr Cause stray_crossing{
+    "stray-crossing", "Where a path runs along an opening, its crossing is put anywhere on that line.",
+    cured_by_replacing};
+
+constexpr Cause buffer_overrun{"buffer-overrun",
+                               "If crossings fill the buffers of a path that stops at a stale ref, one more "
+                               "point is written past their ends.",
+                               cured_by_replacing};
 
 class StraightJudge final : public WalkJudge {
 public:
@@ -51,18 +62,121 @@ private:
                                      strictness);
     }
 
+    bool is_past_contract(const WalkComparison& answers) const override {
+        return has_misfit(links_.claimed, answers.question.corridor, Misfit::elsewhere);
+    }
+
     const Cause* stock_cause(const Wrong& wrong) override {
+        if (wrong.answer.points.size() > wrong.question.max_results)
+            return wrong.answer.partial && wrong.question.options[crossings] ? &buffer_overrun : nullptr;
         if (!rule_as_stock(wrong, Openings::stepped).complaint) return &rounded_corner;
-        for (const model::Ref ref : wrong.question.corridor) {
-            const Node* const node = wrong.terrain.walked().find(ref);
-            if (node != nullptr && is_mirrored(*node)) return &mirrored_polygon;
+        const oracle::Corridor corridor =
+            corridor_of(wrong.terrain.ground(Openings::stepped), wrong.question, oracle::Crossings::none);
+        if (std::ranges::any_of(corridor.nodes, [](const Node* node) { return is_mirrored(*node); }))
+            return &mirrored_polygon;
+
+        // The cause shows in the whole line, with no crossings.
+        Question plain = wrong.question;
+        plain.max_results = model::unlimited;
+        plain.options[crossings].reset();
+        const model::WalkAnswer line = asker_.walker->ask(plain, false);
+        if (!line.points.empty() &&
+            (ties_with_nearest(plain.centre, line.points.front(), corridor.gates.front(),
+                               *corridor.nodes.front()) ||
+             ties_with_nearest(plain.end, line.points.back(), corridor.gates.back(), *corridor.nodes.back())))
+            return &no_verdict;
+        if (!has_stocks_form(line, corridor, wrong.slack)) return nullptr;
+        const bool is_in_line = has_turn_in_line(line, corridor, wrong.slack);
+        if (!rule_as_stock({wrong.terrain, plain, line, wrong.ruling, wrong.slack}, Openings::stepped)
+                 .complaint)
+            return is_in_line && wrong.question.options[crossings] ? &stray_crossing : nullptr;
+
+        const auto are_at_one_place = [&](const oracle::Gate& before, const oracle::Gate& gate) {
+            return gate.is_point() && &gate != &corridor.gates.back() &&
+                   oracle::distance(gate.ends[0], before.ends) <= wrong.slack;
+        };
+        if (std::ranges::adjacent_find(corridor.gates, are_at_one_place) != corridor.gates.end())
+            return &lost_connection;
+        if (is_in_line) return &wrong_end;
+        return corridor.partial && line.partial ? &partial_shortcut : nullptr;
+    }
+
+    /// Stock compares distances in floats, which tie for points of a polygon that are well apart.
+    static bool ties_with_nearest(const model::Point& asked, const model::Waypoint& point,
+                                  const oracle::Gate& nearest, const Node& node) {
+        const Spot given = oracle::spot_of(point.position);
+        const double least = oracle::distance(oracle::spot_of(asked), nearest.ends[0]);
+        const double rounding = 2 * oracle::float_step_at(node) + 0x1p-21 * least;
+        return oracle::distance(given, nearest.ends[0]) > 2 * rounding &&
+               oracle::distance(given, node) <= rounding &&
+               oracle::distance(oracle::spot_of(asked), given) <= least + rounding;
+    }
+
+    /// Whatever goes wrong, stock's points are the ends of gates, and it has the first and the last.
+    static bool has_stocks_form(const model::WalkAnswer& line, const oracle::Corridor& corridor,
+                                double slack) {
+        const auto is_at = [slack](const model::Waypoint& point, const oracle::Gate& gate) {
+            return std::ranges::any_of(gate.ends, [&](Spot end) {
+                return oracle::distance(oracle::spot_of(point.position), end) <= slack;
+            });
+        };
+        const auto is_at_any = [&](const model::Waypoint& point) {
+            return std::ranges::any_of(corridor.gates,
+                                       [&](const oracle::Gate& gate) { return is_at(point, gate); });
+        };
+        return !line.points.empty() && is_at(line.points.front(), corridor.gates.front()) &&
+               is_at(line.points.back(), corridor.gates.back()) &&
+               std::ranges::all_of(line.points, is_at_any);
+    }
+
+    /// Whether a point is in line with an opening, other than by being its very end.
+    static bool has_turn_in_line(const model::WalkAnswer& line, const oracle::Corridor& corridor,
+                                 double slack) {
+        for (const model::Waypoint& point : line.points) {
+            const Spot spot = oracle::spot_of(point.position);
+            for (const oracle::Gate& gate : corridor.gates) {
+                const bool is_its_end = std::ranges::any_of(
+                    gate.points, [&](const model::Point& end) { return end == point.position; });
+                if (gate.node != nullptr && !is_its_end &&
+                    std::abs(oracle::Course(gate.ends[0], gate.ends[1]).aside(spot)) <= slack)
+                    return true;
+            }
         }
-        return nullptr;
+        return false;
     }
 };
 
+model::WorldCase going(const std::vector<model::Tile>& tiles, std::uint32_t start, model::Point from,
+                       model::Point to, const decltype(Question::options)& chosen = {},
+                       std::uint32_t room = model::unlimited) {
+    return asking(world_of(tiles, 8, start, {}, 0),
+                  {.centre = from, .max_results = room, .end = to, .options = chosen});
+}
+
 std::vector<model::Body> fixed_cases() {
-    return {};
+    using Value = model::Option::Value;
+    const model::Tile square = grid(1, 1, {}, 8);
+    model::Tile two_strips = east_strip(0, 2);
+    two_strips.polygons.push_back(east_strip(3, 8).polygons[0]);
+    model::Tile hairpin = grid(2, 2, {}, 4);
+    hairpin.polygons[0].edges[high_x] = hairpin.polygons[1].edges[low_x] = {};
+    model::Tile long_hairpin = grid(2, 3, {}, 2);
+    for (const int row : {0, 2})
+        long_hairpin.polygons[row].edges[high_x] = long_hairpin.polygons[row + 1].edges[low_x] = {};
+    model::Tile bridged = grid(2, 1, {}, 4);
+    bridged.polygons[0].edges[high_x] = bridged.polygons[1].edges[low_x] = {};
+    bridged.connections = {{{2, 0, 2}, {6, 0, 2}, 0.5F}};
+    model::Tile mirrored = hairpin;
+    for (model::Polygon& polygon : mirrored.polygons) {
+        std::reverse(polygon.corners.begin() + 1, polygon.corners.end());
+        std::ranges::reverse(polygon.edges);
+    }
+    return {going({two_strips, square}, 0, {10, 0, 1}, {14, 0, 4}),
+            going({square, east_strip(0, 3.027F)}, 0, {7, 0, 7}, {15, 0, 3}),
+            going({long_hairpin}, 0, {0.5F, 0, 0.5F}, {3, 0, 1}, {std::nullopt, std::nullopt, Value{4}}),
+            going({grid(4, 1)}, 0, {0.5F, 0, 0.5F}, {3.5F, 0, 0.5F}, {Value{1}, std::nullopt, Value{2}}, 2),
+            going({bridged}, 0, {2.0005F, 0, 2}, {7, 0, 3}),
+            going({mirrored}, 0, {3, 0, 1}, {5, 0, 1})};
 }
 
 }  // namespace
@@ -88,10 +202,11 @@ const Target& straight_target() {
              [](const Question& question) {
                  return fmt::format("straight paths of about {:.3g}", question.radius * reach);
              },
-         .causes = {&wrong_end, &rounded_corner, &partial_shortcut, &lost_connection, &mirrored_polygon},
+         .causes = {&wrong_end, &rounded_corner, &partial_shortcut, &lost_connection, &stray_crossing,
+                    &buffer_overrun, &mirrored_polygon},
          .fixed_cases = fixed_cases,
          .reach = reach,
-         .with_areas = true,
+         .reshape = generate::fit_for_lines,
          .complete = find_corridor});
     static const WalkTarget target(query);
     return target;
