@@ -26,7 +26,8 @@ TEST_F(Verify, FindsEveryKnownCauseInStockAndSavesThoseNotAccepted) {
             (accepted += cause->name) += ',';
     }
     const Json report = json(1, briefly + Words{"--accept", accepted});
-    EXPECT_EQ(report.at("has").size(), check::known_causes().size());
+    // It is newer than Debian's Detour.
+    EXPECT_EQ(report.at("mended").get<Words>(), Words{"ray-cut-short"});
     EXPECT_EQ(causes_in(report), (std::set<std::string>{"unchecked-sibling", "lost-step"}));
     EXPECT_EQ(causes_in(json(1, {"replay", "vicinity-findings"})), causes_in(report));
     EXPECT_EQ(report.at("notes"), Json::array());
@@ -41,8 +42,11 @@ TEST_F(Verify, TellsWhatAForkHasChanged) {
     };
     EXPECT_EQ(report_on("tiny-pool-128").at("capacities").at("search-nodes").at("measured"), 128);
     EXPECT_EQ(report_on("links-per-edge-16").at("capacities").at("links-per-edge").at("measured"), 16);
-    EXPECT_EQ(report_on("corner-links-mended").at("mended").get<Words>(), Words{"false-link"});
-    EXPECT_EQ(report_on("overlap-margin-0.01").at("mended").get<Words>(), Words{"missed-overlap"});
+    EXPECT_EQ(report_on("corner-links-mended").at("mended").get<Words>(),
+              (Words{"false-link", "ray-cut-short"}));
+    EXPECT_EQ(report_on("overlap-margin-0.01").at("mended").get<Words>(),
+              (Words{"missed-overlap", "ray-cut-short"}));
+    EXPECT_EQ(report_on("ray-stops-when-full").at("mended"), Json::array());
     EXPECT_TRUE(contains(report_on("hash-lowbias32").at("notes").dump(), "hash is not stock's"));
 }
 #endif

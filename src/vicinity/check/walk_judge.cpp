@@ -208,6 +208,9 @@ Judgement WalkJudge::judge(const Question& asked, bool every_way) {
     } catch (const subjects::SubjectCrash& crashed) {
         judged.failure = failure_of(crashed);
         answers->ruling = rule_fairly(terrains.front(), question, answers->actual = {});
+        const Cause* const known =
+            crashed.hung() && world_.traits().stock_queries() ? stock_cause_of_hang(*answers) : nullptr;
+        if (known != nullptr) judged.failure->cause = known;
     }
     judged.answers = std::move(answers);
     return judged;
@@ -232,8 +235,6 @@ const Cause& WalkJudge::explain(std::list<Terrain>& terrains, const WalkComparis
         return cause_of_links(*own, ruling.involved);
     }
 
-    if (is_past_contract(answers) && !oracle::malformed(answers.actual)) return no_verdict;
-
     // Stock refuses just what the contract refuses, but for points on a rim.
     const model::Node* const start = terrains.back().walked().find(question.start);
     const double largest = largest_number_in(question);
@@ -241,7 +242,9 @@ const Cause& WalkJudge::explain(std::list<Terrain>& terrains, const WalkComparis
     if (world_.traits().stock_links &&
         may_walk_doubtful_twin(links_, answers.ruling.involved, !question.corridor.empty()))
         return no_verdict;
-    if (!world_.traits().stock_queries()) return unexplained;
+    const Cause& otherwise =
+        is_past_contract(answers) && !oracle::malformed(answers.actual) ? no_verdict : unexplained;
+    if (!world_.traits().stock_queries()) return otherwise;
     if (largest > 1e18 && !answers.actual.invalid_param) return overflow;
 
     Terrain& stocks = terrains.back();
@@ -253,7 +256,7 @@ const Cause& WalkJudge::explain(std::list<Terrain>& terrains, const WalkComparis
     const double slack =
         std::max({stocks.ground().tolerance(*start), strictness_.noticeable, 4 * rounding}) + 2 * rounding;
     const Cause* const cause = stock_cause({stocks, question, answers.actual, ruling, slack});
-    return cause != nullptr ? *cause : unexplained;
+    return cause != nullptr ? *cause : otherwise;
 }
 
 const Cause& WalkJudge::cause_of_links(const Terrain& terrain,

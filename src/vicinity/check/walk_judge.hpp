@@ -14,7 +14,8 @@ inline constexpr Cause overflow{
     cured_by_replacing};
 
 inline constexpr Cause mirrored_polygon{
-    "mirrored-polygon", "A polygon that is wound against Detour's way turns paths and rays inside out.",
+    "mirrored-polygon",
+    "A polygon that is wound against Detour's way, or has no area, turns paths and rays inside out.",
     cured_by_replacing};
 
 /// Whether it is wound against Detour's way, or has no area to tell by.
@@ -97,6 +98,9 @@ protected:
 
     /// Whether the contract is silent on these polygons. A complaint is then counted as an abstention.
     virtual bool is_past_contract(const WalkComparison& /*answers*/) const { return false; }
+
+    /// Null if stock would not loop for ever on these polygons.
+    virtual const Cause* stock_cause_of_hang(const WalkComparison& /*answers*/) const { return nullptr; }
 
     /// Of a wrong answer, if links are read in one of stock's ways.
     oracle::Ruling rule_as_stock(const Wrong& wrong, oracle::Openings openings) {

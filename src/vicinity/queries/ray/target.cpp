@@ -46,9 +46,17 @@ constexpr Cause ray_cut_short{
     "Since upstream's 0096f0da, a ray stops where its path array is full, and so at once if it has none.",
     cured_by_replacing};
 
+constexpr Cause endless_ray{
+    "endless-ray",
+    "Between polygons with edges in one line, or with no area, a ray goes to and fro for ever.",
+    cured_by_replacing};
+
 class RayJudge final : public WalkJudge {
 public:
-    using WalkJudge::WalkJudge;
+    RayJudge(WalkAsker& asker, const subjects::World& world, const JudgedLinks& links, float noticeable)
+        : WalkJudge(asker, world, links, noticeable) {
+        if (world.traits().stock_queries()) subjects::expect_hangs();
+    }
 
 private:
     oracle::Ruling rule(Terrain& terrain, Openings openings, const Question& question,
@@ -58,6 +66,21 @@ private:
 
     bool is_past_contract(const WalkComparison& answers) const override {
         return has_misfit(links_.claimed, answers.polygons(), Misfit::elsewhere_or_folded_back);
+    }
+
+    const Cause* stock_cause_of_hang(const WalkComparison& answers) const override {
+        const auto is_confusing = [this](model::Ref ref) {
+            const Node& node = *links_.claimed.find(ref);
+            for (std::size_t edge = 0; edge < node.corners.size(); ++edge) {
+                if (is_in_line_with_another(node, static_cast<std::uint8_t>(edge),
+                                            4 * oracle::float_step_at(node)))
+                    return true;
+            }
+            return is_mirrored(node);
+        };
+        return is_past_contract(answers) || std::ranges::any_of(answers.ruling.involved, is_confusing)
+                   ? &endless_ray
+                   : nullptr;
     }
 
     const Cause* stock_cause(const Wrong& wrong) override {
@@ -88,9 +111,10 @@ private:
         const Spot stop{std::lerp(from.x, to.x, t), std::lerp(from.z, to.z, t)};
         const Node* last = ground.graph().find(question.start);
         if (const Cause* cause = cause_in_shape(*last, wrong.slack)) return cause;
-        if (last->off_mesh) return &no_verdict;
         if (answer.polygons.empty())
-            return t == 0 && is_on_rim(from, *last, wrong.slack) ? &hit_on_edge : nullptr;
+            return t == 0 && (is_on_rim(from, *last, wrong.slack) || oracle::distance(from, *last) > 0)
+                       ? &hit_on_edge
+                       : nullptr;
         if (answer.polygons[0] != question.start) return nullptr;
 
         const Cause* on_the_way = nullptr;
@@ -145,15 +169,17 @@ private:
 
     /// Stock takes a polygon for all that lies to the right of its edges' lines.
     static const Cause* cause_in_shape(const Node& node, double slack) {
-        if (is_mirrored(node)) return &mirrored_polygon;
+        if (node.off_mesh || is_mirrored(node)) return &mirrored_polygon;
         for (std::size_t i = 0; i < node.corners.size(); ++i) {
             const auto edge = static_cast<std::uint8_t>(i);
             const Spot inward = oracle::inward_normal(node, edge).value_or(Spot{});
             const Spot start = oracle::spot_on(node, edge, 0);
-            for (const model::Point& corner : node.corners) {
-                if (inward.x * (corner.x - start.x) + inward.z * (corner.z - start.z) < -slack / 2)
-                    return &dented_polygon;
-            }
+            const auto depth = [&](const model::Point& at) {
+                return inward.x * (at.x - start.x) + inward.z * (at.z - start.z);
+            };
+            const auto [least, most] = std::ranges::minmax(node.corners, {}, depth);
+            if (depth(least) < -slack / 2) return &dented_polygon;
+            if (depth(most) > 0 && depth(most) <= 4 * oracle::float_step_at(node)) return &mirrored_polygon;
         }
         return nullptr;
     }
@@ -192,10 +218,40 @@ std::vector<model::Body> fixed_cases() {
     const model::Tile square = grid(1, 1, {}, 8);
     model::Tile two_strips = east_strip(0, 3);
     two_strips.polygons.push_back(east_strip(3, 8).polygons[0]);
+    two_strips.polygons[0].edges[high_z] = inner(1);
+    two_strips.polygons[1].edges[low_z] = inner(0);
     model::Tile ledge = east_strip(0, 8, 1);
     ledge.polygons[0].corners[2].x = ledge.polygons[0].corners[3].x = 10;
-    return {casting({square, two_strips}, {4, 0, 3.005F}, {12, 0, 3.005F}),
-            casting({square, two_strips}, {4, 0, 2.995F}, {12, 0, 2.995F}),
+    const model::Tile dented{.polygons = {{{{4100, 0, 4096},
+                                            {4096, 0, 4096},
+                                            {4096, 0, 4104},
+                                            {4099.992F, 0, 4096.0156F},
+                                            {4099.9976F, 0, 4096.0054F}},
+                                           {{}, {}, {}, {}, {}}}}};
+    // Half of one side is a wall, and half is open.
+    model::Tile halved = grid(2, 1, {}, 4);
+    halved.polygons[0].corners.insert(halved.polygons[0].corners.begin() + 3, {4, 0, 2});
+    halved.polygons[0].edges.insert(halved.polygons[0].edges.begin() + 2, model::Edge{});
+    halved.polygons[1].corners[1].z = halved.polygons[1].corners[2].z = 2;
+    const model::Tile slanted{
+        .polygons = {
+            {{{9.6F, 0, 9.6F}, {9.6F, 0, 4.8F}, {0, 0, 4.8F}, {7.2F, 0, 8.4F}}, {{}, {}, inner(1), inner(1)}},
+            {{{0, 0, 4.8F}, {0, 0, 9.6F}, {9.6F, 0, 9.6F}, {7.2F, 0, 8.4F}}, {{}, {}, inner(0), inner(0)}}}};
+    const model::Point a{0, 0, 0};
+    const model::Point b{0, 0, 5.4F};
+    const model::Point c{6.6F, 0, 5.4F};
+    const model::Point d{6.6F, 0, 0};
+    const model::Point hub{3.3F, 0, 2.7F};
+    const model::Tile fan{.polygons = {{{a, b, hub}, {{}, inner(1), inner(3)}},
+                                       {{b, c, hub}, {{}, inner(2), inner(0)}},
+                                       {{c, d, hub}, {{}, inner(3), inner(1)}},
+                                       {{d, a, hub}, {{}, inner(0), inner(2)}}}};
+    return {casting({fan}, {0.7F, 0, 1}, {5.9F, 0, 4.4F}),
+            casting({fan}, {0.8085F, 0, 0.66150004F}, {3, 0, 0.5F}),
+            casting({dented}, {4098.599F, 0, 4098.802F}, {4098.599F, 0, 4098.802F}),
+            casting({halved}, {2, 0, 1}, {6, 0, 1}),
+            casting({slanted}, {7.5600004F, 0, 8.58F}, {-33.24001F, 0, -11.820013F}),
+            casting({square, two_strips}, {4, 0, 3.005F}, {12, 0, 3.005F}),
             casting({square, placed(grid(1, 1, {8.005F, 0, 0}, 8), 1, 0)}, {4, 0, 4}, {8.002F, 0, 4}),
             casting({square, east_strip(0, 8), ledge}, {4, 0, 4}, {12, 0, 4}),
             casting({grid(3, 1, {}, 2)}, {1, 0, 1}, {5, 0, 1}, 0)};
@@ -227,7 +283,7 @@ const Target& ray_target() {
                  return fmt::format("rays of about {:.3g}", question.radius * reach);
              },
          .causes = {&hit_at_vertex, &hit_on_edge, &hit_in_seam, &edge_in_line, &dented_polygon,
-                    &rounded_junction, &wrong_floor, &ray_cut_short},
+                    &rounded_junction, &wrong_floor, &ray_cut_short, &endless_ray},
          .fixed_cases = fixed_cases,
          .reach = reach,
          .reshape = generate::fit_for_lines});

@@ -97,8 +97,13 @@ private:
         };
         if (std::ranges::adjacent_find(corridor.gates, are_at_one_place) != corridor.gates.end())
             return &lost_connection;
-        if (is_in_line) return &wrong_end;
-        return corridor.partial && line.partial ? &partial_shortcut : nullptr;
+        if (!corridor.partial) return is_in_line ? &wrong_end : nullptr;
+
+        // Given the same polygons with no break after them, it finishes its funnel.
+        plain.corridor.resize(corridor.nodes.size());
+        const model::WalkAnswer finished = asker_.walker->ask(plain, false);
+        if (line.partial && finished.points.size() > line.points.size()) return &partial_shortcut;
+        return is_in_line ? &wrong_end : nullptr;
     }
 
     /// Stock compares distances in floats, which tie for points of a polygon that are well apart.
@@ -171,7 +176,14 @@ std::vector<model::Body> fixed_cases() {
         std::reverse(polygon.corners.begin() + 1, polygon.corners.end());
         std::ranges::reverse(polygon.edges);
     }
-    return {going({two_strips, square}, 0, {10, 0, 1}, {14, 0, 4}),
+    // The start, a wall and the opening are all but in one line.
+    const model::Point tip{533.3283F, 0, -0.025F};
+    const model::Point far{266.66165F, 0, 283.30832F};
+    const model::Point between{466.66162F, 0, 70.80833F};
+    const model::Tile sliver{.polygons = {{{far, {533.3283F, 0, 316.64166F}, tip}, {{}, {}, inner(1)}},
+                                          {{tip, between, far}, {{}, {}, inner(0)}}}};
+    return {going({sliver}, 1, between, {633.32825F, 0, -95.85833F}, {Value{1}, Value{0, {316, 0, 260}}}),
+            going({two_strips, square}, 0, {10, 0, 1}, {14, 0, 4}),
             going({square, east_strip(0, 3.027F)}, 0, {7, 0, 7}, {15, 0, 3}),
             going({long_hairpin}, 0, {0.5F, 0, 0.5F}, {3, 0, 1}, {std::nullopt, std::nullopt, Value{4}}),
             going({grid(4, 1)}, 0, {0.5F, 0, 0.5F}, {3.5F, 0, 0.5F}, {Value{1}, std::nullopt, Value{2}}, 2),
