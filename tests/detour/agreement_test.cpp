@@ -97,9 +97,6 @@ void compare_on(const char* name, bool as_rays, std::size_t count, Tally& tally)
         };
         ASSERT_EQ(is_wrong(mine), std::nullopt) << name;
         const bool wrong = is_wrong(theirs).has_value();
-        if (!wrong && std::getenv("SHOW"))
-            fmt::print("{} {}\n {}\n {}\n", name, question.options[0] ? int(question.options[0]->number) : -1,
-                       describe(theirs, check::WalkWords{}), describe(mine, check::WalkWords{}));
         ++(wrong ? tally.stock_wrong : tally.close_calls);
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <utility>
 
 #include "vicinity/core/detail/mesh_view.hpp"
 #include "vicinity/core/detail/plane.hpp"
@@ -35,6 +36,7 @@ public:
         Edge ends;  ///< from left to right
         Kind kind;
         bool changes_area;
+        bool is_on_border;
         Place beyond;  ///< at the end or a break, the place itself
     };
 
@@ -50,7 +52,17 @@ public:
     /// The farthest that two linked edges have lain apart so far.
     double widest_seam() const noexcept { return widest_seam_; }
 
-    Gate gate_of(const Place& place) noexcept {
+    /// Each turn looks at the gates after it again, so the last few are kept. This one is, until the next
+    /// call.
+    const Gate& gate_of(const Place& place) noexcept {
+        Gate& gate = kept_[place.index % kept_.size()];
+        if (std::exchange(indices_[place.index % kept_.size()], place.index + 1) != place.index + 1)
+            gate = work_out(place);
+        return gate;
+    }
+
+private:
+    Gate work_out(const Place& place) noexcept {
         std::array<Vec3, max_corners> room;
         const Corners corners = view_.outline(place.polygon, room);
         const bool is_last = place.index + 1 == refs_.size();
@@ -65,11 +77,11 @@ public:
             const auto* const back = first_link(view_, beyond.polygon, ref_at(place.index));
             if (back == nullptr) return last_gate(place, corners, Kind::broken);
             const Vec3 landing = view_.opening(beyond.polygon, *back).a;
-            return {{landing, landing}, Kind::onto_connection, false, beyond};
+            return {{landing, landing}, Kind::onto_connection, false, false, beyond};
         }
         if (view_.is_off_mesh(place.polygon)) {
             const Vec3 landing = view_.opening(place.polygon, *link).a;
-            return {{landing, landing}, Kind::off_connection, false, beyond};
+            return {{landing, landing}, Kind::off_connection, false, false, beyond};
         }
 
         Edge ends = link->side == Tile::no_side ? edge_of(corners, link->edge)
@@ -78,13 +90,13 @@ public:
         const double area = twice_area(corners);
         if ((area > 0) != place.is_mirrored && !is_sliver(corners)) beyond.is_mirrored = area > 0;
         if (beyond.is_mirrored) std::swap(ends.a, ends.b);
-        return {ends, Kind::opening, view_.area(place.polygon) != view_.area(beyond.polygon), beyond};
+        return {ends, Kind::opening, view_.area(place.polygon) != view_.area(beyond.polygon),
+                link->side != Tile::no_side, beyond};
     }
 
-private:
     Gate last_gate(const Place& place, Corners corners, Kind kind) const noexcept {
         const Vec3 end = nearest_of(corners, end_);
-        return {{end, end}, kind, false, place};
+        return {{end, end}, kind, false, false, place};
     }
 
     /// A link through a corner opens nothing, but findPath takes it; then only its limits are left to go by.
@@ -114,6 +126,8 @@ private:
     std::span<const Ref> refs_;
     Vec3 end_;
     double widest_seam_ = 0;
+    std::array<Gate, 16> kept_;
+    std::array<std::size_t, 16> indices_{};  ///< from 1
 };
 
 }  // namespace vicinity::detail

@@ -62,6 +62,8 @@ concept MeshView = requires(const View& view, typename View::Ref ref, typename V
     { view.outline(polygon, room) } -> std::same_as<std::span<const Vec3>>;
     { view.has_target(link) } -> std::same_as<bool>;
     { view.beyond(link) } -> std::same_as<typename View::Polygon>;
+    // Whether a link across a border opens no more than its limits say, to within their rounding.
+    { view.opens_only_its_limits(link) } -> std::same_as<bool>;
     // What a link across a border really opens, to the polygon beyond it.
     view.for_each_stretch(polygon, link, polygon, [](const Stretch&) {});
     // Until the visit gives true. A polygon may have none.

@@ -40,6 +40,10 @@ public:
     template <class WithScratch>
     Ray run(WithScratch with_scratch) noexcept {
         for (double entered = -1;;) {
+            const Progress progress = cross_cleanly(entered);
+            if (progress == Progress::stepped) continue;
+            if (progress != Progress::unsure) return finish(progress == Progress::arrived);
+
             std::size_t ways = 0;
             std::pair<Polygon, double> way;
             const auto count = [&](Polygon target, double along) {
@@ -65,6 +69,54 @@ private:
         std::size_t edge;
         bool is_outward = true;
     };
+
+    enum class Progress : std::uint8_t { unsure, stepped, arrived, hit };
+
+    /// Most rays cross most polygons well clear of every corner, seam and junction, and need no more than
+    /// this.
+    Progress cross_cleanly(double& entered) noexcept {
+        std::array<Vec3, max_corners> room{};
+        const Corners corners = view_.outline(polygon_, room);
+        const double margin = rounding_among(corners) + std::max<double>(widest_seam_, border_slack);
+        const auto cut = band_.clean_cut(corners, margin);
+        if (!cut || view_.is_off_mesh(polygon_)) return Progress::unsure;
+        const auto [in, out] = *cut;
+        const auto is_near = [&](std::size_t index, Spot spot) {
+            const Edge edge = edge_of(corners, index);
+            const double area = cross(edge.span(), spot - spot_of(edge.a));
+            return area * area <= margin * margin * dot(edge.span(), edge.span());
+        };
+        if (in.along >= band_.length() || out.along <= entered || is_near(out.edge, spot_of(to_)))
+            return Progress::unsure;
+        if (out.along > band_.length()) return Progress::arrived;
+        if (!previous_ && (is_near(in.edge, band_.spot_at(0)) || is_near(out.edge, band_.spot_at(0))))
+            return Progress::unsure;
+
+        const typename View::Link* way = nullptr;
+        for (const auto& link : view_.links(polygon_)) {
+            const bool is_out = link.edge == out.edge;
+            if (!is_out && (link.edge != in.edge || !previous_ || leads_back(view_.target(link)))) continue;
+            if (link.side != Tile::no_side) {
+                // Its limits are good to a step, and a seam or a remnant may widen it.
+                const Opening limits = view_.opening(polygon_, link);
+                const Spot span = Edge{limits.a, limits.b}.span();
+                const double doubt = 1.5 + edge_steps * (margin + view_.tolerance()) * 2 /
+                                               std::abs(cross(span, band_.heading()));
+                const double at = (is_out ? out : in).share * edge_steps;
+                const bool is_beside = at < limits.from - doubt || at > limits.to + doubt;
+                if (is_beside && view_.opens_only_its_limits(link)) continue;
+                if (at < limits.from + doubt || at > limits.to - doubt) return Progress::unsure;
+            }
+            if (!is_out || way != nullptr || !view_.has_target(link)) return Progress::unsure;
+            way = &link;
+        }
+        if (way == nullptr || !view_.is_open(view_.beyond(*way))) {
+            wall_ = {out.along, out.along, 1, out.edge};
+            return Progress::hit;
+        }
+        step(view_.beyond(*way), entered = out.along);
+        return Progress::stepped;
+    }
 
     /// The farthest way first, and of equal ones the first link: that is Detour's way, if it leads through.
     template <class Scratch>

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cmath>
+#include <limits>
 #include <optional>
 
 #include "vicinity/core/detail/plane.hpp"
+#include "vicinity/core/tile.hpp"
 
 namespace vicinity::detail {
 
@@ -41,6 +45,37 @@ public:
         const double last = along_at(blur, along_b);
         if (std::max(first, last) < -blur || std::min(first, last) > length_ + blur) return std::nullopt;
         return std::clamp(nearest, 0.0, length_);
+    }
+
+    struct Crossing {
+        std::size_t edge;
+        double share;  ///< of the edge
+        double along;
+    };
+
+    /// Where the segment's line enters a polygon and leaves it, if it passes no corner within `margin`.
+    std::optional<std::array<Crossing, 2>> clean_cut(Corners corners, double margin) const noexcept {
+        std::array<double, max_corners> offsets;
+        unsigned left = 0;
+        double nearest = std::numeric_limits<double>::infinity();
+        for (std::size_t i = 0; i < corners.size(); ++i) {
+            offsets[i] = across(spot_of(corners[i]));
+            left |= unsigned{offsets[i] > 0} << i;
+            nearest = std::min(nearest, std::abs(offsets[i]));
+        }
+        const unsigned next_is_left = left >> 1 | (left & 1) << (corners.size() - 1);
+        const unsigned rightward = left & ~next_is_left;
+        if (nearest <= margin || rightward == 0 || (rightward & (rightward - 1)) != 0) return std::nullopt;
+        const auto crossing = [&](unsigned bit) {
+            const auto edge = static_cast<std::size_t>(std::countr_zero(bit));
+            const std::size_t next = edge + 1 == corners.size() ? 0 : edge + 1;
+            const double first = along(spot_of(corners[edge]));
+            const double share = offsets[edge] / (offsets[edge] - offsets[next]);
+            return Crossing{edge, share, first + (along(spot_of(corners[next])) - first) * share};
+        };
+        const Crossing one = crossing(rightward);
+        const Crossing other = crossing(next_is_left & ~left);
+        return one.along < other.along ? std::array{one, other} : std::array{other, one};
     }
 
 private:

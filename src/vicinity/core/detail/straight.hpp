@@ -121,11 +121,13 @@ private:
         }
     }
 
-    static Spot not_behind(const Edge& passed, const Vec3& point) noexcept {
-        const Spot spot = spot_of(point);
-        if (same_place(point, passed.a) || same_place(point, passed.b)) return spot;
-        return side_of(passed.a, spot_of(passed.b), spot) > 0 ? spot
-                                                              : passed.spot_at(passed.nearest_to(spot).share);
+    static bool is_behind(const Edge& passed, const Vec3& point) noexcept {
+        return !same_place(point, passed.a) && !same_place(point, passed.b) &&
+               side_of(passed.a, spot_of(passed.b), spot_of(point)) <= 0;
+    }
+
+    static Spot onto(const Edge& passed, const Vec3& point) noexcept {
+        return passed.spot_at(passed.nearest_to(spot_of(point)).share);
     }
 
     /// `reached` gets the kind of a goal that is in plain sight.
@@ -134,38 +136,48 @@ private:
         Stop right{gate.ends.b, gate.beyond, Role::turn};
         Spot leftmost = spot_of(left.position);
         Spot rightmost = spot_of(right.position);
-        while (gate.kind == Kind::opening) {
+        for (bool may_face_away = true; gate.kind == Kind::opening;) {
             const Edge passed = gate.ends;
-            if (side_of(eye, spot_of(passed.a), spot_of(passed.b)) >= 0) {
+            const Place between = gate.beyond;
+            if (may_face_away && side_of(eye, spot_of(passed.a), spot_of(passed.b)) >= 0) {
                 // Seen edge on, or from behind.
                 const bool is_left_nearer = passed.nearest_to(spot_of(eye)).share <= 0.5;
-                return {is_left_nearer ? passed.a : passed.b, gate.beyond, Role::perhaps_turn};
+                return {is_left_nearer ? passed.a : passed.b, between, Role::perhaps_turn};
             }
-            const Place between = gate.beyond;
             gate = corridor_.gate_of(between);
-            Spot its_left = not_behind(passed, gate.ends.a);
-            Spot its_right = not_behind(passed, gate.ends.b);
+            const bool is_left_behind = is_behind(passed, gate.ends.a);
+            const bool is_right_behind = is_behind(passed, gate.ends.b);
+            const bool is_moved = is_left_behind || is_right_behind;
+            Spot its_left = is_left_behind ? onto(passed, gate.ends.a) : spot_of(gate.ends.a);
+            Spot its_right = is_right_behind ? onto(passed, gate.ends.b) : spot_of(gate.ends.b);
             std::optional<Vec3> back;
-            if (its_left != spot_of(gate.ends.a) || its_right != spot_of(gate.ends.b) ||
-                dot(passed.span(), gate.ends.span()) < 0)
+            if (is_moved || (gate.is_on_border && dot(passed.span(), gate.ends.span()) < 0) ||
+                (same_place(gate.ends.a, passed.b) && same_place(gate.ends.b, passed.a)))
                 back = turning_back(passed, gate.ends);
-            if (back) its_left = its_right = not_behind(passed, *back);
-            if (const int side = side_of(eye, leftmost, its_right); side >= 0)
+            if (back) its_left = its_right = onto(passed, *back);
+
+            const bool narrows_left = its_left != spot_of(passed.a) && side_of(eye, leftmost, its_left) <= 0;
+            const bool narrows_right =
+                its_right != spot_of(passed.b) && side_of(eye, rightmost, its_right) >= 0;
+            if (const int side = narrows_right ? side_of(eye, leftmost, its_right) : -1; side >= 0)
                 return {left.position, left.place, side > 0 ? Role::turn : Role::perhaps_turn};
-            if (const int side = side_of(eye, rightmost, its_left); side <= 0) {
+            if (const int side = narrows_left ? side_of(eye, rightmost, its_left) : 1; side <= 0) {
                 if (same_place(right.position, gate.ends.b)) right.alternates_from = gate.beyond.index;
                 right.role = side < 0 ? Role::turn : Role::perhaps_turn;
                 return right;
             }
             if (back) return {*back, between, Role::perhaps_turn};
-            if (its_left != spot_of(passed.a) && side_of(eye, leftmost, its_left) <= 0) {
+            if (narrows_left) {
                 leftmost = its_left;
-                left = {gate.ends.a, gate.beyond, Role::turn};
+                left.position = gate.ends.a;
+                left.place = gate.beyond;
             }
-            if (its_right != spot_of(passed.b) && side_of(eye, rightmost, its_right) >= 0) {
+            if (narrows_right) {
                 rightmost = its_right;
-                right = {gate.ends.b, gate.beyond, Role::turn};
+                right.position = gate.ends.b;
+                right.place = gate.beyond;
             }
+            may_face_away = is_moved || (narrows_left && narrows_right);
         }
         reached = gate.kind;
         return {gate.ends.a, gate.beyond, Role::fixed};

@@ -50,6 +50,7 @@ public:
     static bool is_off_mesh(Polygon polygon) noexcept { return polygon->off_mesh; }
     static std::uint8_t area(Polygon polygon) noexcept { return polygon->area; }
     static bool has_target(const Link& /*link*/) noexcept { return true; }
+    static bool opens_only_its_limits(const Link& /*link*/) noexcept { return true; }
     static Polygon beyond(const Link& link) noexcept { return link.target; }
 
     static std::span<const Vec3> outline(Polygon polygon, std::span<Vec3> room) noexcept {

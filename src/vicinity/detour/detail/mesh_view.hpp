@@ -60,6 +60,13 @@ public:
         return polygon.corners(room);
     }
 
+    /// Not if the polygon beyond faces it with several edges.
+    bool opens_only_its_limits(const Link& link) const noexcept {
+        if (!has_target(link)) return true;
+        const dtPoly& poly = *beyond(link).poly;
+        return std::count(poly.neis, poly.neis + poly.vertCount, DT_EXT_LINK | opposite(link.side)) == 1;
+    }
+
     template <class Visit>
     static void for_each_stretch(Polygon from, const Link& link, Polygon to, Visit visit) noexcept {
         for_each_shared_stretch(from, link, to, visit);

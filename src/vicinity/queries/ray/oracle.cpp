@@ -295,7 +295,8 @@ private:
         if (area_costs_.empty()) return {};
         const Range cost = cost_of(path, is_clear_ ? endless : stop_);
         const double given = *answer_.cost;
-        const double rounding = 1e-5 * given + 1e-37;
+        // Detour squares its lengths in floats, where the smallest come to nothing.
+        const double rounding = 1e-5 * given + (strictness_.fine_print ? 1e-37 : 1e-18);
         if (cost.empty() ||
             (given + rounding >= std::min<double>(cost.low, clear) && given - rounding <= cost.high))
             return {};

@@ -97,6 +97,15 @@ private:
         };
         if (std::ranges::adjacent_find(corridor.gates, are_at_one_place) != corridor.gates.end())
             return &lost_connection;
+        for (std::size_t i = 1; i + 1 < corridor.gates.size(); ++i) {
+            const auto is_turn_off_ground = [&](const model::Waypoint& point) {
+                const Spot spot = oracle::spot_of(point.position);
+                return oracle::distance(spot, corridor.gates[i].ends) <= wrong.slack &&
+                       oracle::distance(spot, *corridor.nodes[i]) > wrong.slack;
+            };
+            if (corridor.gates[i].on_border && std::ranges::any_of(line.points, is_turn_off_ground))
+                return &rounded_corner;
+        }
         if (!corridor.partial) return is_in_line ? &wrong_end : nullptr;
 
         // Given the same polygons with no break after them, it finishes its funnel.
@@ -134,18 +143,27 @@ private:
                std::ranges::all_of(line.points, is_at_any);
     }
 
-    /// Whether a point is in line with an opening, other than by being its very end.
+    /// Whether a turn is in line with an opening, or the end of one with the opening before, other than by
+    /// being its very end.
     static bool has_turn_in_line(const model::WalkAnswer& line, const oracle::Corridor& corridor,
                                  double slack) {
-        for (const model::Waypoint& point : line.points) {
-            const Spot spot = oracle::spot_of(point.position);
-            for (const oracle::Gate& gate : corridor.gates) {
-                const bool is_its_end = std::ranges::any_of(
-                    gate.points, [&](const model::Point& end) { return end == point.position; });
-                if (gate.node != nullptr && !is_its_end &&
-                    std::abs(oracle::Course(gate.ends[0], gate.ends[1]).aside(spot)) <= slack)
-                    return true;
-            }
+        const auto is_in_line = [slack](const model::Point& point, const oracle::Gate& gate) {
+            return !gate.is_point() && point != gate.points[0] && point != gate.points[1] &&
+                   std::abs(oracle::Course(gate.ends[0], gate.ends[1]).aside(oracle::spot_of(point))) <=
+                       slack;
+        };
+        for (std::size_t i = 1; i + 1 < corridor.gates.size(); ++i) {
+            const oracle::Gate& gate = corridor.gates[i];
+            const auto turns_at = [&](const model::Waypoint& point) {
+                return oracle::distance(oracle::spot_of(point.position), gate.ends) <= slack;
+            };
+            const auto& [left, right] = corridor.gates[i + 1].points;
+            if (std::ranges::any_of(
+                    line.points,
+                    [&](const model::Waypoint& point) { return is_in_line(point.position, gate); }) ||
+                (std::ranges::any_of(line.points, turns_at) &&
+                 (is_in_line(left, gate) || is_in_line(right, gate))))
+                return true;
         }
         return false;
     }
