@@ -141,8 +141,8 @@ private:
             const Place between = gate.beyond;
             if (may_face_away && side_of(eye, spot_of(passed.a), spot_of(passed.b)) >= 0) {
                 // Seen edge on, or from behind.
-                const bool is_left_nearer = passed.nearest_to(spot_of(eye)).share <= 0.5;
-                return {is_left_nearer ? passed.a : passed.b, between, Role::perhaps_turn};
+                const Stop& nearer = passed.nearest_to(spot_of(eye)).share <= 0.5 ? left : right;
+                return {nearer.position, nearer.place, Role::perhaps_turn};
             }
             gate = corridor_.gate_of(between);
             const bool is_left_behind = is_behind(passed, gate.ends.a);

@@ -247,7 +247,11 @@ private:
         Stop stop;
         if (index + 1 < path.size()) {
             for (const Door& door : pieces_[path[index]].doors) {
-                if (door.to == path[index + 1]) include_edge(stop, owner, door.passage.edge, radius);
+                if (door.to != path[index + 1]) continue;
+                include_edge(stop, owner, door.passage.edge, radius);
+                // Through a remnant, the part may run on to where the opening begins.
+                if (!stop.along.empty() && !region_.meeting(door.passage.own, radius))
+                    stop.along = {stop.along.low - slack_, stop.along.high + slack_};
             }
         } else if (hit == endless) {
             stop.along.include(course_.length(), radius);

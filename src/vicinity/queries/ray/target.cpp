@@ -132,7 +132,9 @@ private:
             if (is_near_junction(*last, open, wrong.slack, is_by_ray)) on_the_way = &rounded_junction;
             const auto crossing =
                 oracle::Course(from, to).meeting(oracle::ends_of(*last, taken->edge), wrong.slack);
-            if (!crossing && is_in_line_with_another(*last, taken->edge, wrong.slack)) return &edge_in_line;
+            if ((!crossing || crossing->from == 0 || crossing->to == 1) &&
+                is_in_line_with_another(*last, taken->edge, wrong.slack))
+                return &edge_in_line;
             last = ground.graph().find(taken->target);
             if (const Cause* cause = cause_in_shape(*last, wrong.slack)) return cause;
         }
@@ -164,7 +166,10 @@ private:
                 is_in_line_with_another(*last, edge, wrong.slack))
                 return &edge_in_line;
         }
-        return on_the_way;
+        // It takes a start that is outside its polygon where it lies, and promises nothing then.
+        const bool starts_outside =
+            oracle::distance(from, *ground.graph().find(question.start)) > wrong.slack;
+        return on_the_way == nullptr && starts_outside ? &no_verdict : on_the_way;
     }
 
     /// Stock takes a polygon for all that lies to the right of its edges' lines.

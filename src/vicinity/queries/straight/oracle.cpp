@@ -338,6 +338,8 @@ private:
         }
         if (whole_) return {};
         const Gate& next = gates_[least_last_rank_ + 1];
+        // An upright polygon has many heights at its nearest point.
+        if (&next == &gates_.back() && !has_area(corridor_.nodes.back()->corners)) return {};
         if (next.is_point() && distance_in_space(points_.back().position, next.points[0]) < surely_same)
             return Fault{
                 "the buffer's last point lacks the flags and polygon of the next, at the same place"};
