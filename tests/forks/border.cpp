@@ -16,21 +16,21 @@ Point with(const float* point, int axis, float value) {
 }
 
 // Stock reports a polygon's first edge that touches, which may hide a later one that shares a stretch.
-// An edge one float step shorter at each end misses the first and finds the second.
+// Walling its edges off one by one, for a moment, finds the later one.
 void look_past_corners(Facing& facing, const dtNavMesh* mesh, const float* start, const float* end,
                        const dtMeshTile* tile, int side) {
-    const int axis = border_axis(side);
-    if (start[axis] > end[axis]) std::swap(start, end);
-    const Point low = with(start, axis, std::nextafter(start[axis], end[axis]));
-    const Point high = with(end, axis, std::nextafter(end[axis], start[axis]));
-    if (low[axis] >= high[axis]) return;
     for (int i = 0; i < facing.count; ++i) {
-        if (facing.high(i) > facing.low(i)) continue;
-        const Facing inner(mesh, low.data(), high.data(), tile, side);
-        const int k = inner.index_of(facing.refs[i]);
-        if (k == inner.count) continue;
-        facing.shares[2 * i] = inner.low(k) == low[axis] ? start[axis] : inner.low(k);
-        facing.shares[2 * i + 1] = inner.high(k) == high[axis] ? end[axis] : inner.high(k);
+        dtPoly& poly = tile->polys[mesh->decodePolyIdPoly(facing.refs[i])];
+        const dtPoly whole = poly;
+        for (int edge = 0; edge < poly.vertCount && facing.high(i) <= facing.low(i); ++edge) {
+            poly.neis[edge] = 0;
+            const Facing later(mesh, start, end, tile, side);
+            const int k = later.index_of(facing.refs[i]);
+            if (k == later.count) break;
+            facing.shares[2 * i] = later.low(k);
+            facing.shares[2 * i + 1] = later.high(k);
+        }
+        poly = whole;
     }
 }
 

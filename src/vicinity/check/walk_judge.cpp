@@ -242,9 +242,9 @@ const Cause& WalkJudge::explain(std::list<Terrain>& terrains, const WalkComparis
     if (world_.traits().stock_links &&
         may_walk_doubtful_twin(links_, answers.ruling.involved, !question.corridor.empty()))
         return no_verdict;
-    const Cause& otherwise =
-        is_past_contract(answers) && !oracle::malformed(answers.actual) ? no_verdict : unexplained;
-    if (!world_.traits().stock_queries()) return otherwise;
+    // A cured Detour is no better than stock here, so no cause is named.
+    if (is_past_contract(answers) && !oracle::malformed(answers.actual)) return no_verdict;
+    if (!world_.traits().stock_queries()) return unexplained;
     if (largest > 1e18 && !answers.actual.invalid_param) return overflow;
 
     Terrain& stocks = terrains.back();
@@ -256,7 +256,7 @@ const Cause& WalkJudge::explain(std::list<Terrain>& terrains, const WalkComparis
     const double slack =
         std::max({stocks.ground().tolerance(*start), strictness_.noticeable, 4 * rounding}) + 2 * rounding;
     const Cause* const cause = stock_cause({stocks, question, answers.actual, ruling, slack});
-    return cause != nullptr ? *cause : otherwise;
+    return cause != nullptr ? *cause : unexplained;
 }
 
 const Cause& WalkJudge::cause_of_links(const Terrain& terrain,

@@ -253,7 +253,7 @@ std::vector<model::Body> fixed_cases() {
                                        {{d, a, hub}, {{}, inner(0), inner(2)}}}};
     return {casting({fan}, {0.7F, 0, 1}, {5.9F, 0, 4.4F}),
             casting({fan}, {0.8085F, 0, 0.66150004F}, {3, 0, 0.5F}),
-            casting({dented}, {4098.599F, 0, 4098.802F}, {4098.599F, 0, 4098.802F}),
+            casting({dented}, {4096.02F, 0, 4103.8F}, {4096.02F, 0, 4103.7F}),
             casting({halved}, {2, 0, 1}, {6, 0, 1}),
             casting({slanted}, {7.5600004F, 0, 8.58F}, {-33.24001F, 0, -11.820013F}),
             casting({square, two_strips}, {4, 0, 3.005F}, {12, 0, 3.005F}),
