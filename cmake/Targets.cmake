@@ -18,7 +18,7 @@ function(vicinity_target name)
   # Answers must not depend on the compiler, or on the flags of a game that builds us.
   target_compile_options(${name} PRIVATE -fno-fast-math -ffp-contract=off)
   # GCC 12's vectoriser drops the rounding of a double to a float and back. The library needs its speed, and
-  # turns it off where that matters, with VICINITY_AS_WRITTEN.
+  # guards its own roundings.
   if(NOT ARG_GUIDES_FUZZER)
     target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
   endif()

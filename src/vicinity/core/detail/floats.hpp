@@ -6,7 +6,7 @@
 
 namespace vicinity::detail {
 
-/// The standard library of older Emscripten, Android and Apple tools has no bits_as, nor algorithms on
+/// The standard library of older Emscripten, Android and Apple tools has no std::bit_cast, nor algorithms on
 /// ranges.
 template <class To, class From>
 constexpr To bits_as(const From& from) noexcept {
@@ -27,6 +27,16 @@ constexpr bool is_finite(const Vec3& point) noexcept {
 /// A radius or a tolerance.
 constexpr bool is_length(float value) noexcept {
     return is_finite(value) && value >= 0;
+}
+
+/// For a coordinate. GCC 12's vectoriser drops a plain conversion if the float is then widened again.
+inline float rounded(double value) noexcept {
+#if defined(__GNUC__) && __GNUC__ == 12
+    const volatile auto kept = static_cast<float>(value);
+    return kept;
+#else
+    return static_cast<float>(value);
+#endif
 }
 
 /// The distance between neighbouring floats of this size.

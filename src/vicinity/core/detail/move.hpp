@@ -89,8 +89,7 @@ private:
         const double overhang = on_edge.distance_squared <= tolerance * tolerance ? 0.25 : 0x1p-20;
         if (dot(gap, gap) <= overhang * width_squared) return arrive(index);
         if (!is_nearer(dot(gap, gap))) return;
-        settle(index,
-               {static_cast<float>(nearest.x), edge.point_at(on_edge.share).y, static_cast<float>(nearest.z)},
+        settle(index, {rounded(nearest.x), edge.point_at(on_edge.share).y, rounded(nearest.z)},
                dot(gap, gap));
     }
 

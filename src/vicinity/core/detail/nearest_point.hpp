@@ -6,6 +6,7 @@
 #include <span>
 
 #include "vicinity/core/detail/exact_overlap.hpp"
+#include "vicinity/core/detail/floats.hpp"
 
 namespace vicinity::detail {
 
@@ -50,8 +51,7 @@ inline NearestPoint nearest_point_on_edge(const Vec3& a, const Vec3& b, const Ve
     const double gap_x = to_x - along * edge_x;
     const double gap_z = to_z - along * edge_z;
     const double y = a.y + along * (double{b.y} - a.y);
-    return {{static_cast<float>(a.x + along * edge_x), static_cast<float>(y),
-             static_cast<float>(a.z + along * edge_z)},
+    return {{rounded(a.x + along * edge_x), rounded(y), rounded(a.z + along * edge_z)},
             gap_x * gap_x + gap_z * gap_z,
             y - point.y,
             false};
@@ -60,7 +60,7 @@ inline NearestPoint nearest_point_on_edge(const Vec3& a, const Vec3& b, const Ve
 inline NearestPoint nearest_point_on(std::span<const Vec3> corners, const Vec3& point) noexcept {
     for (std::size_t i = 2; i < corners.size(); ++i) {
         if (const std::optional<double> y = height_in(corners[0], corners[i - 1], corners[i], point)) {
-            return {{point.x, static_cast<float>(*y), point.z}, 0, *y - point.y, true};
+            return {{point.x, rounded(*y), point.z}, 0, *y - point.y, true};
         }
     }
     NearestPoint nearest = nearest_point_on_edge(corners[0], corners[1], point);

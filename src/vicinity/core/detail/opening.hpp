@@ -6,6 +6,7 @@
 
 #include "vicinity/core/detail/attributes.hpp"
 #include "vicinity/core/detail/exact.hpp"
+#include "vicinity/core/detail/floats.hpp"
 #include "vicinity/core/vec3.hpp"
 
 namespace vicinity::detail {
@@ -24,7 +25,7 @@ struct Opening {
     /// The edge's own ends come out exactly.
     Vec3 point_at(std::uint8_t step) const noexcept {
         const auto between = [step](double first, double last) {
-            return static_cast<float>((first * (edge_steps - step) + last * step) / edge_steps);
+            return rounded((first * (edge_steps - step) + last * step) / edge_steps);
         };
         return {between(a.x, b.x), between(a.y, b.y), between(a.z, b.z)};
     }

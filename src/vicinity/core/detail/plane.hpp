@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "vicinity/core/detail/exact_overlap.hpp"
+#include "vicinity/core/detail/floats.hpp"
 
 // Points and edges in the xz plane, in doubles, which hold the difference and the square of any floats.
 namespace vicinity::detail {
@@ -51,7 +52,7 @@ struct Edge {
     double height_at(double share) const noexcept { return between(a.y, b.y, share); }
     Vec3 point_at(double share) const noexcept {
         const Spot spot = spot_at(share);
-        return {static_cast<float>(spot.x), static_cast<float>(height_at(share)), static_cast<float>(spot.z)};
+        return {rounded(spot.x), rounded(height_at(share)), rounded(spot.z)};
     }
 
 private:

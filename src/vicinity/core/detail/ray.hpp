@@ -34,7 +34,7 @@ public:
           path_(path),
           price_(price),
           polygon_(start),
-          position_{static_cast<float>(band_.spot_at(0).x), from.y, static_cast<float>(band_.spot_at(0).z)} {}
+          position_{rounded(band_.spot_at(0).x), from.y, rounded(band_.spot_at(0).z)} {}
 
     /// `with_scratch(work)` calls `work(scratch)`, perhaps twice.
     template <class WithScratch>
@@ -249,8 +249,7 @@ private:
     /// The ray's point, at the height of the edge.
     Vec3 leaving_at(double along, const Edge& edge) const noexcept {
         const Spot spot = band_.spot_at(along);
-        return {static_cast<float>(spot.x), edge.point_at(edge.nearest_to(spot).share).y,
-                static_cast<float>(spot.z)};
+        return {rounded(spot.x), edge.point_at(edge.nearest_to(spot).share).y, rounded(spot.z)};
     }
 
     Vec3 leaving_for(Polygon next) const noexcept {

@@ -12,8 +12,8 @@ inline int side_of(const Vec3& from, Spot through, Spot point) noexcept {
     const double area = cross(line, offset);
     if (std::abs(area) > 0x1p-49 * (std::abs(line.x * offset.z) + std::abs(line.z * offset.x)))
         return area > 0 ? 1 : -1;
-    const Vec3 a{static_cast<float>(through.x), 0, static_cast<float>(through.z)};
-    const Vec3 b{static_cast<float>(point.x), 0, static_cast<float>(point.z)};
+    const Vec3 a{rounded(through.x), 0, rounded(through.z)};
+    const Vec3 b{rounded(point.x), 0, rounded(point.z)};
     if (through == point || spot_of(a) != through || spot_of(b) != point) return 0;
     return HalfPlane(from, a).compare_depth(b, 0);
 }
