@@ -160,6 +160,7 @@ TEST(LiveStraightPath, TurnsOnlyWhereItMust) {
     for (const auto& [name, tiles, numbers, expected] : samples::known_paths()) {
         const World world(tiles);
         std::vector<dtPolyRef> corridor;
+        corridor.reserve(numbers.size());
         for (const std::size_t number : numbers) corridor.push_back(world.mesh.ground().at(number));
         for (const int room : {static_cast<int>(expected.size()), 8}) {
             const auto check = [&, &points = expected, &named = name](auto find) {
