@@ -1,4 +1,4 @@
-// No query allocates. This program counts every operator new.
+// No query allocates, and a failed allocation leaves no trace. This program counts every operator new.
 
 #include <gtest/gtest.h>
 
@@ -23,9 +23,10 @@
 namespace {
 
 std::size_t allocations = 0;
+std::size_t failing_allocation = 0;
 
 void* allocate(std::size_t size, std::align_val_t alignment = std::align_val_t{alignof(std::max_align_t)}) {
-    ++allocations;
+    if (++allocations == failing_allocation) return nullptr;
     const auto unit = static_cast<std::size_t>(alignment);
     return std::aligned_alloc(unit, (size / unit + 1) * unit);
 }
@@ -141,6 +142,59 @@ TEST(Allocation, NoneInAQueryOfOurMesh) {
             });
         });
     });
+}
+
+/// Its refs, its links, and all that a search finds from each polygon.
+std::vector<std::uint64_t> contents_of(const Mesh& mesh) {
+    std::vector<std::uint64_t> contents;
+    Scratch scratch(most_results);
+    std::array<PolyRef, 32> refs{};
+    for (const TileRef tile : mesh.tiles()) {
+        for (std::size_t i = 0; i < mesh.polygon_count(tile); ++i) {
+            const PolyRef ref = mesh.polygon_ref(tile, i);
+            for (const Link& link : mesh.links(ref))
+                contents.push_back(static_cast<std::uint64_t>(link.target) + link.edge);
+            const Vec3 corner = mesh.polygon(ref)->corners[0];
+            const Neighbourhood found =
+                find_local_neighbourhood(mesh, ref, corner, 1e9F, Filter{}, scratch, refs, {});
+            for (const PolyRef near : std::span(refs).first(found.count))
+                contents.push_back(static_cast<std::uint64_t>(near));
+            contents.push_back(static_cast<std::uint64_t>(mesh.nearest_polygon(corner)));
+        }
+    }
+    return contents;
+}
+
+TEST(Allocation, OneThatFailsInAddingATileLeavesTheMeshAsItWas) {
+    const subjects::Subject& subject = subjects::subject_named("vicinity");
+    std::size_t failures = 0;
+    expect_law("neighbourhood", 150, subject, [&](const model::Case& tried) {
+        const auto& world = std::get<model::WorldCase>(tried.body);
+        Result<Mesh> mesh = Mesh::create(check::options_for(world, subject));
+        Result<Mesh> untroubled = Mesh::create(mesh->options());
+        const auto expect_alike = [&] {
+            check::require(contents_of(*mesh) == contents_of(*untroubled), "failed-allocation",
+                           "the mesh as if no allocation had failed", "another");
+        };
+        const auto add = [&](const Tile& tile) {
+            // Each allocation fails in turn, until one call needs no more than it gets.
+            for (std::size_t granted = 0; untroubled->tiles().size() < 8; ++granted, ++failures) {
+                failing_allocation = allocations + granted + 1;
+                try {
+                    static_cast<void>(mesh->add_tile(tile));
+                    failing_allocation = 0;
+                    static_cast<void>(untroubled->add_tile(tile));
+                    expect_alike();
+                    break;
+                } catch (const std::bad_alloc&) {
+                    expect_alike();
+                }
+            }
+            return model::Ref{0};
+        };
+        walk(world, add, [](const model::Question&) {});
+    });
+    EXPECT_GT(failures, 2000U);
 }
 
 #ifdef VICINITY_WITH_DETOUR

@@ -3,7 +3,7 @@ if(NOT benchmark_FOUND OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()
 
-add_executable(benchmarks harness.cpp levels.cpp loading.cpp main.cpp parts.cpp queries.cpp)
+add_executable(benchmarks growth.cpp harness.cpp levels.cpp loading.cpp main.cpp parts.cpp queries.cpp)
 vicinity_target(benchmarks)
 target_include_directories(benchmarks PRIVATE ${vicinity_SOURCE_DIR})
 target_compile_definitions(benchmarks PRIVATE VICINITY_SOURCE_DIR="${vicinity_SOURCE_DIR}")

@@ -395,8 +395,9 @@ TEST(MeshLimits, CountsLinksBeforeItMakesThemAndForgetsThoseRemoved) {
     must(mesh.add_tile({.x = 1, .y = -1}));
     // With n more polygons, 2^20 + 64 (1026 + n) links are allowed, and there would be 2050 (n + 1).
     const std::string refusal =
-        "tile (1, 0, layer 0): so many border edges lie over one another that the mesh would pass its limit "
-        "of ";
+        "tile (1, 0, layer 0): so many border edges or off-mesh ends lie over one another that the mesh "
+        "would "
+        "pass its limit of ";
     EXPECT_EQ(mesh.add_tile(stack_of(561, 1)).error().message, refusal + "1150144 links");
     EXPECT_EQ(mesh.add_tile(stack_of(2000, 1)).error().message, refusal + "1242240 links");
     EXPECT_EQ(mesh.links(polygon_of(first)).size(), 1U);

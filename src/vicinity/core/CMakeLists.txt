@@ -1,5 +1,4 @@
-add_library(vicinity_core STATIC
-  classic.cpp mesh.cpp mesh_options.cpp overlap.cpp query.cpp tile.cpp walking.cpp
-  mesh/border_links.cpp mesh/limits.cpp mesh/off_mesh_links.cpp mesh/overlap_lists.cpp
-  mesh/slots.cpp mesh/tile_grid.cpp mesh/tile_state.cpp)
-vicinity_library(core)
+set(adding_tiles mesh.cpp mesh/border_links.cpp mesh/limits.cpp mesh/off_mesh_links.cpp mesh/overlap_lists.cpp
+                 mesh/slots.cpp mesh/tile_grid.cpp mesh/tile_state.cpp)
+add_library(vicinity_core STATIC classic.cpp mesh_options.cpp overlap.cpp query.cpp tile.cpp walking.cpp ${adding_tiles})
+vicinity_library(core UNWINDS ${adding_tiles})

@@ -27,6 +27,44 @@ double distance_squared(const detail::Box& box, const Vec3& point) noexcept {
     return x * x + z * z;
 }
 
+/// Takes a tile off the grid, and out of the other tiles' links and lists. Gives how many links those lose.
+std::size_t detach(detail::TileGrid& grid, const TileState& gone) noexcept {
+    std::size_t links = 0;
+    grid.for_each_neighbour(gone, [&](TileState& other, std::uint8_t /*side*/) {
+        links += other.remove_links_to(gone);
+        forget_overlaps(other, gone);
+    });
+    grid.for_each_stray_meeting(gone, [&gone](TileState& other) { forget_overlaps(other, gone); });
+    grid.erase(gone);
+    return links;
+}
+
+/// Undoes the adding of a tile that is refused halfway, or for which an allocation throws.
+struct Undo {
+    detail::TileGrid& grid;
+    const std::unique_ptr<TileState>& tile;  ///< null once the mesh has taken it
+    ~Undo() {
+        if (tile) detach(grid, *tile);
+    }
+};
+
+void attach(detail::TileGrid& grid, TileState& added, float tolerance, detail::LinkRoom& room) {
+    grid.insert(added);
+    land_starts(added, room);
+    land_ends(added, added, Tile::no_side, room);
+    list_overlaps_within(added, tolerance);
+    grid.for_each_neighbour(added, [&](TileState& other, std::uint8_t side) {
+        if (room.is_overdrawn()) return;
+        link_borders(added, other, side, room);
+        link_borders(other, added, detail::opposite(side), room);
+        land_ends(other, added, detail::opposite(side), room);
+        land_ends(added, other, side, room);
+        list_overlaps_between(added, other, tolerance);
+    });
+    grid.for_each_stray_meeting(added,
+                                [&](TileState& other) { list_overlaps_between(added, other, tolerance); });
+}
+
 }  // namespace
 
 Mesh::Mesh(std::unique_ptr<detail::MeshState> state) noexcept : state_(std::move(state)) {}
@@ -51,27 +89,24 @@ Result<TileRef> Mesh::add_tile(const Tile& tile, TileRef restore) {
 
     auto made = std::make_unique<TileState>(tile, *ref, options().refs.width());
     if (const std::optional<Error> excess = state_->find_excess(*made)) return refuse(excess->message);
+    state_->slots.reserve(*ref);
 
-    TileState& added = state_->slots.insert(std::move(made));
-    state_->grid.insert(added);
-    const float tolerance = options().tolerance;
-
-    land_starts(added);
-    land_ends(added, added, Tile::no_side);
-    list_overlaps_within(added, tolerance);
-    state_->grid.for_each_neighbour(added, [&](TileState& other, std::uint8_t side) {
-        const std::size_t links_before = other.links.size();
-        link_borders(added, other, side);
-        link_borders(other, added, detail::opposite(side));
-        land_ends(other, added, detail::opposite(side));
-        land_ends(added, other, side);
-        state_->link_count += other.links.size() - links_before;
-        list_overlaps_between(added, other, tolerance);
-    });
-    state_->grid.for_each_stray_meeting(
-        added, [&](TileState& other) { list_overlaps_between(added, other, tolerance); });
-    state_->link_count += added.links.size();
-    state_->polygon_count += added.polygons.size();
+    const Undo undo{state_->grid, made};
+    const auto most_links = static_cast<std::int64_t>(state_->most_links_with(*made));
+    detail::LinkRoom room{most_links - static_cast<std::int64_t>(state_->link_count + made->link_count)};
+    // Removals may have left the mesh over its limit, and a tile that links to nothing does no harm then.
+    const std::int64_t before = room.left = std::max<std::int64_t>(room.left, 0);
+    const std::size_t inner_links = made->link_count;
+    attach(state_->grid, *made, options().tolerance, room);
+    if (room.is_overdrawn()) {
+        return refuse(
+            "so many border edges or off-mesh ends lie over one another that the mesh would pass its "
+            "limit of " +
+            std::to_string(most_links) + " links");
+    }
+    state_->link_count += inner_links + static_cast<std::size_t>(before - room.left);
+    state_->polygon_count += made->polygons.size();
+    state_->slots.insert(std::move(made));
     return *ref;
 }
 
@@ -79,14 +114,8 @@ bool Mesh::remove_tile(TileRef tile) noexcept {
     const TileState* const gone = state_->slots.find(tile);
     if (gone == nullptr) return false;
 
-    state_->grid.for_each_neighbour(*gone, [gone](TileState& other, std::uint8_t /*side*/) {
-        other.remove_links_to(*gone);
-        forget_overlaps(other, *gone);
-    });
-    state_->grid.for_each_stray_meeting(*gone, [gone](TileState& other) { forget_overlaps(other, *gone); });
-    state_->link_count -= gone->links.size();
+    state_->link_count -= gone->link_count + detach(state_->grid, *gone);
     state_->polygon_count -= gone->polygons.size();
-    state_->grid.erase(*gone);
     state_->slots.erase(*gone);
     return true;
 }
@@ -157,14 +186,21 @@ PolyRef Mesh::nearest_polygon(const Vec3& point) const noexcept {
         if (distance_squared(tile.bounds, point) > nearest.first) return;
         // Those underfoot go first, since they rule out most of the others.
         for (const bool underfoot : {true, false}) {
-            for (const auto& [box, heights, index] : tile.boxes) {
-                const double beside = distance_squared(box, point);
-                if ((beside == 0) != underfoot || beside > nearest.first) continue;
+            const auto is_due = [&](const detail::Box& box) {
+                return distance_squared(box, point) <= (underfoot ? 0 : nearest.first);
+            };
+            const auto may_hold = [&](const auto& extent) {
+                return is_due({extent[0].low, extent[1].low, extent[0].high, extent[1].high});
+            };
+            tile.box_index.all_of(may_hold, [&](std::uint32_t index) {
+                const detail::Box& box = tile.boxes[index].box;
+                if (!is_due(box) || (!underfoot && distance_squared(box, point) == 0)) return true;
                 const StoredPolygon& polygon = tile.polygons[index];
                 nearest = std::min(
                     nearest,
                     {detail::nearest_point_on(polygon.corners(), point).distance_squared(), polygon.ref});
-            }
+                return true;
+            });
         }
     });
     return nearest.second;

@@ -59,7 +59,8 @@ public:
     Mesh& operator=(Mesh&&) noexcept;
     ~Mesh();
 
-    /// Validates the tile, copies it and links it to its neighbours. A failure leaves the mesh as it was.
+    /// Validates the tile, copies it and links it to its neighbours. A failure leaves the mesh as it was,
+    /// and so does a std::bad_alloc.
     /// `restore` is a ref that the tile had before, as in a saved file, and is to have again.
     Result<TileRef> add_tile(const Tile& tile, TileRef restore = TileRef::none);
 

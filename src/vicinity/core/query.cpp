@@ -15,13 +15,13 @@ namespace {
 /// The start's parent.
 constinit const StoredPolygon nowhere;
 
-bool link_in_reach(const StoredPolygon& polygon, std::size_t position, const Vec3& centre,
+bool link_in_reach(const StoredPolygon& polygon, std::size_t lane, const Vec3& centre,
                    float radius) noexcept {
-    return in_reach(polygon.tile->opening_of(polygon, polygon.tile->ground_link_at(polygon, position)),
-                    centre, radius);
+    return in_reach(polygon.tile->opening_of(polygon, polygon.tile->link_in_lane(polygon, lane)), centre,
+                    radius);
 }
 
-/// Which of these lanes, in the group that starts at position `first`, are out of reach.
+/// Which of these lanes, in the group that starts at lane `first`, are out of reach.
 VICINITY_RARE unsigned lanes_too_far(const StoredPolygon& polygon, std::size_t first, unsigned lanes,
                                      Vec3 centre, float radius) noexcept {
     unsigned too_far = 0;
@@ -113,8 +113,9 @@ public:
         }
         for (; resume_at_ < polygon.ground_link_count; resume_at_ += LinkGroup::lanes) {
             if (tail_ >= queue_length) return false;
-            queue_links(polygon, polygon.later_groups[resume_at_ / LinkGroup::lanes - 1], resume_at_,
-                        node.payload);
+            queue_links(polygon,
+                        polygon.later_groups[polygon.later_group_count() - resume_at_ / LinkGroup::lanes],
+                        resume_at_, node.payload);
         }
         resume_at_ = 0;
         return true;

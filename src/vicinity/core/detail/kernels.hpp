@@ -25,19 +25,19 @@ inline VectorPath best_path() noexcept {
 
 #if VICINITY_HAS_AVX2
 template <class Work>
-VICINITY_AVX2 VICINITY_FLATTEN VICINITY_AS_WRITTEN auto with_avx2(Work& work) noexcept {
+VICINITY_AVX2 VICINITY_FLATTEN VICINITY_AS_WRITTEN auto with_avx2(Work& work) {
     return work(Avx2Kernels{});
 }
 #endif
 
 template <class Work>
-VICINITY_APART VICINITY_FLATTEN auto with_portable(Work& work) noexcept {
+VICINITY_APART VICINITY_FLATTEN auto with_portable(Work& work) {
     return work(PortableKernels{});
 }
 
 /// Calls `work(kernels)`, compiled as a whole for the path's instructions.
 template <class Work>
-auto with_kernels([[maybe_unused]] VectorPath path, Work work) noexcept {
+auto with_kernels([[maybe_unused]] VectorPath path, Work work) {
 #if VICINITY_HAS_AVX2
     if (path == VectorPath::avx2) return with_avx2(work);
 #endif

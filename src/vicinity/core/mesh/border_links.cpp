@@ -16,46 +16,68 @@ bool may_meet(const TileState& from, const TileState& to, std::uint8_t side) noe
     return std::max(double{theirs.low} - ours.high, double{ours.low} - theirs.high) <= 2.0 * to.climb;
 }
 
-/// Calls `visit(link, facing_edge)` for each edge of `to` that this one is to be linked to.
-template <class Visit>
-void for_each_facing(const TileState& from, const BorderEdge& source, const TileState& to, Visit visit) {
-    const BorderProfile edge = profile_of(from, source);
-    for (const BorderEdge& target : to.border(opposite(source.side))) {
-        const SharedStretch shared(edge, profile_of(to, target));
-        if (!shared.is_to_be_linked(to.climb)) continue;
-        const auto [first, last] = shared.steps();
-        visit(StoredLink{&to.polygons[target.polygon], source.edge, source.side, first, last}, target.edge);
-    }
+/// Whether the extent is near enough to hold an edge that this one links to, with room for rounding.
+bool may_face(const BorderProfile& edge, const SpatialIndex<3>::Extent& extent, double climb) noexcept {
+    const auto is_within = [](const Range& range, double one, double other, double gap) {
+        const double rounding =
+            0x1p-30 * (gap + std::abs(range.low) + std::abs(range.high) + std::abs(one) + std::abs(other));
+        return std::max(range.low - std::max(one, other), std::min(one, other) - range.high) <=
+               gap + rounding;
+    };
+    const auto& [x, y, z] = extent;
+    return is_within(edge.runs_along_z ? z : x, edge.along[0], edge.along[1], 0) &&
+           is_within(edge.runs_along_z ? x : z, edge.across, edge.across, border_slack) &&
+           is_within(y, edge.height[0], edge.height[1], 2 * climb);
 }
 
-void link_edge(TileState& from, const BorderEdge& source, const TileState& to) {
-    StoredPolygon& polygon = from.polygons[source.polygon];
-    const std::uint32_t first_link = polygon.first_link;
-    for_each_facing(from, source, to, [&](const StoredLink& link, std::uint8_t facing_edge) {
-        from.add_link(polygon, link);
-        from.facing_edges.resize(from.links.capacity());
-        from.facing_edges[polygon.first_link] = facing_edge;
-    });
-    if (polygon.first_link != first_link) from.prepare_link_groups(polygon);
-}
+class EdgeLinker {
+public:
+    EdgeLinker(TileState& from, const TileState& to, LinkRoom& room) noexcept
+        : from_(from), to_(to), room_(room) {}
+
+    void link(const BorderEdge& source) {
+        if (room_.is_overdrawn()) return;
+        const BorderProfile edge = profile_of(from_, source);
+        const std::span<const BorderEdge> facing = to_.border(opposite(source.side));
+        if (facing.size() <= 16) {
+            for (const BorderEdge& target : facing) link_if_due(source, edge, target);
+            return;
+        }
+        near_.clear();
+        to_.border_index.all_of([&](const auto& extent) { return may_face(edge, extent, to_.climb); },
+                                [&](std::uint32_t index) {
+                                    if (to_.border_edges[index].side == opposite(source.side))
+                                        near_.push_back(index);
+                                    return true;
+                                });
+        std::sort(near_.begin(), near_.end());
+        for (const std::uint32_t index : near_) link_if_due(source, edge, to_.border_edges[index]);
+    }
+
+private:
+    void link_if_due(const BorderEdge& source, const BorderProfile& edge, const BorderEdge& target) {
+        const SharedStretch shared(edge, profile_of(to_, target));
+        if (!shared.is_to_be_linked(to_.climb)) return;
+        const auto [first, last] = shared.steps();
+        from_.add_border_link(from_.polygons[source.polygon],
+                              {&to_.polygons[target.polygon], source.edge, source.side, first, last},
+                              target.edge);
+        --room_.left;
+    }
+
+    TileState& from_;
+    const TileState& to_;
+    LinkRoom& room_;
+    std::vector<std::uint32_t> near_;
+};
 
 }  // namespace
 
-std::size_t count_border_links(const TileState& from, const TileState& to, std::uint8_t side,
-                               std::size_t enough) noexcept {
-    std::size_t count = 0;
-    for (const BorderEdge& edge : from.border_edges) {
-        if (count > enough) break;
-        if (side == Tile::no_side || side == edge.side)
-            for_each_facing(from, edge, to, [&count](const StoredLink&, std::uint8_t) { ++count; });
-    }
-    return count;
-}
-
-void link_borders(TileState& from, const TileState& to, std::uint8_t side) {
+void link_borders(TileState& from, const TileState& to, std::uint8_t side, LinkRoom& room) {
+    EdgeLinker linker(from, to, room);
     if (side != Tile::no_side) {
         if (side % 2 != 0 || !may_meet(from, to, side)) return;
-        for (const BorderEdge& edge : from.border(side)) link_edge(from, edge, to);
+        for (const BorderEdge& edge : from.border(side)) linker.link(edge);
         return;
     }
 
@@ -68,7 +90,7 @@ void link_borders(TileState& from, const TileState& to, std::uint8_t side) {
     std::sort(edges.begin(), edges.end(), [](const BorderEdge& a, const BorderEdge& b) {
         return std::pair(a.polygon, a.edge) < std::pair(b.polygon, b.edge);
     });
-    for (const BorderEdge& edge : edges) link_edge(from, edge, to);
+    for (const BorderEdge& edge : edges) linker.link(edge);
 }
 
 }  // namespace vicinity::detail

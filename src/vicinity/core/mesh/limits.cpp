@@ -1,9 +1,8 @@
 #include <string>
 
-#include "vicinity/core/mesh/linking.hpp"
 #include "vicinity/core/mesh/mesh_state.hpp"
 
-// Linking compares every pair of facing edges, in every pair of layers. Real worlds stay far below these.
+// Every pair of layers is linked, and every edge may face every other. Real worlds stay far below these.
 namespace vicinity::detail {
 namespace {
 
@@ -24,23 +23,11 @@ std::optional<Error> MeshState::find_excess(const TileState& tile) const {
         return Error{"it has " + to_string(tile.border(side).size()) + " border edges on side " +
                      to_string(side) + ", and the limit is " + to_string(max_edges_on_side)};
     }
+    return std::nullopt;
+}
 
-    const std::size_t allowed = spare_links + links_per_polygon * (polygon_count + tile.polygons.size());
-    const std::size_t room = allowed - std::min(allowed, link_count);
-    std::size_t facing = 0;
-    grid.for_each_neighbour(
-        tile, [&](const TileState& other, std::uint8_t /*side*/) { facing += other.border_edges.size(); });
-    if (2 * facing * tile.border_edges.size() <= room) return std::nullopt;
-
-    std::size_t links = 0;
-    grid.for_each_neighbour(tile, [&](const TileState& other, std::uint8_t side) {
-        if (links > room) return;
-        links += count_border_links(tile, other, side, room) +
-                 count_border_links(other, tile, opposite(side), room);
-    });
-    if (links <= room) return std::nullopt;
-    return Error{"so many border edges lie over one another that the mesh would pass its limit of " +
-                 to_string(allowed) + " links"};
+std::size_t MeshState::most_links_with(const TileState& tile) const noexcept {
+    return spare_links + links_per_polygon * (polygon_count + tile.polygons.size());
 }
 
 }  // namespace vicinity::detail

@@ -13,12 +13,13 @@ struct MeshState {
 
     /// Why a tile would take the mesh past a limit that keeps its time and memory in step with its size.
     std::optional<Error> find_excess(const TileState& tile) const;
+    std::size_t most_links_with(const TileState& tile) const noexcept;
 
     MeshOptions options;
     Slots slots;
     TileGrid grid;
     std::size_t polygon_count = 0;
-    std::size_t link_count = 0;  ///< those freed within a tile included, since they keep their memory
+    std::size_t link_count = 0;
 };
 
 }  // namespace vicinity::detail

@@ -16,18 +16,19 @@ bool meet_deeply(const Box& a, const Box& b, float tolerance) noexcept {
     return std::min(along_x, along_z) >= tolerance;
 }
 
+void make_crowded(StoredPolygon& polygon) noexcept {
+    polygon.crowded = true;
+    polygon.overlap_bits = ~std::uint64_t{0};
+    polygon.overlap_count = 0;
+    polygon.overlap_list.reset();
+    --polygon.tile->uncrowded;
+}
+
 void note_overlap(StoredPolygon& polygon, const StoredPolygon& other) {
     polygon.overlap_bits |= other.bit();
     if (polygon.crowded) return;
     const std::size_t count = polygon.overlap_count;
-    if (count == StoredPolygon::max_overlaps) {
-        polygon.crowded = true;
-        polygon.overlap_bits = ~std::uint64_t{0};
-        polygon.overlap_count = 0;
-        polygon.overlap_list.reset();
-        --polygon.tile->uncrowded;
-        return;
-    }
+    if (count == StoredPolygon::max_overlaps) return make_crowded(polygon);
     // A list's room is the next power of two.
     if (std::popcount(count) <= 1) {
         auto longer = std::make_unique<const StoredPolygon*[]>(std::bit_ceil(count + 1));
@@ -37,42 +38,65 @@ void note_overlap(StoredPolygon& polygon, const StoredPolygon& other) {
     polygon.overlap_list[polygon.overlap_count++] = &other;
 }
 
-/// Tests one polygon against those of `later`, which start no farther towards -x than it does.
-template <class Kernels>
-void sweep(StoredPolygon& polygon, const Box& box, TileState& tile, std::span<const PlacedBox> later,
-           float tolerance) {
-    const Vec3& origin = *polygon.first_corner;
-    const auto shape_of = [&origin](Shape& shape, const StoredPolygon& of) {
+/// Calls `visit(polygon, its_box)` for those whose boxes meet this one deeply, until one gives false.
+template <class Visit>
+bool all_meeting(TileState& tile, const Box& box, float tolerance, Visit visit) {
+    const auto may_hold = [&](const auto& extent) {
+        return meet_deeply(box, {extent[0].low, extent[1].low, extent[0].high, extent[1].high}, tolerance);
+    };
+    return tile.box_index.all_of(may_hold, [&](std::uint32_t index) {
+        const Box& other = tile.boxes[index].box;
+        return !meet_deeply(box, other, tolerance) || visit(tile.polygons[index], other);
+    });
+}
+
+/// Completes a polygon's list as far as one tile goes, or else makes it crowded. If it keeps its list, it
+/// joins the lists of those that it overlaps. `had_turn` says which polygons have been through this already.
+template <class Kernels, class HadTurn>
+void list_overlaps(StoredPolygon& polygon, const Box& box, TileState& tile, float tolerance,
+                   HadTurn had_turn) {
+    if (polygon.crowded) return;
+    std::array<StoredPolygon*, StoredPolygon::max_boxes_met> others;
+    std::size_t met = 0;
+    std::size_t count = 0;
+    const bool are_few = all_meeting(tile, box, tolerance, [&](StoredPolygon& other, const Box&) {
+        if (met++ == others.size()) return false;
+        if (&other != &polygon && (other.crowded || !had_turn(other))) others[count++] = &other;
+        return true;
+    });
+    if (!are_few) return make_crowded(polygon);
+    if (count == 0) return;
+
+    const auto shape_of = [&polygon](Shape& shape, const StoredPolygon& of) {
         Kernels::make_shape(
-            shape, [&of](std::size_t i) { return of.first_corner[i]; }, of.corner_count, origin);
+            shape, [&of](std::size_t i) { return of.first_corner[i]; }, of.corner_count,
+            *polygon.first_corner);
     };
     Shape shape;
-    bool has_shape = false;
-    for (const PlacedBox& placed : later) {
-        if (box.max_x - placed.box.min_x < tolerance) break;
-        if (!meet_deeply(box, placed.box, tolerance)) continue;
-        StoredPolygon& other = tile.polygons[placed.polygon];
-        if (polygon.crowded && other.crowded) continue;
-
-        if (!has_shape) shape_of(shape, polygon);
-        has_shape = true;
+    shape_of(shape, polygon);
+    std::size_t overlapped = 0;
+    for (StoredPolygon* other : std::span(others).first(count)) {
         Shape other_shape;
-        shape_of(other_shape, other);
-        if (surely_apart<Kernels>(shape, other_shape, tolerance)) continue;
-        if (exactly_overlap(polygon.corners(), other.corners(),
-                            pair_tolerance(polygon.corners(), other.corners(), tolerance))) {
-            note_overlap(polygon, other);
-            note_overlap(other, polygon);
-        }
+        shape_of(other_shape, *other);
+        if (surely_apart<Kernels>(shape, other_shape, tolerance) ||
+            !exactly_overlap(polygon.corners(), other->corners(),
+                             pair_tolerance(polygon.corners(), other->corners(), tolerance)))
+            continue;
+        note_overlap(polygon, *other);
+        if (polygon.crowded) return;
+        others[overlapped++] = other;
     }
+    for (StoredPolygon* other : std::span(others).first(overlapped)) note_overlap(*other, polygon);
 }
 
 }  // namespace
 
 void list_overlaps_within(TileState& tile, float tolerance) {
     with_kernels(best_path(), [&]<class Kernels>(Kernels) {
-        for (std::span<const PlacedBox> rest = tile.boxes; !rest.empty(); rest = rest.subspan(1)) {
-            sweep<Kernels>(tile.polygons[rest[0].polygon], rest[0].box, tile, rest.subspan(1), tolerance);
+        for (std::size_t i = 0; i < tile.boxes.size(); ++i) {
+            StoredPolygon& polygon = tile.polygons[i];
+            list_overlaps<Kernels>(polygon, tile.boxes[i].box, tile, tolerance,
+                                   [&polygon](const StoredPolygon& other) { return &other < &polygon; });
         }
     });
 }
@@ -80,19 +104,16 @@ void list_overlaps_within(TileState& tile, float tolerance) {
 void list_overlaps_between(TileState& a, TileState& b, float tolerance) {
     if (a.uncrowded + b.uncrowded == 0 || !meet_deeply(a.bounds, b.bounds, tolerance)) return;
     with_kernels(best_path(), [&]<class Kernels>(Kernels) {
-        struct Side {
-            TileState* tile;
-            std::span<const PlacedBox> rest;
+        const auto take_turns = [tolerance](TileState& own, TileState& other, bool other_had_turn) {
+            if (own.uncrowded == 0) return;
+            all_meeting(own, other.bounds, tolerance, [&](StoredPolygon& polygon, const Box& box) {
+                list_overlaps<Kernels>(polygon, box, other, tolerance,
+                                       [other_had_turn](const StoredPolygon&) { return other_had_turn; });
+                return true;
+            });
         };
-        Side first{&a, a.boxes};
-        Side second{&b, b.boxes};
-        // Neither starts empty, since their bounds meet, and only the first is ever shortened.
-        while (!first.rest.empty()) {
-            if (second.rest[0].box.min_x < first.rest[0].box.min_x) std::swap(first, second);
-            sweep<Kernels>(first.tile->polygons[first.rest[0].polygon], first.rest[0].box, *second.tile,
-                           second.rest, tolerance);
-            first.rest = first.rest.subspan(1);
-        }
+        take_turns(a, b, false);
+        if (a.uncrowded < a.boxes.size()) take_turns(b, a, true);
     });
 }
 

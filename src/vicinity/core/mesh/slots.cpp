@@ -34,18 +34,19 @@ Result<TileRef> Slots::choose(std::size_t polygon_count, TileRef restore) const 
     return restore;
 }
 
-TileState& Slots::insert(std::unique_ptr<TileState> tile) {
+void Slots::reserve(TileRef ref) {
+    slots_.resize(std::max(slots_.size(), slot_of(static_cast<std::uint64_t>(ref)) + 1));
+    freed_.reserve(slots_.capacity());  // so that `erase` need not allocate
+}
+
+void Slots::insert(std::unique_ptr<TileState> tile) noexcept {
     const auto bits = static_cast<std::uint64_t>(tile->ref);
     const std::size_t index = slot_of(bits);
-    slots_.resize(std::max(slots_.size(), index + 1));
-    freed_.reserve(slots_.capacity());  // so that `erase` need not allocate
-
     Slot& slot = slots_[index];
     if (slot.salt != 0) freed_.erase(std::find(freed_.rbegin(), freed_.rend(), index).base() - 1);
     const std::span<StoredPolygon> polygons = tile->polygons;
     slot = {std::move(tile), salt_of(bits), bits, polygons};
     while (next_fresh_ < slots_.size() && slots_[next_fresh_].salt != 0) ++next_fresh_;
-    return *slot.tile;
 }
 
 void Slots::erase(const TileState& tile) noexcept {

@@ -26,8 +26,9 @@ public:
     /// The ref that a tile of this size would get, or why it can get none. Changes nothing.
     Result<TileRef> choose(std::size_t polygon_count, TileRef restore) const;
 
-    /// Takes a tile whose ref `choose` has just given.
-    TileState& insert(std::unique_ptr<TileState> tile);
+    /// Takes a tile whose ref `choose` has just given, once that is reserved.
+    void reserve(TileRef ref);
+    void insert(std::unique_ptr<TileState> tile) noexcept;
     void erase(const TileState& tile) noexcept;
 
     /// These two give null for a ref that is stale or was never handed out.

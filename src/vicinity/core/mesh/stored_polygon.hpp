@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -25,8 +26,12 @@ struct alignas(64) StoredPolygon {
     /// Past this many overlaps a polygon is crowded: it keeps no list, and is tested by geometry instead.
     /// That keeps memory and loading linear under any number of floors.
     static constexpr std::size_t max_overlaps = 16;
+    /// So is one whose box meets more than this many of one tile, such as a sliver in a fan.
+    static constexpr std::size_t max_boxes_met = 128;
     static constexpr std::uint32_t no_link = 0xffffffff;
 
+    /// A new link goes in front. So the first group fills from its last lane, and the later ones lie last
+    /// first.
     LinkGroup first_group;
     std::unique_ptr<LinkGroup[]> later_groups;
     std::uint32_t ground_link_count = 0;
@@ -49,6 +54,10 @@ struct alignas(64) StoredPolygon {
     const Vec3* first_corner = nullptr;
     TileState* tile = nullptr;
 
+    std::size_t later_group_count() const noexcept {
+        return (std::max(ground_link_count, 1U) - 1) / LinkGroup::lanes;
+    }
+    std::size_t spare_lanes() const noexcept { return (0U - ground_link_count) % LinkGroup::lanes; }
     std::uint64_t bit() const noexcept { return std::uint64_t{1} << (hash >> 26); }
     std::span<const Vec3> corners() const noexcept { return {first_corner, corner_count}; }
     const Vec3& corner_after(std::size_t corner) const noexcept {

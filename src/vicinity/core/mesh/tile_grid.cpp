@@ -15,6 +15,7 @@ void TileGrid::insert(TileState& tile) {
 
 void TileGrid::erase(const TileState& tile) noexcept {
     const auto cell = cells_.find({tile.x, tile.y});
+    if (cell == cells_.end()) return;
     std::erase(cell->second, &tile);
     if (cell->second.empty()) cells_.erase(cell);
     std::erase(strays_, &tile);

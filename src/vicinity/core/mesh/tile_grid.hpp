@@ -19,6 +19,7 @@ public:
     explicit TileGrid(const MeshOptions& options) noexcept : options_(options) {}
 
     void insert(TileState& tile);
+    /// Also undoes an `insert` that could not allocate.
     void erase(const TileState& tile) noexcept;
 
     /// The layers of a cell, oldest first.

@@ -1,8 +1,10 @@
 #include "vicinity/core/mesh/tile_state.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "vicinity/core/hash.hpp"
 
@@ -19,8 +21,18 @@ Box box_around(std::span<const Vec3> corners) noexcept {
     return {x.low, z.low, x.high, z.high};
 }
 
-std::size_t later_group_count(std::size_t ground_link_count) noexcept {
-    return (std::max<std::size_t>(ground_link_count, 1) - 1) / LinkGroup::lanes;
+/// Makes room for a link in the first group, by moving that behind the others if it is full.
+void open_a_lane(StoredPolygon& polygon) {
+    if (polygon.ground_link_count == 0 || polygon.spare_lanes() != 0) return;
+    // Their room is the next power of two.
+    const std::size_t later = polygon.later_group_count();
+    if (std::popcount(later) <= 1) {
+        auto longer = std::make_unique<LinkGroup[]>(std::bit_ceil(later + 1));
+        std::copy_n(polygon.later_groups.get(), later, longer.get());
+        polygon.later_groups = std::move(longer);
+    }
+    polygon.later_groups[later] = polygon.first_group;
+    polygon.first_group.targets.fill(&polygon);
 }
 
 void prepare_portal(PortalGroup& portals, std::size_t lane, const Opening& opening,
@@ -71,15 +83,15 @@ TileState::TileState(const Tile& tile, TileRef tile_ref, unsigned ref_width)
     boxes.reserve(tile.ground_count());
 
     for (std::size_t index = 0; index < polygons.size(); ++index) add_polygon(tile, index, ref_width);
-    for (std::uint32_t index = 0; index < tile.ground_count(); ++index) {
+    for (std::uint32_t index = 0; index < tile.ground_count(); ++index)
         link_inner_edges(tile.polygons[index], index);
-        prepare_link_groups(polygons[index]);
-    }
 
     list_border_edges(tile);
     bounds = box_around(std::span(corners).first(corner_count - 2 * connections.size()));
-    std::sort(boxes.begin(), boxes.end(),
-              [](const PlacedBox& a, const PlacedBox& b) { return a.box.min_x < b.box.min_x; });
+    box_index = {boxes.size(), [this](std::size_t i) {
+                     const Box& box = boxes[i].box;
+                     return std::array{Range{box.min_x, box.max_x}, Range{box.min_z, box.max_z}};
+                 }};
 }
 
 void TileState::add_polygon(const Tile& tile, std::size_t index, unsigned ref_width) {
@@ -117,7 +129,7 @@ void TileState::add_polygon(const Tile& tile, std::size_t index, unsigned ref_wi
     }
 
     const Box box = box_around(polygon.corners());
-    boxes.push_back({box, heights, static_cast<std::uint32_t>(index)});
+    boxes.push_back({box, heights});
     polygon.anchor_x = polygon.first_corner->x;
     polygon.anchor_z = polygon.first_corner->z;
     polygon.reach_error = squared_error((box.max_x - box.min_x) + (box.max_z - box.min_z));
@@ -153,53 +165,74 @@ void TileState::list_border_edges(const Tile& tile) {
         border_heights[edge.side / 2].include(polygon.corners()[edge.edge].y);
         border_heights[edge.side / 2].include(polygon.corner_after(edge.edge).y);
     });
+    border_index = {border_edges.size(), [this](std::size_t i) {
+                        const StoredPolygon& polygon = polygons[border_edges[i].polygon];
+                        const Vec3& a = polygon.corners()[border_edges[i].edge];
+                        const Vec3& b = polygon.corner_after(border_edges[i].edge);
+                        const auto between = [](float one, float other) {
+                            return Range{std::min(one, other), std::max(one, other)};
+                        };
+                        return std::array{between(a.x, b.x), between(a.y, b.y), between(a.z, b.z)};
+                    }};
+}
+
+std::uint32_t TileState::next_link() const noexcept {
+    return first_free_link != StoredPolygon::no_link ? first_free_link
+                                                     : static_cast<std::uint32_t>(links.size());
 }
 
 void TileState::add_link(StoredPolygon& polygon, StoredLink link) {
-    link.next = polygon.first_link;
-    if (first_free_link == StoredPolygon::no_link) {
-        polygon.first_link = static_cast<std::uint32_t>(links.size());
-        // Doubling would leave a tile that outgrows its estimate by one link half empty.
-        if (links.size() == links.capacity()) links.reserve(links.size() + links.size() / 4 + 4);
-        links.push_back(link);
-    } else {
-        polygon.first_link = first_free_link;
-        first_free_link = links[first_free_link].next;
-        links[polygon.first_link] = link;
-    }
+    const std::uint32_t index = next_link();
+    // Doubling would leave a tile that outgrows its estimate by one link half empty.
+    if (index == links.capacity()) links.reserve(links.size() + links.size() / 4 + 4);
+    const bool leads_to_ground = link.edge != StoredLink::no_edge;
+    if (leads_to_ground) open_a_lane(polygon);
+
+    if (index == links.size()) links.emplace_back();
+    first_free_link = links[index].next;
+    link.next = std::exchange(polygon.first_link, index);
+    links[index] = link;
+    ++link_count;
+    if (leads_to_ground) place_in_group(polygon, links[index], polygon.ground_link_count++);
 }
 
-void TileState::add_link(StoredPolygon& polygon, StoredLink link, const Vec3& landing) {
+void TileState::add_border_link(StoredPolygon& polygon, const StoredLink& link, std::uint8_t facing_edge) {
+    facing_edges.resize(std::max(links.capacity(), links.size() + 1));
+    facing_edges[next_link()] = facing_edge;
     add_link(polygon, link);
-    landings.resize(links.size());
-    landings[polygon.first_link] = landing;
 }
 
-void TileState::prepare_link_groups(StoredPolygon& polygon) const {
-    std::uint32_t count = 0;
-    for (const StoredLink& link : links_of(polygon)) count += link.edge != StoredLink::no_edge;
-    if (later_group_count(count) > later_group_count(polygon.ground_link_count)) {
-        polygon.later_groups = std::make_unique<LinkGroup[]>(later_group_count(count));
-    }
-    polygon.ground_link_count = count;
+void TileState::add_landed_link(StoredPolygon& polygon, const StoredLink& link, const Vec3& landing) {
+    landings.resize(links.size() + 1);
+    landings[next_link()] = landing;
+    add_link(polygon, link);
+}
 
+/// `older` counts the polygon's links to the ground that come after this one.
+void TileState::place_in_group(StoredPolygon& polygon, const StoredLink& link,
+                               std::size_t older) const noexcept {
+    const std::size_t number = older / LinkGroup::lanes;
+    const std::size_t lane = LinkGroup::lanes - 1 - older % LinkGroup::lanes;
+    LinkGroup& group =
+        number == polygon.later_group_count() ? polygon.first_group : polygon.later_groups[number];
+    group.targets[lane] = link.target;
+    prepare_portal(group.portals, lane, opening_of(polygon, link), polygon);
+}
+
+void TileState::regroup_links(StoredPolygon& polygon) const noexcept {
+    std::uint32_t left = 0;
+    for (const StoredLink& link : links_of(polygon)) left += link.edge != StoredLink::no_edge;
+    polygon.ground_link_count = left;
     polygon.first_group.targets.fill(&polygon);
-    std::size_t position = 0;
     for (const StoredLink& link : links_of(polygon)) {
-        if (link.edge == StoredLink::no_edge) continue;
-        LinkGroup& group = position < LinkGroup::lanes
-                               ? polygon.first_group
-                               : polygon.later_groups[position / LinkGroup::lanes - 1];
-        if (position % LinkGroup::lanes == 0) group.targets.fill(&polygon);
-        group.targets[position % LinkGroup::lanes] = link.target;
-        prepare_portal(group.portals, position % LinkGroup::lanes, opening_of(polygon, link), polygon);
-        ++position;
+        if (link.edge != StoredLink::no_edge) place_in_group(polygon, link, --left);
     }
 }
 
-void TileState::remove_links_to(const TileState& other) noexcept {
+std::size_t TileState::remove_links_to(const TileState& other) noexcept {
+    const std::uint32_t before = link_count;
     for (StoredPolygon& polygon : polygons) {
-        bool changed = false;
+        const std::uint32_t kept = link_count;
         for (std::uint32_t* slot = &polygon.first_link; *slot != StoredPolygon::no_link;) {
             const std::uint32_t index = *slot;
             StoredLink& link = links[index];
@@ -210,16 +243,16 @@ void TileState::remove_links_to(const TileState& other) noexcept {
             *slot = link.next;
             link.next = first_free_link;
             first_free_link = index;
-            changed = true;
+            --link_count;
         }
-        if (changed) prepare_link_groups(polygon);
+        if (link_count != kept) regroup_links(polygon);
     }
+    return before - link_count;
 }
 
-const StoredLink& TileState::ground_link_at(const StoredPolygon& polygon,
-                                            std::size_t position) const noexcept {
+const StoredLink& TileState::link_in_lane(const StoredPolygon& polygon, std::size_t lane) const noexcept {
     LinkChain<StoredLink> link = links_of(polygon);
-    while ((*link).edge == StoredLink::no_edge || position-- != 0) ++link;
+    while ((*link).edge == StoredLink::no_edge || lane-- != polygon.spare_lanes()) ++link;
     return *link;
 }
 

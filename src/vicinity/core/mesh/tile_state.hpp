@@ -7,6 +7,7 @@
 #include "vicinity/core/detail/border.hpp"
 #include "vicinity/core/detail/landing.hpp"
 #include "vicinity/core/detail/mesh_view.hpp"
+#include "vicinity/core/mesh/spatial_index.hpp"
 #include "vicinity/core/mesh/stored_polygon.hpp"
 
 namespace vicinity::detail {
@@ -33,7 +34,6 @@ struct BorderEdge {
 struct PlacedBox {
     Box box;
     Range heights;  ///< of its corners and its detail mesh
-    std::uint32_t polygon;
 };
 
 inline BorderProfile profile_of(const StoredPolygon& polygon, std::size_t edge, std::uint8_t side) noexcept {
@@ -47,15 +47,13 @@ struct TileState {
     TileState(const TileState&) = delete;
     TileState& operator=(const TileState&) = delete;
 
-    /// These two put a link in front of the polygon's others. Call `prepare_link_groups` once the polygon has
-    /// them all.
+    /// These put a link in front of the polygon's others. If they cannot allocate, they change nothing.
     void add_link(StoredPolygon& polygon, StoredLink link);
-    void add_link(StoredPolygon& polygon, StoredLink link, const Vec3& landing);
+    void add_border_link(StoredPolygon& polygon, const StoredLink& link, std::uint8_t facing_edge);
+    void add_landed_link(StoredPolygon& polygon, const StoredLink& link, const Vec3& landing);
 
-    /// Lays the polygon's links out for the query. It allocates only if there are more of them than before.
-    void prepare_link_groups(StoredPolygon& polygon) const;
-
-    void remove_links_to(const TileState& other) noexcept;
+    /// Gives how many there were.
+    std::size_t remove_links_to(const TileState& other) noexcept;
 
     LinkChain<StoredLink> links_of(const StoredPolygon& polygon) const noexcept {
         return {links.data(), polygon.first_link};
@@ -69,8 +67,8 @@ struct TileState {
         return {polygon.corners()[link.edge], polygon.corner_after(link.edge), link.from, link.to};
     }
 
-    /// The link at this position among the polygon's links to the ground.
-    const StoredLink& ground_link_at(const StoredPolygon& polygon, std::size_t position) const noexcept;
+    /// The link in this lane of the polygon's groups, counted on from the first group's.
+    const StoredLink& link_in_lane(const StoredPolygon& polygon, std::size_t lane) const noexcept;
 
     std::span<const BorderEdge> border(std::uint8_t side) const noexcept {
         return std::span(border_edges).first(border_starts[side / 2 + 1]).subspan(border_starts[side / 2]);
@@ -94,6 +92,7 @@ struct TileState {
 
     std::vector<StoredLink> links;
     std::uint32_t first_free_link = StoredPolygon::no_link;
+    std::uint32_t link_count = 0;  ///< in use
     /// By link, as far as the last one from or to an off-mesh connection.
     std::vector<Vec3> landings;
     /// By link, as far as the last one across a border: the edge of its target that it meets.
@@ -102,15 +101,20 @@ struct TileState {
     std::vector<BorderEdge> border_edges;  ///< by side, then by polygon, then by edge
     std::array<std::uint32_t, 5> border_starts{};
     std::array<Range, 4> border_heights;  ///< these two by side / 2
+    SpatialIndex<3> border_index;         ///< of `border_edges`, along x, y and z
 
     Box bounds;                    ///< of its ground; inside out if it has none
-    std::vector<PlacedBox> boxes;  ///< of its ground, by rising min_x
+    std::vector<PlacedBox> boxes;  ///< of its ground polygons
+    SpatialIndex<2> box_index;     ///< of `boxes`, along x and z
     std::size_t uncrowded;         ///< ground polygons that keep a list of overlaps
 
 private:
     void add_polygon(const Tile& tile, std::size_t index, unsigned ref_width);
     void link_inner_edges(const Tile::Polygon& given, std::uint32_t index);
     void list_border_edges(const Tile& tile);
+    std::uint32_t next_link() const noexcept;
+    void place_in_group(StoredPolygon& polygon, const StoredLink& link, std::size_t older) const noexcept;
+    void regroup_links(StoredPolygon& polygon) const noexcept;
 };
 
 }  // namespace vicinity::detail
