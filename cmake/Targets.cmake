@@ -67,22 +67,27 @@ function(vicinity_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${ARG_LABEL})
 endfunction()
 
-# vicinity_library(NAME [PARSER]): a target that games link, as vicinity::NAME.
+# vicinity_library(NAME [PARSER] [UNWINDS SOURCE...]): a target that games link, as vicinity::NAME.
+#   UNWINDS  these clean up as a std::bad_alloc passes through, unless the game has turned exceptions off
 function(vicinity_library name)
+  cmake_parse_arguments(ARG "" "" "UNWINDS" ${ARGN})
   add_library(vicinity::${name} ALIAS vicinity_${name})
   set_target_properties(vicinity_${name} PROPERTIES EXPORT_NAME ${name})
   get_target_property(type vicinity_${name} TYPE)
   if(type STREQUAL "INTERFACE_LIBRARY")
     return()
   endif()
-  vicinity_target(vicinity_${name} GUIDES_FUZZER ${ARGN})
+  vicinity_target(vicinity_${name} GUIDES_FUZZER ${ARG_UNPARSED_ARGUMENTS})
   set_target_properties(vicinity_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   # A game builds only what it links.
   if(NOT PROJECT_IS_TOP_LEVEL AND NOT VICINITY_INSTALL)
     set_target_properties(vicinity_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
   if(NOT MSVC)
-    target_compile_options(vicinity_${name} PRIVATE -fno-exceptions -fno-rtti -fno-math-errno
+    get_target_property(sources vicinity_${name} SOURCES)
+    list(REMOVE_ITEM sources "" ${ARG_UNWINDS})
+    set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -fno-exceptions)
+    target_compile_options(vicinity_${name} PRIVATE -fno-rtti -fno-math-errno
                            $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
   endif()
 endfunction()

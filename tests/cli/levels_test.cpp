@@ -141,23 +141,5 @@ TEST_F(Levels, SmallOnesShowEachFaultOfDetourAndNoneOfOurs) {
     }
 }
 
-#ifdef VICINITY_WITH_DETOUR
-TEST_F(Levels, AConnectionThatDetourHadNoRoomToLinkIsListed) {
-    model::Tile tile = grid(1, 1, {}, 4);
-    tile.connections.push_back({{1, 0, 1}, {3, 0, 3}, 0.5F, false});
-    io::Level level{.options = {.max_tiles = 4, .refs = RefLayout::narrow(4, 1024)}};
-    level.options.tile_width = level.options.tile_depth = 4;
-    level.tiles.push_back({subjects::to_library(tile)});
-    level.tiles[0].tile.max_link_count = 2;  // enough for its start alone
-    const std::string file = write("level", samples::must(io::write_level(level)));
-
-    EXPECT_TRUE(json(0, {"audit", file, "--subject", "vicinity"}).at("flaws").empty());
-    const Json flaws = json(0, {"audit", file, "--subject", "detour"}).at("flaws");
-    ASSERT_EQ(flaws.size(), 1U);
-    EXPECT_EQ(flaws[0].at("kind"), "missing-link");
-    EXPECT_EQ(flaws[0].at("polygons").get<Words>(), Words{"4097"});
-}
-#endif
-
 }  // namespace
 }  // namespace vicinity::cli

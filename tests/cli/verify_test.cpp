@@ -1,6 +1,7 @@
 // What `verify` says. tests/forks has whether it passes and fails the right forks.
 
 #include "tests/cli/command.hpp"
+#include "vicinity/check/run.hpp"
 #include "vicinity/check/target.hpp"
 
 namespace vicinity::cli {
@@ -33,6 +34,20 @@ TEST_F(Verify, FindsEveryKnownCauseInStockAndSavesThoseNotAccepted) {
     EXPECT_EQ(report.at("notes"), Json::array());
     for (const Json& capacity : report.at("capacities"))
         EXPECT_EQ(capacity.at("measured"), capacity.at("stock"));
+}
+
+// Or else a short run on a slow machine would call it mended.
+TEST_F(Verify, HasAFixedCaseForEveryKnownCause) {
+    std::set<std::string_view> unshown;
+    for (const check::Cause* cause : check::known_causes()) unshown.insert(cause->name);
+    for (const check::TargetRow& target : check::all_targets()) {
+        for (const model::Body& body : target.code.fixed_cases()) {
+            const check::Verdict verdict =
+                check::run_case({std::string(target.name), body}, subjects::subject_named("detour"));
+            for (const check::Failure& failure : verdict.failures) unshown.erase(failure.cause->name);
+        }
+    }
+    EXPECT_EQ(unshown, std::set<std::string_view>{"ray-cut-short"});
 }
 
 TEST_F(Verify, TellsWhatAForkHasChanged) {

@@ -67,7 +67,7 @@ void compare_on(const char* name, bool as_rays, std::size_t count, Tally& tally)
     const subjects::LoadedLevel stock(level, subjects::subject_named("detour"));
     const subjects::LoadedLevel cured(level, subjects::subject_named("drop-in"));
     const check::JudgedLinks links(level, stock);
-    check::Terrain terrain(links, links.claimed, std::nullopt, 0);
+    check::Terrain terrain(links, links.claimed, links.claimed, std::nullopt, 0);
     const auto make = as_rays ? ray::make_walker : straight::make_walker;
     const auto stocks = make(*stock.world);
     const auto ours = make(*cured.world);

@@ -48,16 +48,20 @@ protected:
         fs::remove_all(folder_, ignored);
     }
 
-    /// "passed", or what went wrong.
-    std::string run(const AuditReport& report, std::string_view scenario) const {
-        const fs::path page = folder_ / "report.html";
-        std::ofstream(page) << report_page(report) << "<script>"
-                            << contents_of(VICINITY_SOURCE_DIR "/tests/draw/browser_test.js") << "run("
-                            << scenario << ");</script>";
+    /// "passed", or what went wrong. The page is in a frame, since no window is as narrow as a phone.
+    std::string run(const AuditReport& report, std::string_view scenario, int width = 1200) const {
+        std::ofstream(folder_ / "report.html")
+            << report_page(report) << "<script>"
+            << contents_of(VICINITY_SOURCE_DIR "/tests/draw/browser_test.js") << "run(" << scenario
+            << ");</script>";
+        const fs::path page = folder_ / "frame.html";
+        std::ofstream(page) << "<output></output><iframe src=report.html height=800 frameborder=0 width="
+                            << width << "></iframe>";
         const std::string command =
             shell_word(chromium_.string()) + (geteuid() == 0 ? " --no-sandbox" : "") +
             " --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
-            " --disable-component-update --disable-sync --window-size=1200,900 --user-data-dir=" +
+            " --disable-component-update --disable-sync --allow-file-access-from-files "
+            "--window-size=1300,900 --user-data-dir=" +
             shell_word((folder_ / "profile").string()) + " --dump-dom " + shell_word(page.string()) + " >" +
             shell_word((folder_ / "dom").string()) + " 2>" + shell_word((folder_ / "log").string());
         const int status = std::system(command.c_str());
@@ -82,8 +86,37 @@ TEST_F(Browser, TextFromUsersStaysText) {
     EXPECT_EQ(run(fixtures::two_floor_report(), "readAwkwardText"), "passed");
 }
 
-TEST_F(Browser, OneBadPolygonInAHundredThousandShows) {
-    AuditReport report{.queries = 1, .wrong = 1, .graph = fixtures::grid(317)};
+TEST_F(Browser, APlaceIsReachedByKeyboardPinnedAndCopied) {
+    AuditReport report = fixtures::two_floor_report();
+    for (Point& corner : report.graph.nodes[1].corners) corner.y = 2 * (corner.x - 1'000'001);
+    EXPECT_EQ(run(report, "pinPlaces"), "passed");
+}
+
+TEST_F(Browser, BadGroundShowsUnderASoundFloorAndConnectionsKeepToTheirs) {
+    AuditReport report = fixtures::two_floor_report();
+    report.graph.nodes.insert(
+        report.graph.nodes.begin() + 2,
+        {3, {{1e6F + 0.125F, 4, 1e6F + 0.25F}, {1e6F + 1.875F, 4, 1e6F + 0.25F}}, 1, true, {{~Ref{0}}}});
+    report.tallies = {{10, 9}, {10, 0}, {}, {10, 0}};
+    EXPECT_EQ(run(report, "lookThroughFloors"), "passed");
+}
+
+TEST_F(Browser, ThePageLeadsWithWhatWasNotChecked) {
+    AuditReport report = fixtures::two_floor_report();
+    report.subject = "detour";
+    report.unchecked = {"91 of 169 tiles failed to load."};
+    report.settings = {{"Radius", "1.5"}};
+    report.by_query = {{"move", {30, 9}, {"moveAlongSurface", "An agent is thrown."}, "moves"}};
+    EXPECT_EQ(run(report, "readTheSummary"), "passed");
+}
+
+TEST_F(Browser, ANarrowPageCanBeRead) {
+    for (const int width : {390, 900})
+        EXPECT_EQ(run(fixtures::two_floor_report(), "readNarrow", width), "passed") << width;
+}
+
+TEST_F(Browser, OneBadPolygonInAQuarterOfAMillionShows) {
+    AuditReport report{.queries = 1, .wrong = 1, .graph = fixtures::grid(501)};
     report.tallies.resize(report.graph.nodes.size(), {1, 0});
     report.tallies[report.tallies.size() / 2].wrong = 1;
     EXPECT_EQ(run(report, "findTheMiddleOfAHugeLevel"), "passed");

@@ -16,7 +16,8 @@ function pointer(x, y) {
   const { left, top, width, height } = map.getBoundingClientRect();
   return { clientX: left + width / 2 + x, clientY: top + height / 2 + y, bubbles: true, cancelable: true };
 }
-const send = (type, x, y) => map.dispatchEvent(new PointerEvent(type, pointer(x, y)));
+const send = (type, x, y, pointerId = 1) => map.dispatchEvent(new PointerEvent(type, { ...pointer(x, y), pointerId }));
+const press = (key) => map.dispatchEvent(new KeyboardEvent("keydown", { key }));
 
 function colourAt(x, y) {
   const [column, row] = [map.width / 2 + x * devicePixelRatio, map.height / 2 + y * devicePixelRatio];
@@ -59,11 +60,18 @@ function useTheMap() {
   expect("after zooming in", `${refAt(150, 0)} ${refAt(170, 0)} ${colourAt(150, 0)}`, `1 2 ${RIGHT}`);
   element("#zoom-out").click();
   expect("after zooming out", `${refAt(90, 0)} ${refAt(110, 0)}`, "1 2");
-  map.dispatchEvent(new WheelEvent("wheel", { ...pointer(200, 0), deltaY: -300 }));
+  const wheel = (ctrlKey) => map.dispatchEvent(new WheelEvent("wheel", { ...pointer(200, 0), deltaY: -300, ctrlKey }));
+  expect("a plain wheel is the page's", `${wheel(false)} ${refAt(90, 0)} ${refAt(110, 0)}`, "true 1 2");
+  wheel(true);
   expect("after the wheel, which holds the pointer's spot still", `${refAt(-5, 0)} ${refAt(15, 0)}`, "1 2");
   element("#fit").click();
-  map.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft" }));
+  press("ArrowLeft");
   expect("after fitting and an arrow key", `${refAt(50, 0)} ${refAt(70, 0)}`, "1 2");
+  send("pointerdown", -50, 0, 1);
+  send("pointerdown", 0, 0, 2);
+  send("pointermove", 50, 0, 2);
+  for (const finger of [1, 2]) send("pointerup", 0, 0, finger);
+  expect("after a pinch to twice the size", `${refAt(160, 0)} ${refAt(180, 0)}`, "1 2");
 
   element("#flaws .locate").click();
   expect("the flawed polygon, on its own floor", refAt(0, 0), UPPER_REF);
@@ -71,9 +79,68 @@ function useTheMap() {
   expect("the example's start", refAt(0, 0), "2");
 }
 
+function pinPlaces() {
+  const pinned = () => (element("#pin").hidden ? "nothing" : element("#pin-text").value);
+  expect("at first", pinned(), "nothing");
+  expect("the worst places", [...document.querySelectorAll("#worst td:nth-child(3)")].map((cell) => cell.textContent).join(), "2");
+  element("#worst button").focus();
+  element("#worst button").click();
+  expect("the focus", document.activeElement, map);
+  expect("the worst place", pinned(), "--start 2 --centre 1000001.5,1,1000000.5");
+
+  press("ArrowRight");
+  press("Enter");
+  const [x, y] = pinned().split(" ")[3].split(",").map(Number);
+  expect("a place further up the slope, at its own height", x > 1000001.6 && Math.abs(y - 2 * (x - 1000001)) < 0.01, true);
+  drag(0, 30);
+  expect("after a drag", pinned().includes(String(x)), true);
+  element("#copy").click();
+  expect("what is selected to copy", element("#pin-text").selectionEnd - element("#pin-text").selectionStart, pinned().length);
+
+  element("#fit").click();
+  send("pointerdown", -20, 0);
+  send("pointerup", -20, 0);
+  expect("after a click", pinned().split(" ")[1], "1");
+}
+
+function lookThroughFloors() {
+  expect("the left, from above", `${refAt(-20, 0)} ${colourAt(-20, 0)}`, `1 ${WRONG}`);
+  expect("the floors", [...element("#floor")].slice(1).map(({ text }) => text).join("; "), "1, at y 0.0: 9 wrong; 2, at y 4.0: 0 wrong");
+  const hasConnection = () => Array.from({ length: map.clientHeight }, (_, y) => y - map.clientHeight / 2)
+    .some((y) => [100, 102, 104].some((x) => colourAt(x, y) === "0,122,89"));
+  const onFloors = [0, 1, 2].map((floor) => chooseFloor(floor) ?? hasConnection());
+  expect("the connection, on each choice of floor", onFloors.join(), "true,false,true");
+
+  element("#floor").selectedIndex = 1;
+  window.dispatchEvent(new Event("pageshow"));
+  expect("after Back has put the menu as it was", colourAt(-20, 0), WRONG);
+}
+
+function readTheSummary() {
+  expect("what comes first", element("section").textContent.includes("91 of 169 tiles"), true);
+  const text = document.body.innerText;
+  for (const words of ["in the part that was checked", "Radius: 1.5", "moveAlongSurface", "An agent is thrown.", "lockstep"]) {
+    expect(words, text.includes(words), true);
+  }
+  expect("the word 'subject'", /subject/.test(text), false);
+  expect("the manual", element("#cures a").getAttribute("href").startsWith("manual.html#"), true);
+  expect("a case's refs are explained", element("pre.case").previousSibling.textContent.includes("not the level's"), true);
+}
+
+function readNarrow() {
+  const page = document.documentElement;
+  expect("the page's width", page.scrollWidth, page.clientWidth);
+  for (const cell of document.querySelectorAll("td")) {
+    expect("a cell is on the page", cell.getBoundingClientRect().right <= page.clientWidth, true);
+  }
+  for (const label of document.querySelectorAll(".pair text")) {
+    expect("a label can be read", parseFloat(getComputedStyle(label).fontSize) * label.getScreenCTM().a >= 9.5, true);
+  }
+}
+
 function readAwkwardText() {
   const text = "<\/title><\/script><\/pre>\"'><img src=x onerror=\"window.ran=1\"> &amp; café";
-  for (const selector of ["h1", "#summary code", "#causes a", "#flaws .name", "#cause-0 h2", "pre.case"]) {
+  for (const selector of ["h1", "#summary code", "#causes a", "#flaws td", "#cures pre", "#queries code", "#cause-0 h2", "pre.case"]) {
     expect(selector, element(selector).textContent, text);
   }
   expect("the title", document.title.startsWith(text), true);
@@ -88,13 +155,17 @@ function readAwkwardText() {
 
 function findTheMiddleOfAHugeLevel() {
   expect("the middle, in the whole level", `${colourAt(0, 0)} ${colourAt(30, 30)}`, `${WRONG} ${RIGHT}`);
+  expect("the rest is said to be summed", element("#coarse").hidden, false);
   for (let i = 0; i < 7; ++i) element("#zoom-in").click();
   drag(80, 0);
-  expect("the middle, zoomed and dragged", `${refAt(80, 0)} ${colourAt(80, 0)}`, `50245 ${WRONG}`);
+  // Until a slow level is painted again, its last picture is stretched, and so is blurred.
+  expect("the middle, zoomed and dragged", `${refAt(80, 0)} ${colourAt(80, 0).split(",")[2] < 64}`, "125501 true");
+  window.dispatchEvent(new Event("pageshow"));
+  expect("the middle, painted again", colourAt(80, 0), WRONG);
 }
 
 function run(scenario) {
-  const output = document.body.appendChild(document.createElement("output"));
+  const output = parent.document.querySelector("output");
   try {
     scenario();
     output.textContent = "passed";

@@ -40,12 +40,14 @@ inline AuditReport two_floor_report() {
     report.tallies = {{10, 0}, {10, 9}, {10, 0}};
     const neighbourhood::Question question{2, {far + 1.5F, 0, far + 0.5F}, 1.5F};
     const std::string picture = draw_query(report.graph, question, neighbourhood::Trace{{{{2, 0}, {1, 2}}}});
-    report.asked_for = awkward_text;
+    report.by_query = {{awkward_text, {30, 9}, {awkward_text, awkward_text}, awkward_text}};
+    report.settings = {{awkward_text, awkward_text}};
     const Example example{
         question.start, question.centre,          {2, awkward_text, picture}, {1, awkward_text, picture},
         awkward_text,   "javascript:it's #1.case"};
     report.findings = {{awkward_text, awkward_text, awkward_text, 9, false, {example}}};
-    report.flaws = {{awkward_text, awkward_text, {~Ref{0}, 77}}};
+    report.flaws = {
+        {awkward_text, awkward_text, {~Ref{0}, 77}, awkward_text, {{far + 0.5F, 4, far + 0.5F}, {}}}};
     return report;
 }
 

@@ -209,5 +209,12 @@ TEST(ReportPage, SaysHowBadItIs) {
     EXPECT_TRUE(has(report_page({}), "No queries were run"));
 }
 
+TEST(ReportPage, OfAMillionPolygonsIsUnder15Megabytes) {
+    AuditReport report{.queries = 1, .graph = fixtures::grid(1000)};
+    for (Node& node : report.graph.nodes) node.ref += Ref{1} << 52;
+    report.tallies.resize(report.graph.nodes.size(), {250, 125});
+    EXPECT_LT(report_page(report).size(), 15'000'000U);
+}
+
 }  // namespace
 }  // namespace vicinity::draw

@@ -5,5 +5,5 @@ target_include_directories(vicinity_io_writers PUBLIC ${vicinity_SOURCE_DIR})
 target_link_libraries(vicinity_io_writers PUBLIC vicinity_io)
 
 vicinity_test(io_test
-  SOURCES files_test.cpp formats_test.cpp validate_test.cpp
+  SOURCES fastlz_test.cpp files_test.cpp formats_test.cpp guard_test.cpp validate_test.cpp
   LIBRARIES vicinity_io_writers)

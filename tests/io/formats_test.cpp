@@ -144,7 +144,7 @@ TEST(RawTile, HoldsUpToTwelveCornersFromThePorts) {
 TEST(RawTile, NamesABadHeaderField) {
     const Buffer tile = tile_file(sample_tile(5));
     EXPECT_TRUE(refused(parse_tile(patched(tile, 0, 0x1234)), "magic is 0x1234"));
-    EXPECT_TRUE(refused(parse_level(patched(tile, version_at, 6)), "version is 6"));
+    EXPECT_TRUE(refused(parse_level(patched(tile, version_at, 5)), "version is 5"));
     EXPECT_TRUE(
         refused(parse_level(patched(tile, polygon_count_at, -1)), "tile (5, 0) layer 0: polyCount is -1"));
     EXPECT_TRUE(refused(parse_level(patched(tile, polygon_count_at, INT32_MAX)), "polyCount 2147483647"));
@@ -300,6 +300,9 @@ TEST(WriteLevel, RepacksWideRefsThatASetCannotImply) {
 TEST(Lookalikes, AreToldWhatTheyAre) {
     EXPECT_TRUE(refused(parse_text(""), "empty"));
     EXPECT_TRUE(refused(parse_text("TEST\1\0\0\0"sv), "tile cache"));
+    EXPECT_TRUE(refused(parse_text("PK\3\4 meta.json"), "A* Pathfinding"));
+    EXPECT_TRUE(refused(parse_text("PK\3\4 level.bin"), "a zip archive"));
+    EXPECT_TRUE(refused(parse_text(std::string("TESM\x0a") + std::string(143, '\0')), "Unvanquished"));
     EXPECT_TRUE(refused(parse_text("TSET\0\0\0\1"sv), "tile cache"));
     EXPECT_TRUE(refused(parse_text("version https://git-lfs.github.com/spec/v1\n"), "git lfs pull"));
     EXPECT_TRUE(refused(parse_text("v 0 0 0\n"), "OBJ"));

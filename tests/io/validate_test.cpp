@@ -78,7 +78,11 @@ TEST(ValidateTile, AcceptsOddities) {
     constexpr Damage<Tile> oddities[] = {
         {"empty", [](Tile& t) { t = {}; }},
         {"repeated vertex", [](Tile& t) { t.polygons[0].vertices[1] = 0; }},
-        {"no area", [](Tile& t) { t.polygons[1].vertices = {}; }},
+        {"no area",
+         [](Tile& t) {
+             t.polygons[1].vertices = {};
+             t.polygons[0].neighbours = t.polygons[1].neighbours = {};
+         }},
         {"concave", [](Tile& t) { t.vertices[1] = {3, 0, 1}; }},
         {"one-way neighbour", [](Tile& t) { t.polygons[0].neighbours[2] = 0; }},
         {"junk past the last corner", [](Tile& t) { t.polygons[0].vertices[4] = 0xffff; }},

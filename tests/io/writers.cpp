@@ -39,7 +39,8 @@ private:
 void put_header(Output& out, const Tile& tile, std::uint32_t version) {
     out.magic("DNAV");
     out.u32(version);
-    for (const std::int32_t place : {tile.x, tile.y, tile.layer}) out.u32(place);
+    for (const std::int32_t place : {tile.x, tile.y}) out.u32(place);
+    if (version != 6) out.u32(tile.layer);
     out.u32(tile.user_id);
     out.u32(tile.polygons.size());
     out.u32(tile.vertices.size());
@@ -86,13 +87,13 @@ Buffer tile_file(const Tile& tile, const TileStyle& style) {
     put_header(out, tile, style.version);
     for (const Vec3& vertex : tile.vertices) out.point(vertex);
     for (const Tile::Polygon& polygon : tile.polygons) put_polygon(out, polygon, style);
-    if (style.version == 7) out.junk(std::max(tile.max_link_count, 0) * (style.ref_bits == 32 ? 12UL : 16UL));
+    if (style.version <= 7) out.junk(std::max(tile.max_link_count, 0) * (style.ref_bits == 32 ? 12UL : 16UL));
     for (const Tile::DetailMesh& mesh : tile.detail_meshes) {
         out.u32(mesh.first_vertex);
         out.u32(mesh.first_triangle);
         out.u8(mesh.vertex_count);
         out.u8(mesh.triangle_count);
-        if (style.version == 7) out.junk(2);
+        if (style.version <= 7) out.junk(2);
     }
     for (const Vec3& vertex : tile.detail_vertices) out.point(vertex);
     for (const Tile::DetailTriangle& triangle : tile.detail_triangles) {
@@ -119,7 +120,7 @@ Buffer tile_file(const Tile& tile, const TileStyle& style) {
 
 Buffer set_file(const Level& level, const SetStyle& style) {
     Output out(style.tile.order);
-    out.magic("MSET");
+    if (style.has_magic) out.magic("MSET");
     out.u32(style.version);
     out.u32(level.tiles.size());
     put_params(out, level.options, 1U << level.options.refs.polygon_bits);
@@ -185,6 +186,8 @@ std::vector<LayoutFile> every_layout(const Level& level) {
 
         add_tile("tile-32", {7, 32});
         add_tile("tile-64", {7, 64});
+        add_tile("tile-version-6-32", {6, 32});
+        add_tile("tile-version-6-64", {6, 64});
         add_tile("tile-64-8-corners", {7, 64, 8});
         add_tile("tile-8807", {0x8807, 64});
         add_tile("tile-8808", {0x8808, 64});
@@ -194,6 +197,9 @@ std::vector<LayoutFile> every_layout(const Level& level) {
         add_set("mset-64-packed", "mset", {.tile = {7, 64}, .padded = false});
         add_set("mset-64-mangos", "mset", {.tile = {7, 64}, .mangos_refs = true});
         add_set("mset-64-8-corners", "mset", {1, {7, 64, 8}});
+        add_set("mset-version-6", "mset", {1, {6, 32}});
+        add_set("bare-32", "bare-set", {.has_magic = false});
+        add_set("bare-64", "bare-set", {.tile = {7, 64}, .has_magic = false});
         add_set("habitat", "habitat-set", {2, {7, 32}});
         add_set("recast4j-8801", "recast4j-set", {0x8801, {0x8807, 64, 7}});
         add_set("recast4j-8802", "recast4j-set", {0x8802, {0x8808, 64}});

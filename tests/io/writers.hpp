@@ -16,7 +16,7 @@ namespace vicinity::io::writers {
 using Buffer = std::vector<std::byte>;
 
 struct TileStyle {
-    /// 7, or recast4j's 0x8807 to 0x8809.
+    /// 6, 7, or recast4j's 0x8807 to 0x8809.
     std::uint32_t version = 7;
     unsigned ref_bits = 32;
     unsigned corners = 6;
@@ -31,6 +31,7 @@ struct SetStyle {
     bool padded = true;
     /// Packs 64-bit refs as 12/21/31.
     bool mangos_refs = false;
+    bool has_magic = true;
 };
 
 Buffer tile_file(const Tile& tile, const TileStyle& style = {});

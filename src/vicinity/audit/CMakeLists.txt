@@ -1,3 +1,3 @@
-add_library(vicinity_audit STATIC audit.cpp cut_out.cpp flaws.cpp)
+add_library(vicinity_audit STATIC asking.cpp audit.cpp blocks.cpp border_flaws.cpp cut_out.cpp examples.cpp flaws.cpp)
 vicinity_target(vicinity_audit)
 target_link_libraries(vicinity_audit PUBLIC vicinity_check Threads::Threads)

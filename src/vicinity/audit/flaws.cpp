@@ -1,17 +1,73 @@
 #include "vicinity/audit/flaws.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
 #include <set>
 
+#include "vicinity/audit/border_flaws.hpp"
+#include "vicinity/io/detail/detour_safety.hpp"
 #include "vicinity/oracle/geometry.hpp"
+#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity::audit {
-
-using model::Node;
-
 namespace {
 
-enum class Among : std::uint8_t { ground, connections, all };
+using model::Node;
+using model::Point;
+using model::Ref;
+
+constexpr std::size_t places_kept = 12;
+
+struct Words {
+    const char* kind;
+    const char* meaning;
+    const char* remedy;
+};
+
+/// By `Flaws::Kind`.
+constexpr std::array<Words, 12> words{{
+    {"unsafe-for-detour", "Its tile can crash or hang Detour, and the guard refuses it.",
+     "Bake the tile again, and call check_tile_data before addTile."},
+    {"outside-cell", "Has a corner outside its tile's cell, where Detour does not look for it.",
+     "Give the mesh the origin and tile size that it was baked with. Keep a tile under 65,536 cells across, "
+     "or its corners wrap."},
+    {"seam-gap", "Faces a polygon across a tile border that is over 0.01 away, so nothing links them.",
+     "Work out all tiles' bounds from one origin and size. Far from the origin, move the level nearer or use "
+     "larger units."},
+    {"links-exhausted", "Its tile needs more links than its maxLinkCount, so Detour drops some.",
+     "Raise maxLinkCount and write the tile again. The builder counts no connection that arrives from "
+     "another tile."},
+    {"steep-link",
+     "Is linked across a tile border to ground that is more than walkableClimb above or below it at an end.",
+     "Bake with shorter edges, or move the border off the ledge."},
+    {"concave-polygon", "Concave by more than the tolerance. Vicinity takes its convex hull.", "Split it."},
+    {"empty-polygon", "Has no area seen from above. It can be walked through, and overlaps nothing.",
+     "Remove it, or merge it with a neighbour."},
+    {"repeated-corner", "Has two corners in one place. Stock Detour then sees no overlap with it.",
+     "Drop one of them."},
+    {"one-way-link", "Links to a neighbour that has no link back.",
+     "Give all tiles one walkableClimb, and name neighbours both ways."},
+    {"missing-link",
+     "Faces a polygon across a tile border, or holds an end of a connection, and Detour's linker made no "
+     "link for it.",
+     "Bake with shorter edges, or call vicinity::cure::mend_links after each addTile."},
+    {"false-link",
+     "Touches a polygon across a tile border only at a corner, and Detour's linker joined them.",
+     "Move the level nearer the origin, or call vicinity::cure::mend_links after each addTile."},
+    {"loose-connection", "An off-mesh connection with an end that finds no ground.",
+     "Move that end onto the mesh, in its own tile or the next, or widen the connection's radius."},
+}};
+
+Point middle_of(const Node& node) {
+    const auto mean = [&node](float Point::* axis) {
+        double sum = 0;
+        for (const Point& corner : node.corners) sum += corner.*axis;
+        return static_cast<float>(sum / static_cast<double>(node.corners.size()));
+    };
+    return {mean(&Point::x), mean(&Point::y), mean(&Point::z)};
+}
 
 bool repeats_a_corner(const Node& node) {
     for (std::size_t i = 0; i < node.corners.size(); ++i) {
@@ -29,45 +85,138 @@ bool has_one_way_link(const model::Graph& graph, const Node& node) {
     });
 }
 
+/// How far, beyond a hundredth of the cell: a baker rounds a level's size to whole voxels.
+double distance_outside_cell(const Point& corner, const Tile& tile, const io::Level& level) {
+    // A tile on its own is given the cell that its bounds make.
+    const bool is_alone = level.format == "tile" || level.format == "mmtile";
+    const auto beyond = [&](float at, double origin, double size, std::int32_t cell) {
+        const double low = origin + (is_alone ? 0 : size * cell);
+        const double outside = std::max(low - at, at - (low + size));
+        return outside > size / 100 + default_tolerance + 0x1p-21 * (std::abs(at) + std::abs(origin))
+                   ? outside
+                   : 0;
+    };
+    const MeshOptions& grid = level.options;
+    return std::max(beyond(corner.x, grid.origin.x, grid.tile_width, tile.x),
+                    beyond(corner.z, grid.origin.z, grid.tile_depth, tile.y));
+}
+
+/// Of the right links, those that stock Detour tries to make: up to 4 from an edge into a tile.
+std::size_t links_wanted(const LoadedBlock& block, const Node& node) {
+    if (node.links.size() <= 4) return node.links.size();
+    std::map<std::pair<std::uint8_t, std::size_t>, int> made;
+    return std::ranges::count_if(node.links, [&](const model::Link& link) {
+        return link.edge == 0xff || ++made[{link.edge, block.tile_of(link.target)}] <= 4;
+    });
+}
+
 }  // namespace
 
-std::vector<model::Flaw> find_flaws(const check::JudgedLinks& links, float tolerance) {
-    const model::Graph& graph = links.verdict.right;
-    using Kind = oracle::LinkFault::Kind;
-    std::set<std::pair<model::Ref, Kind>> faults;
-    for (const oracle::LinkFault& fault : links.verdict.faults) faults.emplace(fault.from, fault.kind);
+void Flaws::add(Kind kind, const LoadedBlock& block, Ref polygon, Point place, std::string detail) {
+    found_[kind].push_back({block.loaded.numbering.to_file(polygon), place, std::move(detail)});
+}
 
-    std::vector<model::Flaw> flaws;
-    const auto look_for = [&](const char* kind, const char* meaning, Among among, auto has_it) {
-        model::Flaw flaw{kind, meaning};
-        for (const Node& node : graph.nodes) {
-            if ((among == Among::all || node.off_mesh == (among == Among::connections)) && has_it(node))
-                flaw.polygons.push_back(node.ref);
-        }
-        if (!flaw.polygons.empty()) flaws.push_back(std::move(flaw));
+void Flaws::look_in(const LoadedBlock& block) {
+    for (std::size_t tile = 0; tile < block.level.tiles.size(); ++tile) {
+        if (block.owns_tile(tile)) look_at_tile(block, tile);
+    }
+    for (const Node& node : block.graph().nodes) {
+        if (block.owns(node.ref)) look_at_polygon(block, node);
+    }
+    look_at_links(block);
+    for (const auto& [polygon, place, length] : find_seam_gaps(block))
+        add(Kind::seam_gap, block, polygon, place, fmt::format("the gap is {:.3g}", length));
+    for (const auto& [polygon, place, length] : find_steep_links(block))
+        add(Kind::steep_link, block, polygon, place, fmt::format("the step is {:.3g}", length));
+}
+
+void Flaws::look_at_tile(const LoadedBlock& block, std::size_t index) {
+    const Tile& tile = block.level.tiles[index].tile;
+    // Detour would never get such a file's bytes: its readers keep their own arrays.
+    if (block.level.format == "recast4j-set") return;
+    const std::optional<io::detail::Hazard> hazard = io::detail::find_hazard(tile);
+    if (!hazard) return;
+    const Vec3 place =
+        tile.polygons.empty() ? tile.bounds_min : tile.vertices[tile.polygons[hazard->polygon].vertices[0]];
+    add(Kind::unsafe_for_detour, block, block.loaded.numbering.tile_ref(index) + hazard->polygon,
+        subjects::to_model(place), hazard->error.message);
+}
+
+void Flaws::look_at_polygon(const LoadedBlock& block, const Node& node) {
+    const auto add_if = [&](bool has_it, Kind kind) {
+        if (has_it) add(kind, block, node.ref, middle_of(node));
     };
-    look_for("concave-polygon", "Concave by more than the tolerance. Vicinity takes its convex hull.",
-             Among::ground, [&](const Node& node) {
-                 return oracle::concavity(node.corners) >
-                        oracle::pair_tolerance(node.corners, node.corners, tolerance);
-             });
-    look_for("empty-polygon", "Has no area seen from above. It can be walked through, and overlaps nothing.",
-             Among::ground, [](const Node& node) { return !oracle::has_area(node.corners); });
-    look_for("repeated-corner", "Has two corners in one place. Stock Detour then sees no overlap with it.",
-             Among::ground, repeats_a_corner);
-    look_for("one-way-link", "Links to a neighbour that has no link back.", Among::ground,
-             [&](const Node& node) { return has_one_way_link(graph, node); });
-    look_for("missing-link",
-             "Faces a polygon across a tile border, or holds an end of a connection, and the subject's "
-             "linker made no link for it.",
-             Among::all, [&](const Node& node) { return faults.contains({node.ref, Kind::missing}); });
-    look_for("false-link",
-             "Touches a polygon across a tile border only at a corner, and the subject's linker joined them.",
-             Among::ground,
-             [&](const Node& node) { return faults.contains({node.ref, Kind::through_corner}); });
-    look_for("loose-connection", "An off-mesh connection with an end that finds no ground.",
-             Among::connections,
-             [](const Node& node) { return std::ranges::count(node.links, 1, &model::Link::edge) == 0; });
+    if (node.off_mesh)
+        return add_if(std::ranges::count(node.links, 1, &model::Link::edge) == 0, Kind::loose_connection);
+    add_if(oracle::concavity(node.corners) >
+               oracle::pair_tolerance(node.corners, node.corners, block.level.options.tolerance),
+           Kind::concave_polygon);
+    add_if(!oracle::has_area(node.corners), Kind::empty_polygon);
+    add_if(repeats_a_corner(node), Kind::repeated_corner);
+    add_if(has_one_way_link(block.graph(), node), Kind::one_way_link);
+
+    const Tile& tile = block.level.tiles[block.tile_of(node.ref)].tile;
+    const auto outside = [&](const Point& corner) {
+        return distance_outside_cell(corner, tile, block.level);
+    };
+    if (const Point farthest = std::ranges::max(node.corners, {}, outside); outside(farthest) > 0) {
+        add(Kind::outside_cell, block, node.ref, farthest,
+            fmt::format("it is {:.4g} outside cell ({}, {})", outside(farthest), tile.x, tile.y));
+    }
+}
+
+void Flaws::look_at_links(const LoadedBlock& block) {
+    std::vector<std::size_t> wanted(block.level.tiles.size());
+    for (const Node& node : block.graph().nodes) wanted[block.tile_of(node.ref)] += links_wanted(block, node);
+    const auto room_in = [&](Ref polygon) {
+        return block.level.tiles[block.tile_of(polygon)].tile.max_link_count;
+    };
+    const auto runs_out = [&](Ref polygon) {
+        return block.level.format != "recast4j-set" && room_in(polygon) > 0 &&
+               std::cmp_greater(wanted[block.tile_of(polygon)], room_in(polygon));
+    };
+    std::set<std::size_t> shown;
+    const auto add_exhausted = [&](const Node& node, Ref in_full_tile) {
+        shown.insert(block.tile_of(in_full_tile));
+        add(Kind::links_exhausted, block, node.ref, middle_of(node),
+            fmt::format("the tile needs {} and has {}", wanted[block.tile_of(in_full_tile)],
+                        room_in(in_full_tile)));
+    };
+
+    for (const oracle::LinkFault& fault : block.links.verdict.faults) {
+        const Node* const node = block.graph().find(fault.from);
+        if (node == nullptr || !block.owns(fault.from)) continue;
+        if (fault.kind == oracle::LinkFault::Kind::through_corner)
+            add(Kind::false_link, block, fault.from, middle_of(*node));
+        if (fault.kind != oracle::LinkFault::Kind::missing) continue;
+        // A connection whose own tile has no room to link it is reached from no other.
+        if (runs_out(fault.from) || (fault.link.edge == 0xff && runs_out(fault.link.target))) {
+            add_exhausted(*node, runs_out(fault.from) ? fault.from : fault.link.target);
+        } else {
+            add(Kind::missing_link, block, fault.from, middle_of(*node));
+        }
+    }
+    // Our own mesh drops no link, so it can show only the tile.
+    for (const Node& node : block.graph().nodes) {
+        if (!block.loaded.world->traits().stock_links && block.owns(node.ref) && runs_out(node.ref) &&
+            !shown.contains(block.tile_of(node.ref)))
+            add_exhausted(node, node.ref);
+    }
+}
+
+std::vector<model::Flaw> Flaws::finish() {
+    std::vector<model::Flaw> flaws;
+    for (auto& [kind, all] : found_) {
+        std::ranges::stable_sort(all, {}, &Found::polygon);
+        const Words& said = words.at(static_cast<std::size_t>(kind));
+        model::Flaw& flaw = flaws.emplace_back(model::Flaw{said.kind, said.meaning, {}, said.remedy});
+        if (!all[0].detail.empty()) flaw.meaning += " At the first, " + all[0].detail + ".";
+        for (const Found& found : all) {
+            if (!flaw.polygons.empty() && flaw.polygons.back() == found.polygon) continue;
+            flaw.polygons.push_back(found.polygon);
+            if (flaw.places.size() < places_kept) flaw.places.push_back(found.place);
+        }
+    }
     return flaws;
 }
 

@@ -45,7 +45,8 @@ Accepted parse_accepted(const std::vector<std::string>& names) {
     Accepted accepted;
     for (const std::string& list : names) {
         std::istringstream words(list);
-        for (std::string name; std::getline(words, name, ',');) accept_one(accepted, name);
+        for (std::string name; std::getline(words >> std::ws, name, ',');)
+            accept_one(accepted, name.substr(0, name.find_last_not_of(' ') + 1));
     }
     return accepted;
 }

@@ -23,6 +23,29 @@ const Cause& cause_of(const oracle::LinkFault& fault, const subjects::World& wor
     return is_stock ? missing_link : unexplained;
 }
 
+/// The cure walks all that an edge shares with a polygon, once it has any link to it.
+std::optional<model::Graph> with_twins_of_links(const model::Graph& searched, const JudgedLinks& links) {
+    std::optional<model::Graph> walked;
+    for (const oracle::LinkFault& fault : links.verdict.faults) {
+        const auto is_twin = [&fault](const model::Link& link) {
+            return link.target == fault.link.target && link.edge == fault.link.edge;
+        };
+        if (fault.kind != oracle::LinkFault::Kind::missing || fault.link.side == model::no_side) continue;
+        const std::vector<model::Link>& claimed = links.claimed.find(fault.from)->links;
+        const auto twin = std::ranges::find_if(claimed, is_twin);
+        if (twin == claimed.end()) continue;
+        if (!walked) walked = searched;
+        std::vector<model::Link>& known =
+            walked->nodes[searched.find(fault.from) - searched.nodes.data()].links;
+        // Its twin may be a false link, and gone; it then takes that one's place.
+        const auto is_later = [&](const model::Link& link) {
+            return std::find(twin + 1, claimed.end(), link) != claimed.end();
+        };
+        known.insert(std::ranges::find_if(known, is_later), fault.link);
+    }
+    return walked;
+}
+
 }  // namespace
 
 Accepted unavoidable_causes(const subjects::Traits& subject) {
@@ -42,6 +65,7 @@ JudgedLinks::JudgedLinks(const subjects::World& world, const oracle::Linker& mod
             less_false_links->nodes[claimed.find(fault.from) - claimed.nodes.data()].links;
         links.erase(std::ranges::find(links, fault.link));
     }
+    with_twins = with_twins_of_links(less_false_links ? *less_false_links : claimed, *this);
 }
 
 std::vector<const model::Graph*> JudgedLinks::walked_by(const subjects::Traits& subject) const {

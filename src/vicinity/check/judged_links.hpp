@@ -14,10 +14,10 @@ inline constexpr std::string_view cured_by_mending =
     "vicinity::Mesh.\nWithout code: bake with shorter edges or smaller tiles, and within 65,536 of the "
     "origin.";
 
-inline constexpr Cause missing_link{
-    "missing-link",
-    "Detour's linker leaves out openings across a tile border, as past the fourth on one edge.",
-    cured_by_mending};
+inline constexpr Cause missing_link{"missing-link",
+                                    "Detour's linker leaves out openings across a tile border: past the "
+                                    "fourth on one edge, or once the tile's maxLinkCount runs out.",
+                                    cured_by_mending};
 
 inline constexpr Cause false_link{
     "false-link",
@@ -43,6 +43,7 @@ struct JudgedLinks {
     const oracle::Linker* linker = nullptr;  ///< null if the links are taken on trust
     model::Graph claimed;
     std::optional<model::Graph> less_false_links;  ///< if it has any
+    std::optional<model::Graph> with_twins;        ///< that, as the cure walks it, if it differs
     oracle::LinkVerdict verdict;
     std::vector<const Cause*> causes;  ///< one for each of the verdict's faults
 

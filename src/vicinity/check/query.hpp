@@ -92,6 +92,8 @@ public:
     /// Works out the arguments that depend on the mesh. An asker needs that done; a judge does it itself.
     virtual void complete(const model::Graph& /*graph*/, model::Question& /*question*/) const {}
 
+    virtual model::Purpose purpose() const = 0;
+
     /// What it is asked for, such as "the polygons within 2 of a point".
     virtual std::string describe(const model::Question& question) const = 0;
 

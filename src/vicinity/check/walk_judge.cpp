@@ -18,28 +18,6 @@ model::Node& node_in(Graph& graph, model::Ref ref) {
     return graph.nodes[graph.find(ref) - graph.nodes.data()];
 }
 
-/// The cure walks all that an edge shares with a polygon, once it has any link to it.
-std::optional<Graph> with_twins_of_links(const Graph& searched, const JudgedLinks& links) {
-    std::optional<Graph> walked;
-    for (const oracle::LinkFault& fault : links.verdict.faults) {
-        const auto is_twin = [&fault](const model::Link& link) {
-            return link.target == fault.link.target && link.edge == fault.link.edge;
-        };
-        if (fault.kind != oracle::LinkFault::Kind::missing || fault.link.side == model::no_side) continue;
-        const std::vector<model::Link>& claimed = links.claimed.find(fault.from)->links;
-        const auto twin = std::ranges::find_if(claimed, is_twin);
-        if (twin == claimed.end()) continue;
-        if (!walked) walked = searched;
-        std::vector<model::Link>& known = node_in(*walked, fault.from).links;
-        // Its twin may be a false link, and gone; it then takes that one's place.
-        const auto is_later = [&](const model::Link& link) {
-            return std::find(twin + 1, claimed.end(), link) != claimed.end();
-        };
-        known.insert(std::ranges::find_if(known, is_later), fault.link);
-    }
-    return walked;
-}
-
 /// Whether the cure could be walking a twin of a link, where the oracle found it too close to call if that is
 /// due; or, in a corridor, where 8 bits cannot tell which of two edges the one link means.
 bool may_walk_doubtful_twin(const JudgedLinks& links, const std::vector<model::Ref>& involved,
@@ -162,20 +140,21 @@ std::list<Terrain> WalkJudge::make_terrains(std::span<const model::Node* const> 
     // A Detour has no say in the tolerance, and a cured one has the default.
     const float tolerance = world_.traits().stock_queries() ? default_tolerance : world_.options().tolerance;
     std::list<Terrain> terrains;
-    const auto add = [&](const Graph& searched, std::optional<Graph> walked) {
+    const auto add = [&](const Graph& searched, const Graph& walked) {
+        std::optional<Graph> changed;
         for (const model::Node* connection : connections) {
-            if (!walked) walked = searched;
-            model::Outline& ends = node_in(*walked, connection->ref).corners = connection->corners;
+            if (!changed) changed = walked;
+            model::Outline& ends = node_in(*changed, connection->ref).corners = connection->corners;
             for (std::size_t i = connection->links.size(); i-- > 0;)
                 ends.at(connection->links[i].edge) = connection->links[i].landing;
         }
-        terrains.emplace_back(links_, searched, std::move(walked), tolerance);
+        terrains.emplace_back(links_, searched, walked, std::move(changed), tolerance);
     };
-    add(links_.verdict.right, {});
+    add(links_.verdict.right, links_.verdict.right);
     if (links_.causes.empty()) return terrains;
     const Graph& cured = *links_.walked_by(world_.traits()).back();
-    add(cured, with_twins_of_links(cured, links_));
-    if (world_.traits().stock_queries()) add(links_.claimed, {});
+    add(cured, links_.with_twins ? *links_.with_twins : cured);
+    if (world_.traits().stock_queries()) add(links_.claimed, links_.claimed);
     return terrains;
 }
 

@@ -51,22 +51,28 @@ public:
 /// One set of links that a subject may be walking on.
 class Terrain {
 public:
-    /// `walked` is `searched` with the changes that only these queries see, if there are any.
-    Terrain(const JudgedLinks& links, const model::Graph& searched, std::optional<model::Graph> walked,
-            float tolerance)
-        : links_(links), searched_(searched), walked_(std::move(walked)), tolerance_(tolerance) {}
+    /// `walked` is `searched` with the changes that only these queries see, and `changed` is that with one
+    /// question's.
+    Terrain(const JudgedLinks& links, const model::Graph& searched, const model::Graph& walked,
+            std::optional<model::Graph> changed, float tolerance)
+        : links_(links),
+          searched_(searched),
+          walked_(walked),
+          changed_(std::move(changed)),
+          tolerance_(tolerance) {}
     Terrain(const Terrain&) = delete;
 
     /// As the neighbourhood search sees it.
     const model::Graph& searched() const { return searched_; }
-    const model::Graph& walked() const { return walked_ ? *walked_ : searched_; }
+    const model::Graph& walked() const { return changed_ ? *changed_ : walked_; }
     float tolerance() const { return tolerance_; }
     oracle::Ground& ground(oracle::Openings openings = oracle::Openings::shared);
 
 private:
     const JudgedLinks& links_;
     const model::Graph& searched_;
-    std::optional<model::Graph> walked_;
+    const model::Graph& walked_;
+    std::optional<model::Graph> changed_;
     float tolerance_;
     std::array<std::optional<oracle::Ground>, 3> grounds_;
 };

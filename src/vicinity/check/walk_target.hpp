@@ -7,6 +7,7 @@ namespace vicinity::check {
 
 /// What the folder of a query that walks has to give, beside its judge.
 struct WalkParts {
+    model::Purpose purpose;
     WalkWords words;
     generate::QuestionGenerator generate;
     std::vector<generate::Probe> (*probes)(const model::Graph&, const model::Question&);
@@ -27,6 +28,7 @@ public:
         : parts(std::move(given)), form_{parts.words.arguments, parts.generate, parts.reach, parts.reshape} {}
 
     const QuestionForm& form() const override { return form_; }
+    model::Purpose purpose() const override { return parts.purpose; }
     std::string describe(const model::Question& question) const override { return parts.describe(question); }
 
     void complete(const model::Graph& graph, model::Question& question) const override {

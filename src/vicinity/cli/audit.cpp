@@ -4,12 +4,12 @@
 
 #include <map>
 #include <nlohmann/json.hpp>
-#include <set>
 #include <sstream>
 
 #include "vicinity/check/finding.hpp"
 #include "vicinity/cli/levels.hpp"
 #include "vicinity/cli/output.hpp"
+#include "vicinity/cli/report_folder.hpp"
 #include "vicinity/draw/markup.hpp"
 #include "vicinity/draw/report_page.hpp"
 
@@ -17,27 +17,25 @@ namespace vicinity::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using QueryTally = std::pair<std::string, model::Tally>;
+using draw::share;
 
 std::uint64_t failed_in(const model::AuditReport& report) {
     std::uint64_t failed = 0;
     for (const model::Finding& finding : report.findings) failed += finding.accepted ? 0 : finding.count;
+    for (const model::Flaw& flaw : report.flaws) failed += flaw.fails ? flaw.polygons.size() : 0;
     return failed;
 }
 
-std::string share(std::uint64_t part, std::uint64_t all) {
-    const double percent =
-        100.0 * static_cast<double>(part) / static_cast<double>(std::max<std::uint64_t>(all, 1));
-    return part != 0 && percent < 0.05 ? "under 0.1%" : fmt::format("{:.1f}%", percent);
+Json to_json(const model::Point& point) {
+    return {for_json(point.x), for_json(point.y), for_json(point.z)};
 }
 
 Json to_json(const model::Finding& finding, const fs::path& folder) {
     Json places = Json::array();
     for (const model::Example& example : finding.examples) {
-        const auto& [x, y, z] = example.centre;
         places.push_back(
             {{"start", std::to_string(example.start)},
-             {"centre", {for_json(x), for_json(y), for_json(z)}},
+             {"centre", to_json(example.centre)},
              {"expected", example.expected.polygons},
              {"returned", example.actual.polygons},
              {"case", example.case_file.empty() ? Json() : Json((folder / example.case_file).string())}});
@@ -54,21 +52,28 @@ Json to_json(const model::AuditReport& report, const fs::path& folder) {
         {"file", report.mesh_name},      {"subject", report.subject}, {"radius", for_json(report.radius)},
         {"queries", report.queries},     {"wrong", report.wrong},     {"failed", failed_in(report)},
         {"abstained", report.abstained}, {"findings", Json::array()}, {"flaws", Json::array()}};
-    for (const auto& [query, tally] : report.by_query)
-        json["by_query"][query] = {{"queries", tally.queries}, {"wrong", tally.wrong}};
+    json["unchecked"] = report.unchecked;
+    for (const model::AuditedQuery& query : report.by_query)
+        json["by_query"][query.name] = {{"queries", query.tally.queries}, {"wrong", query.tally.wrong}};
     for (const model::Finding& finding : report.findings)
         json["findings"].push_back(to_json(finding, folder));
     for (const model::Flaw& flaw : report.flaws) {
         Json refs = Json::array();
         for (const model::Ref ref : flaw.polygons) refs.push_back(std::to_string(ref));
-        json["flaws"].push_back({{"kind", flaw.kind}, {"count", refs.size()}, {"polygons", refs}});
+        Json places = Json::array();
+        for (const model::Point& place : flaw.places) places.push_back(to_json(place));
+        json["flaws"].push_back({{"kind", flaw.kind},
+                                 {"count", refs.size()},
+                                 {"polygons", refs},
+                                 {"places", places},
+                                 {"remedy", flaw.remedy}});
     }
     return json;
 }
 
 void print(const model::Finding& finding, const model::AuditReport& report, const fs::path& folder) {
     const std::uint64_t queries =
-        std::ranges::find(report.by_query, finding.query, &QueryTally::first)->second.queries;
+        std::ranges::find(report.by_query, finding.query, &model::AuditedQuery::name)->tally.queries;
     fmt::print("\n  {}{}: {} ({}){}\n    {}\n", finding.cause,
                report.by_query.size() > 1 ? " in " + finding.query : "", finding.count,
                share(finding.count, queries), finding.accepted ? ", accepted" : "", finding.meaning);
@@ -91,6 +96,8 @@ void print(const model::Finding& finding, const model::AuditReport& report, cons
 
 void print(const model::AuditReport& report, const fs::path& folder) {
     fmt::print("{}: subject {}, radius {}\n", printable(report.mesh_name), report.subject, report.radius);
+    for (const std::string& sentence : report.unchecked)
+        fmt::print("  Not checked: {}\n", printable(sentence));
     if (report.queries == 0) {
         fmt::print("  No answer was checked.\n");
     } else if (report.wrong == 0) {
@@ -99,7 +106,7 @@ void print(const model::AuditReport& report, const fs::path& folder) {
         fmt::print("  {} of {} {} wrong ({}).\n", report.wrong, counted(report.queries, "answer"),
                    report.wrong == 1 ? "is" : "are", share(report.wrong, report.queries));
     }
-    for (const auto& [query, tally] : report.by_query) {
+    for (const auto& [query, tally, purpose, asked_for] : report.by_query) {
         if (report.by_query.size() > 1)
             fmt::print("    {:<14}{:>9} of {:>9} ({})\n", query, tally.wrong, tally.queries,
                        share(tally.wrong, tally.queries));
@@ -109,22 +116,35 @@ void print(const model::AuditReport& report, const fs::path& folder) {
                    report.abstained);
     for (const model::Finding& finding : report.findings) print(finding, report, folder);
 
-    std::map<std::string, std::string> cures;
-    std::set<std::string> named;
-    for (const model::Finding& finding : report.findings) {
-        if (named.insert(finding.cause).second) cures[finding.cure] += ", " + finding.cause;
-    }
-    for (const auto& [cure, causes] : cures) {
-        fmt::print("\n  The cure for {}:\n", causes.substr(2));
+    for (const auto& [cure, causes] : causes_by_cure(report)) {
+        fmt::print("\n  The cure for {}:\n", causes);
         std::istringstream lines(cure);
         for (std::string line; std::getline(lines, line);) fmt::print("    {}\n", line);
     }
 
-    if (!report.flaws.empty()) fmt::print("\n  In the mesh itself, which does not fail the audit:\n");
-    for (const model::Flaw& flaw : report.flaws) {
-        fmt::print("    {}: {}, such as {}. {}\n", flaw.kind, counted(flaw.polygons.size(), "polygon"),
-                   flaw.polygons[0], flaw.meaning);
+    if (!report.flaws.empty()) {
+        fmt::print("\n  In the mesh itself, which {}:\n",
+                   std::ranges::any_of(report.flaws, &model::Flaw::fails)
+                       ? "fails the audit"
+                       : "does not fail the audit without --strict");
     }
+    for (const model::Flaw& flaw : report.flaws) {
+        const auto& [x, y, z] = flaw.places[0];
+        fmt::print("    {}: {}, such as {} at {},{},{}. {}\n      {}\n", flaw.kind,
+                   counted(flaw.polygons.size(), "polygon"), flaw.polygons[0], x, y, z, flaw.meaning,
+                   flaw.remedy);
+    }
+}
+
+draw::IndexEntry entry_for(const model::AuditReport& report, const fs::path& name) {
+    draw::IndexEntry entry{name.string(),
+                           report.queries,
+                           report.wrong,
+                           report.findings.empty() ? "" : report.findings[0].cause,
+                           {},
+                           report.unchecked.empty()};
+    for (const model::Flaw& flaw : report.flaws) entry.flaws += (entry.flaws.empty() ? "" : ", ") + flaw.kind;
+    return entry;
 }
 
 Json sum_up(const Json& maps) {
@@ -176,39 +196,51 @@ int audit(const Arguments& arguments) {
         }
     }
 
-    Json maps = Json::array();
     const bool is_folder = fs::is_directory(arguments.mesh);
+    if (wants_report && fs::exists(arguments.mesh)) start_report(arguments.report);
+    Json maps = Json::array();
+    std::vector<draw::IndexEntry> index;
     const Visited visited = for_each_level(arguments, [&](const io::Level& level) {
-        mesh_of(level);  // refuses a level that is past the limits, whatever the subject
         const fs::path name = fs::path(level.name).filename();
-        const model::AuditReport report = [&] {
-            const Progress progress(printable(name.string()));
-            options.progress = [&progress](std::uint64_t done, std::uint64_t all) {
-                progress.show(done, all);
-            };
+        model::AuditReport report = [&] {
+            const Progress progress("auditing " + printable(name.string()));
+            options.progress = std::cref(progress);
             return run_audit(level, queries, subject, options);
         }();
+        report.settings.emplace_back("Refs", describe_refs(level));
+        for (model::Flaw& flaw : report.flaws)
+            flaw.fails = arguments.strict && !options.accepted.contains(check::find_cause(flaw.kind));
 
         fs::path folder = wants_report ? arguments.report : check::findings_folder("vicinity-findings");
         if (is_folder) folder /= name;
         maps.push_back(to_json(report, folder));
+        maps.back()["refs"] = {level.options.refs.salt_bits, level.options.refs.tile_bits,
+                               level.options.refs.polygon_bits};
+        index.push_back(entry_for(report, name));
         if (!arguments.json) print(report, folder);
-        for (const model::Finding& finding : report.findings) {
-            for (const model::Example& example : finding.examples) {
-                if (!example.case_file.empty()) save(folder / example.case_file, example.case_text);
-            }
-        }
-        if (wants_report) save(folder / "index.html", draw::report_page(report));
-        if (wants_report && !arguments.json)
-            fmt::print("\n  The report is {}\n", printable((folder / "index.html").string()));
+        if (!arguments.json && level.options.refs.width() == 64)
+            fmt::print("\n  Refs have {}.\n", describe_refs(level));
+        if (wants_report) clear_report(folder);
+        save_cases(report, folder);
+        if (wants_report)
+            save(folder / "index.html",
+                 draw::report_page(report, is_folder ? "../manual.html" : "manual.html"));
         if (is_folder && !arguments.json) fmt::print("\n");
     });
+    if (wants_report && is_folder) {
+        clear_report(arguments.report);
+        for (const fs::path& file : visited.failed) clear_report(arguments.report / file.filename());
+        save(arguments.report / "index.html",
+             draw::index_page(arguments.mesh.string(), index, visited.errors));
+    }
 
     Json all = is_folder ? sum_up(maps) : maps[0];
     all["subject"] = subject.traits().name;
     all["errors"] = visited.errors;
     if (arguments.json) print_json(all);
     if (is_folder && !arguments.json) print_summary(all, visited.errors.size());
+    if (wants_report && !arguments.json)
+        fmt::print("\n  The report is {}\n", printable((arguments.report / "index.html").string()));
     if (arguments.query.empty() && !others.empty() && !arguments.json)
         fmt::print("\n  This was the {} query. --query all audits the others too: {}.\n", queries[0]->name,
                    others.substr(2));

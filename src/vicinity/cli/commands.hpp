@@ -30,6 +30,7 @@ struct Arguments {
 
     std::filesystem::path mesh;
     std::optional<float> tolerance;
+    std::optional<RefLayout> refs;
     std::string query;  ///< empty for the default
     std::optional<model::Point> centre;
     std::optional<model::Point> end;
@@ -44,6 +45,7 @@ struct Arguments {
     std::uint16_t exclude = 0;
 
     std::filesystem::path report;
+    bool strict = false;
     std::optional<std::uint32_t> count;  ///< of queries, or of samples
     std::uint64_t seed = 1;
     unsigned jobs = 1;

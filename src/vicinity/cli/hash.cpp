@@ -38,7 +38,7 @@ std::uint64_t count_not_inverted(unsigned jobs) {
     const auto work = [&](bool shows_progress) {
         std::uint64_t lost = 0;
         for (std::uint32_t block = 0; (block = next++) < blocks;) {
-            if (shows_progress) progress.show(block, blocks);
+            if (shows_progress) progress(block, blocks);
             for (std::uint32_t low = 0; low < 1U << 24; ++low)
                 lost += unmix32(mix32(block << 24 | low)) != (block << 24 | low);
         }

@@ -57,10 +57,12 @@ Json to_json(const io::Level& level, const Survey& found) {
     const auto point = [](const Vec3& p) {
         return Json::array({for_json(p.x), for_json(p.y), for_json(p.z)});
     };
+    const RefLayout& refs = level.options.refs;
     return {
         {"file", level.name},
         {"format", level.format},
         {"ref_bits", level.options.refs.width()},
+        {"refs", {refs.salt_bits, refs.tile_bits, refs.polygon_bits}},
         {"byte_order", byte_order_of(level)},
         {"tiles", level.tiles.size()},
         {"polygons", polygon_count(level)},
@@ -71,10 +73,8 @@ Json to_json(const io::Level& level, const Survey& found) {
 }
 
 void print(const io::Level& level, const Survey& found) {
-    const RefLayout& refs = level.options.refs;
     fmt::print("{}\n  format    {}, {}-endian\n", printable(level.name), level.format, byte_order_of(level));
-    fmt::print("  refs      {} bits: {} salt, {} tile, {} polygon\n", refs.width(), refs.salt_bits,
-               refs.tile_bits, refs.polygon_bits);
+    fmt::print("  refs      {}\n", describe_refs(level));
     fmt::print("  tiles     {}\n  polygons  {}, with {}\n", level.tiles.size(), polygon_count(level),
                counted(found.connections, "off-mesh connection"));
     if (!found.bounds) return;

@@ -12,6 +12,7 @@ namespace vicinity::cli {
 struct Visited {
     bool is_folder = false;
     std::vector<std::string> errors;  ///< already reported
+    std::vector<std::filesystem::path> failed;
 };
 
 /// Visits each level that MESH holds. In a folder, one that fails is reported and the others go on.
@@ -21,6 +22,7 @@ Visited for_each_level(const Arguments& arguments, const std::function<void(cons
 io::Level open_level(const Arguments& arguments);
 
 Mesh mesh_of(const io::Level& level);
+std::string describe_refs(const io::Level& level);
 std::size_t polygon_count(const io::Level& level);
 
 }  // namespace vicinity::cli

@@ -14,10 +14,18 @@
 namespace vicinity::cli {
 namespace {
 
+std::string_view trimmed(std::string_view text, const char* around = " \t") {
+    text.remove_prefix(std::min(text.find_first_not_of(around), text.size()));
+    return text.substr(0, text.find_last_not_of(around) + 1);
+}
+
 // CLI11's own conversions round twice, and take 010 for 8 and -1 for 2^64 - 1.
 float to_float(const std::string& option, std::string_view text) {
-    text = text.substr(std::min(text.find_first_not_of(' '), text.size()));
+    text = trimmed(text);
     if (text.starts_with('+')) text.remove_prefix(1);
+    if (text.find(',') != std::string_view::npos)
+        throw CLI::ValidationError(
+            option, "'" + std::string(text) + "' has a comma. Write decimals with a point, as in 7.2");
     float value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
@@ -40,11 +48,29 @@ Number to_whole(const std::string& option, const std::string& text, Number least
     return number;
 }
 
+/// As engines and debuggers print one: with commas or spaces between, and perhaps brackets around.
 model::Point to_point(const std::string& option, const std::string& text) {
-    const std::vector<std::string> parts = CLI::detail::split(text, ',');
-    if (parts.size() != 3 || text.ends_with(','))
-        throw CLI::ValidationError(option, "'" + text + "' is not three numbers, X,Y,Z");
+    const std::string inner(trimmed(text, " \t()[]{}<>"));
+    const bool has_commas = inner.find(',') != std::string::npos;
+    std::vector<std::string> parts = CLI::detail::split(inner, has_commas ? ',' : ' ');
+    if (!has_commas) std::erase(parts, "");
+    if (parts.size() != 3 || inner.ends_with(','))
+        throw CLI::ValidationError(option,
+                                   "'" + text + "' is not three numbers, X,Y,Z, with a point for decimals");
     return {to_float(option, parts[0]), to_float(option, parts[1]), to_float(option, parts[2])};
+}
+
+RefLayout to_split(const std::string& text) {
+    const std::vector<std::string> parts = CLI::detail::split(text, '/');
+    if (parts.size() != 3)
+        throw CLI::ValidationError("--refs", "'" + text + "' is not SALT/TILE/POLYGON, such as 12/21/31");
+    const auto bits = [&](std::size_t part) { return to_whole("--refs", parts[part], 0U, 31U); };
+    return {bits(0), bits(1), bits(2)};
+}
+
+/// Names are all in lower case, and may be typed in any.
+std::string to_name(const std::string& text) {
+    return CLI::detail::to_lower(std::string(trimmed(text)));
 }
 
 model::Option::Value to_value(const model::Option& option, const std::string& text) {
@@ -118,6 +144,7 @@ public:
         };
         app_->add_option("--query", arguments_.query, choices + " [" + names[0] + "]")
             ->type_name("NAME")
+            ->transform(to_name)
             ->check(check);
     }
 
@@ -142,7 +169,7 @@ public:
     void corridor() const {
         const auto store = [&refs = arguments_.corridor](const std::string& text) {
             for (const std::string& ref : CLI::detail::split(text, ','))
-                refs.push_back(to_whole("--corridor", ref, model::Ref{0}, ~model::Ref{0}));
+                refs.push_back(to_whole("--corridor", to_name(ref), model::Ref{0}, ~model::Ref{0}));
         };
         app_->add_option_function<std::string>(
                 "--corridor", store, "The polygons of a path [a short way from the start to the end]")
@@ -153,6 +180,10 @@ public:
     void mesh() const {
         app_->add_option("MESH", arguments_.mesh, "A navmesh file, or a game server's folder of them")
             ->required();
+        const auto store = [&refs = arguments_.refs](const std::string& text) { refs = to_split(text); };
+        app_->add_option_function<std::string>(
+                "--refs", store, "How refs share their bits, such as a server's 12/21/31 [as the file does]")
+            ->type_name("SALT/TILE/POLYGON");
     }
     void json() const { app_->add_flag("--json", arguments_.json, "Print JSON"); }
     void svg(const char* help) const {
@@ -173,13 +204,15 @@ public:
     void subject(const std::string& usual) const {
         app_->add_option("--subject", arguments_.subject,
                          "vicinity, drop-in, classic or detour [" + usual + "]")
-            ->type_name("NAME");
+            ->type_name("NAME")
+            ->transform(to_name);
     }
 
     void accept() const {
         app_->add_option("--accept", arguments_.accept,
                          "Known causes that do not fail the run, with commas between; 'known' for all")
             ->type_name("CAUSES")
+            ->transform(to_name)
             ->allow_extra_args(false);
     }
 
@@ -242,6 +275,7 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments, int& code) {
                 "Ask at this many random points, and not from every polygon");
     judge.seed();
     judge.accept();
+    judge->add_flag("--strict", arguments.strict, "Let flaws of the mesh itself fail the audit too");
     judge->add_option("--report", arguments.report, "Write index.html and text cases here")
         ->type_name("DIR")
         ->check(check_not_empty);

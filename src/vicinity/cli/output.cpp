@@ -5,6 +5,7 @@
 
 #include <cstdio>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "vicinity/io/detail/file.hpp"
 
@@ -41,8 +42,10 @@ void complain(std::string_view message) noexcept {
 
 void save(const std::filesystem::path& file, std::string_view bytes) {
     std::fflush(stdout);
-    std::error_code ignored;  // the write gives the better message
-    std::filesystem::create_directories(file.parent_path(), ignored);
+    std::error_code no_folder;
+    if (file.has_parent_path()) std::filesystem::create_directories(file.parent_path(), no_folder);
+    if (no_folder)
+        throw std::runtime_error(file.string() + ": cannot make its folder: " + no_folder.message());
     if (const std::optional<Error> error = io::detail::write_file(file, bytes))
         throw std::runtime_error(error->message);
 }
@@ -51,14 +54,17 @@ std::string counted(std::uint64_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-Progress::Progress(std::string label) : label_(std::move(label)), is_terminal_(isatty(STDERR_FILENO) != 0) {}
+Progress::Progress(std::string label) : label_(std::move(label)), is_terminal_(isatty(STDERR_FILENO) != 0) {
+    (*this)(0, 1);
+}
 
 Progress::~Progress() {
     if (is_terminal_) std::fputs("\r\033[K", stderr);
 }
 
-void Progress::show(std::uint64_t done, std::uint64_t all) const {
-    if (is_terminal_ && all != 0) fmt::print(stderr, "\r\033[K{}: {}%", label_, done * 100 / all);
+void Progress::operator()(std::uint64_t done, std::uint64_t all) const {
+    if (!is_terminal_ || all == 0 || std::exchange(shown_, done * 100 / all) == done * 100 / all) return;
+    fmt::print(stderr, "\r\033[K{}: {}%", label_, shown_);
 }
 
 }  // namespace vicinity::cli

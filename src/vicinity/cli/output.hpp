@@ -35,11 +35,12 @@ public:
     Progress& operator=(const Progress&) = delete;
     ~Progress();
 
-    void show(std::uint64_t done, std::uint64_t all) const;
+    void operator()(std::uint64_t done, std::uint64_t all) const;
 
 private:
     std::string label_;
     bool is_terminal_;
+    mutable std::uint64_t shown_ = ~std::uint64_t{0};
 };
 
 }  // namespace vicinity::cli

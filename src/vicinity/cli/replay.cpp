@@ -73,6 +73,10 @@ bool take_expected(check::Verdict& verdict, const std::string& name) {
 
 void replay_file(const fs::path& file, const Arguments& arguments, const check::Accepted& accepted,
                  Tally& tally) {
+    // Reading a pipe could wait for ever, so only one that is named is read.
+    std::error_code ignored;
+    if (fs::is_other(file, ignored) && std::ranges::count(arguments.cases, file) == 0)
+        throw std::runtime_error(file.string() + ": not a regular file");
     const SavedCase saved = open_case(file, arguments);
     check::Verdict verdict;
     try {
@@ -146,7 +150,7 @@ int replay(const Arguments& arguments) {
     {
         const Progress progress("replaying");
         for (std::size_t i = 0; i < files.size(); ++i) {
-            progress.show(i, files.size());
+            progress(i, files.size());
             try {
                 replay_file(files[i], arguments, accepted, tally);
             } catch (const std::runtime_error& error) {

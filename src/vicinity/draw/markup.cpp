@@ -1,5 +1,9 @@
 #include "vicinity/draw/markup.hpp"
 
+#include <fmt/core.h>
+
+#include <cctype>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -52,6 +56,25 @@ std::string shell_word(std::string_view text) {
     std::string quoted = "'";
     for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
     return quoted + "'";
+}
+
+std::string link_to(std::string_view file) {
+    std::string url = "./";
+    for (const char c : file) {
+        const auto code = static_cast<unsigned char>(c);
+        const bool is_plain = (code < 0x80 && std::isalnum(code) != 0) ||
+                              std::string_view("-_./").find(c) != std::string_view::npos;
+        url += is_plain ? std::string(1, c) : fmt::format("%{:02X}", code);
+    }
+    return url;
+}
+
+std::string share(std::uint64_t part, std::uint64_t whole) {
+    if (part == 0 || whole == 0) return "0%";
+    if (part == whole) return "100%";
+    const double percent = 100 * static_cast<double>(part) / static_cast<double>(whole);
+    if (percent < 0.1) return "under 0.1%";
+    return percent > 99.9 && part < whole ? "over 99.9%" : fmt::format("{:.1f}%", percent);
 }
 
 std::string grouped(std::uint64_t number) {

@@ -13,6 +13,12 @@ std::string escaped(std::string_view text);
 /// One word for a POSIX shell, quoted if need be.
 std::string shell_word(std::string_view text);
 
+/// A link that can only name a file at or below the page, whatever the name holds.
+std::string link_to(std::string_view file);
+
+/// Never rounds to "0%" or "100%", which would claim none or all.
+std::string share(std::uint64_t part, std::uint64_t whole);
+
 /// "12,345"
 std::string grouped(std::uint64_t number);
 

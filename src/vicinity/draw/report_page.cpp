@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "vicinity/draw/floors.hpp"
+#include "vicinity/draw/map_data.hpp"
 #include "vicinity/draw/markup.hpp"
+#include "vicinity/draw/page.hpp"
 #include "vicinity/draw/page/assets.hpp"
 #include "vicinity/draw/plane.hpp"
 
@@ -13,126 +14,175 @@ using namespace model;
 
 namespace {
 
-bool is_plain(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' ||
-           c == '_' || c == '.';
-}
+using Rows = std::vector<std::vector<std::string>>;
 
-/// A link that can only name a file beside the page, whatever the name holds.
-std::string link_to(std::string_view file) {
-    std::string url = "./";
-    for (const char c : file)
-        url += is_plain(c) || c == '/' ? std::string(1, c)
-                                       : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-    return url;
-}
-
-/// Never rounds to "0%" or "100%", which would claim none or all.
-std::string share(std::uint64_t part, std::uint64_t whole) {
-    if (part == 0 || whole == 0) return "0%";
-    if (part == whole) return "100%";
-    const double percent = 100 * static_cast<double>(part) / static_cast<double>(whole);
-    if (percent < 0.1) return "under 0.1%";
-    return percent > 99.9 && part < whole ? "over 99.9%" : fmt::format("{:.1f}%", percent);
-}
+constexpr std::size_t most_page_bytes = 14'000'000;
 
 std::string queries(std::uint64_t count) {
     return grouped(count) + (count == 1 ? " query" : " queries");
 }
 
+std::string coordinates(const Point& place) {
+    return fmt::format("{},{},{}", place.x, place.y, place.z);
+}
+
 /// A button that the script wires to the map; only the text if the mesh has no such polygon.
-std::string map_button(const Graph& graph, Ref ref, std::string_view text) {
-    const Node* node = graph.find(ref);
-    if (node == nullptr) return std::string(text);
-    return fmt::format(R"(<button class="locate" data-polygon="{}">{}</button>)", node - graph.nodes.data(),
-                       text);
+std::string map_button(const Graph& graph, Ref ref, const Point& place, std::string_view text) {
+    if (graph.find(ref) == nullptr) return std::string(text);
+    return fmt::format(R"(<button class="locate" data-polygon="{}" data-place="{}">{}</button>)", ref,
+                       coordinates(place), text);
 }
 
 std::string name_in(const AuditReport& report, const Finding& finding) {
     return report.by_query.size() > 1 ? finding.cause + " in " + finding.query : finding.cause;
 }
 
-std::string summary(const AuditReport& report) {
-    const auto& findings = report.findings;
-    const bool all_accepted =
-        !findings.empty() && std::all_of(findings.begin(), findings.end(),
-                                         [](const Finding& finding) { return finding.accepted; });
-    std::string verdict = share(report.wrong, report.queries) + " of the answers are wrong";
-    if (verdict[0] >= 'a') verdict[0] = static_cast<char>(verdict[0] - 'a' + 'A');
-    if (report.wrong == 0) verdict = report.queries == 0 ? "No queries were run" : "No wrong answers";
+std::string who_answered(const std::string& subject) {
+    if (subject == "detour") return "The Detour that this program is linked to";
+    if (subject == "classic") return "Vicinity's model of stock Detour";
+    if (subject == "drop-in") return "Detour with Vicinity's cure";
+    return subject == "vicinity" ? "Vicinity, on its own mesh," : "<code>" + escaped(subject) + "</code>";
+}
 
-    std::string html = fmt::format(
-        "<header>\n<p class=\"product\">Vicinity audit</p>\n<h1>{}</h1>\n</header>\n"
-        "<section id=\"summary\" class=\"{}\">\n<p class=\"verdict\">{}</p>\n"
-        "<p>The subject <code>{}</code> was asked for {}, in {} on a mesh of "
-        "{}. "
-        "It answered {} of them wrongly.",
-        escaped(report.mesh_name), report.wrong == 0 || all_accepted ? "fine" : "failed", verdict,
-        escaped(report.subject), escaped(report.asked_for), queries(report.queries),
+std::string verdict_of(const AuditReport& report) {
+    if (report.queries == 0) return "No queries were run";
+    const char* const where = report.unchecked.empty() ? "" : " in the part that was checked";
+    if (report.wrong == 0) return fmt::format("No wrong answers{}", where);
+    std::string verdict =
+        fmt::format("{} of the answers are wrong{}", share(report.wrong, report.queries), where);
+    if (verdict[0] >= 'a') verdict[0] = static_cast<char>(verdict[0] - 'a' + 'A');
+    return verdict;
+}
+
+std::string summary(const AuditReport& report, std::string_view manual) {
+    std::string html;
+    if (!report.unchecked.empty()) {
+        html +=
+            "<section id=\"unchecked\" class=\"notice failed\">\n<p class=\"verdict\">Part of this level was "
+            "not checked</p>\n";
+        for (const std::string& sentence : report.unchecked) html += "<p>" + escaped(sentence) + "</p>\n";
+        html += "</section>\n";
+    }
+    const auto& findings = report.findings;
+    const auto main_cause = std::ranges::find(findings, false, &Finding::accepted);
+    const bool fails = main_cause != findings.end() || std::ranges::any_of(report.flaws, &Flaw::fails);
+    html += fmt::format(
+        "<section id=\"summary\" class=\"notice {}\">\n<p class=\"verdict\">{}</p>\n"
+        "<p>{} was asked {} on a mesh of {}, and answered {} of them wrongly.",
+        fails ? "failed" : "fine", verdict_of(report), who_answered(report.subject), queries(report.queries),
         counted(report.graph.nodes.size(), "polygon"), report.wrong == 0 ? "none" : grouped(report.wrong));
     if (report.abstained > 0)
         html += fmt::format(" Not judged, as too close to call: {}.", queries(report.abstained));
-    if (all_accepted) html += " You have accepted every cause.";
+    if (!findings.empty() && main_cause == findings.end()) html += " You have accepted every cause.";
     if (!report.flaws.empty()) html += " The mesh itself has <a href=\"#flaws\">flaws</a>.";
     html += "</p>\n";
-    const auto main_cause =
-        std::max_element(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
-            return std::pair(!a.accepted, a.count) < std::pair(!b.accepted, b.count);
-        });
-    if (main_cause != findings.end() && !all_accepted) {
-        html += fmt::format(
-            "<p><b>Main cause:</b> <a href=\"#cause-{}\">{}</a>. {}</p>\n<p><b>Cure:</b> {}</p>\n",
-            main_cause - findings.begin(), escaped(main_cause->cause), escaped(main_cause->meaning),
-            escaped(main_cause->cure));
+    if (main_cause != findings.end()) {
+        html += fmt::format("<p><b>Main cause:</b> <a href=\"#cause-{}\">{}</a>. {}</p>\n",
+                            main_cause - findings.begin(), escaped(name_in(report, *main_cause)),
+                            escaped(main_cause->meaning));
     }
-    return html + "</section>\n";
+    html += "<p id=\"settings\">";
+    for (const auto& [name, value] : report.settings)
+        html += fmt::format("<span><b>{}:</b> {}</span> ", escaped(name), escaped(value));
+    return html +
+           fmt::format(
+               "</p>\n<p><a href=\"{}\">The manual</a> explains every cause, and the cure.</p>\n</section>\n",
+               manual);
+}
+
+std::string queries_table(const AuditReport& report) {
+    Rows rows;
+    for (const auto& [name, tally, purpose, asked_for] : report.by_query) {
+        rows.push_back({fmt::format("{} (<code>{}</code>)", escaped(name), escaped(purpose.method)),
+                        escaped(asked_for),
+                        fmt::format("{} of {}", grouped(tally.wrong), grouped(tally.queries)),
+                        escaped(purpose.symptom)});
+    }
+    return "<section id=\"queries\">\n<h2>What was asked</h2>\n" +
+           table_of({"Query", "Asked for", "#Wrong", "When it is wrong, a player sees"}, rows) +
+           "<p class=\"hint\">Questions are aimed at corners, seams and rims, so a game meets a smaller "
+           "share.</p>\n</section>\n";
+}
+
+std::string worst_table(const AuditReport& report) {
+    Rows rows;
+    for (const std::size_t index : worst_places(report)) {
+        const Node& node = report.graph.nodes[index];
+        const Spot middle = middle_of(spots_of(node.corners));
+        const Point place{static_cast<float>(middle.x), static_cast<float>(height_of(node.corners)),
+                          static_cast<float>(middle.z)};
+        rows.push_back(
+            {map_button(report.graph, node.ref, place, fmt::format("{}. Show on the map", rows.size() + 1)),
+             fmt::format("{} of {}", report.tallies[index].wrong, report.tallies[index].queries),
+             std::to_string(node.ref), fmt::format("{:.2f}, {:.2f}, {:.2f}", place.x, place.y, place.z)});
+    }
+    if (rows.empty()) return {};
+    return "<section id=\"worst\">\n<h2>The worst places</h2>\n" +
+           table_of({"Place", "#Wrong", "Polygon", "x, y, z"}, rows) + "</section>\n";
 }
 
 std::string causes_table(const AuditReport& report) {
-    if (report.findings.empty()) return {};
-    std::string html =
-        "<section id=\"causes\">\n<h2>Causes</h2>\n<div class=\"scrolls\"><table>\n"
-        "<tr><th>Cause</th><th class=\"number\">Count</th><th class=\"number\">Of all queries</th><th>What "
-        "happens</th><th>Cure</th></tr>\n";
-    for (std::size_t i = 0; i < report.findings.size(); ++i) {
-        const Finding& finding = report.findings[i];
-        html += fmt::format(
-            "<tr><td class=\"name\"><a href=\"#cause-{}\">{}</a>{}</td><td class=\"number\">{}</td>"
-            "<td class=\"number\">{}</td><td>{}</td><td>{}</td></tr>\n",
-            i, escaped(name_in(report, finding)),
-            finding.accepted ? " <span class=\"badge\">accepted</span>" : "", grouped(finding.count),
-            share(finding.count, report.queries), escaped(finding.meaning), escaped(finding.cure));
+    Rows rows;
+    for (const Finding& finding : report.findings) {
+        const auto query = std::ranges::find(report.by_query, finding.query, &AuditedQuery::name);
+        rows.push_back(
+            {fmt::format("<a href=\"#cause-{}\">{}</a>{}", rows.size(), escaped(name_in(report, finding)),
+                         finding.accepted ? " <span class=\"badge\">accepted</span>" : ""),
+             grouped(finding.count),
+             share(finding.count, query == report.by_query.end() ? report.queries : query->tally.queries),
+             escaped(finding.meaning)});
     }
-    return html + "</table></div>\n</section>\n";
+    if (rows.empty()) return {};
+    return "<section id=\"causes\">\n<h2>Causes</h2>\n" +
+           table_of({"Cause", "#Count", "#Of its queries", "What happens"}, rows) + "</section>\n";
+}
+
+std::string cures(const AuditReport& report, std::string_view manual) {
+    std::string html;
+    for (const auto& [cure, causes] : causes_by_cure(report))
+        html +=
+            fmt::format("<p>For {}:</p>\n<pre class=\"wraps\">{}</pre>\n", escaped(causes), escaped(cure));
+    if (html.empty()) return {};
+    return fmt::format(
+        "<section id=\"cures\">\n<h2>The cure</h2>\n<p>It helps only a game that calls these queries, itself "
+        "or "
+        "through <code>dtCrowd</code>. It changes their answers, so <a "
+        "href=\"{0}#keeping-the-old-answers\">replays and "
+        "games in lockstep</a> must take it all at once, or not at all. <a href=\"{0}#the-cure\">The manual "
+        "has the "
+        "steps.</a></p>\n{1}</section>\n",
+        manual, html);
 }
 
 std::string flaws_table(const AuditReport& report) {
-    constexpr std::size_t most_listed = 12;
-    std::string html = "<section id=\"flaws\">\n<h2>Flaws of the mesh</h2>\n";
-    if (report.flaws.empty()) return html + "<p>None were found.</p>\n</section>\n";
-    html +=
-        "<div class=\"scrolls\"><table>\n<tr><th>Flaw</th><th class=\"number\">Polygons</th><th>What it "
-        "is</th><th>Show on the map</th></tr>\n";
+    Rows rows;
     for (const Flaw& flaw : report.flaws) {
-        html += fmt::format(R"(<tr><td class="name">{}</td><td class="number">{}</td><td>{}</td><td>)",
-                            escaped(flaw.kind), grouped(flaw.polygons.size()), escaped(flaw.meaning));
-        for (std::size_t i = 0; i < std::min(most_listed, flaw.polygons.size()); ++i) {
-            html += map_button(report.graph, flaw.polygons[i], std::to_string(flaw.polygons[i])) + " ";
-        }
-        if (flaw.polygons.size() > most_listed)
-            html += fmt::format("and {} more", grouped(flaw.polygons.size() - most_listed));
-        html += "</td></tr>\n";
+        std::string buttons;
+        const std::size_t listed = std::min(flaw.places.size(), flaw.polygons.size());
+        for (std::size_t i = 0; i < listed; ++i)
+            buttons +=
+                map_button(report.graph, flaw.polygons[i], flaw.places[i], std::to_string(flaw.polygons[i])) +
+                " ";
+        if (flaw.polygons.size() > listed)
+            buttons += fmt::format("and {} more", grouped(flaw.polygons.size() - listed));
+        rows.push_back({escaped(flaw.kind), grouped(flaw.polygons.size()), escaped(flaw.meaning),
+                        escaped(flaw.remedy), buttons});
     }
-    return html + "</table></div>\n</section>\n";
+    return "<section id=\"flaws\">\n<h2>Flaws of the mesh</h2>\n" +
+           (rows.empty() ? "<p>None were found.</p>\n"
+                         : table_of({"Flaw", "#Polygons", "What it is", "Remedy", "Show on the map"}, rows)) +
+           "</section>\n";
 }
 
 std::string example_article(const Graph& graph, const Example& example, std::size_t number) {
-    std::string html = fmt::format(
-        "<article>\n<h3>Example {} {}</h3>\n", number,
-        graph.find(example.start) != nullptr ? map_button(graph, example.start, "Show on the map") : "");
+    std::string html = fmt::format("<article>\n<h3>Example {} {}</h3>\n", number,
+                                   graph.find(example.start) != nullptr
+                                       ? map_button(graph, example.start, example.centre, "Show on the map")
+                                       : "");
     if (!example.expected.text.empty()) {
         html += fmt::format(
-            "<div class=\"pair\">\n{}{}</div>\n<details><summary>Both answers, in order</summary>"
+            "<div class=\"pair\" tabindex=\"0\">\n{}{}</div>\n<details><summary>Both answers, in "
+            "order</summary>"
             "<pre class=\"wraps\">right:  {}\nactual: {}</pre></details>\n",
             example.expected.picture, example.actual.picture, escaped(example.expected.text),
             escaped(example.actual.text));
@@ -141,7 +191,9 @@ std::string example_article(const Graph& graph, const Example& example, std::siz
         return html + "<p>No cut-down case fails in the same way.</p>\n</article>\n";
 
     html += fmt::format(
-        "<details><summary>A cut-down case that fails in the same way</summary><pre "
+        "<details><summary>A cut-down case that fails in the same way</summary><p>It keeps only the polygons "
+        "that "
+        "matter, and numbers them anew, so its refs are not the level's. Its coordinates are.</p><pre "
         "class=\"case\">{}</pre></details>\n",
         escaped(example.case_text));
     if (!example.case_file.empty()) {
@@ -157,9 +209,9 @@ std::string cause_sections(const AuditReport& report) {
     std::string html;
     for (std::size_t i = 0; i < report.findings.size(); ++i) {
         const Finding& finding = report.findings[i];
-        html +=
-            fmt::format("<section id=\"cause-{}\">\n<h2>{}</h2>\n<p>{} {}</p>\n", i,
-                        escaped(name_in(report, finding)), escaped(finding.meaning), escaped(finding.cure));
+        html += fmt::format(
+            "<section id=\"cause-{}\">\n<h2>{}</h2>\n<p>{} <a href=\"#cures\">See the cure.</a></p>\n", i,
+            escaped(name_in(report, finding)), escaped(finding.meaning));
         std::size_t number = 0;
         for (const Example& example : finding.examples)
             html += example_article(report.graph, example, ++number);
@@ -168,37 +220,17 @@ std::string cause_sections(const AuditReport& report) {
     return html;
 }
 
-/// The map's data, as page/map.js reads it. It holds only numbers, so no user's text reaches a script.
-std::string level_json(const AuditReport& report) {
-    const Graph& graph = report.graph;
-    const std::vector<unsigned> floors = floors_of(graph);
-    std::string json = "[";
-    for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
-        const Node& node = graph.nodes[i];
-        const Tally tally = i < report.tallies.size() ? report.tallies[i] : Tally{};
-        json += fmt::format("{}\n[\"{}\",{:d},{},{},{},{:.6g}", i == 0 ? "" : ",", node.ref, node.off_mesh,
-                            floors[i], tally.queries, tally.wrong, height_of(node.corners));
-        for (const Point& corner : node.corners) {
-            if (spot_of(corner).finite()) json += fmt::format(",{},{}", corner.x, corner.z);
-        }
-        json += "]";
-    }
-    return json + "]";
-}
-
 }  // namespace
 
-std::string report_page(const AuditReport& report) {
-    return fmt::format(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
-        "'unsafe-inline'; script-src 'unsafe-inline'\">\n"
-        "<title>{} - Vicinity audit</title>\n<style>\n{}</style>\n</head>\n<body>\n{}{}{}{}{}"
-        "<script id=\"level\" "
-        "type=\"application/json\">{}</script>\n<script>\n{}</script>\n</body>\n</html>\n",
-        escaped(report.mesh_name), page::style, summary(report), page::map_section, causes_table(report),
-        flaws_table(report), cause_sections(report), level_json(report), page::map_script);
+std::string report_page(const AuditReport& report, std::string_view manual) {
+    const std::string body = summary(report, manual) + queries_table(report) +
+                             std::string(page::map_section) + worst_table(report) + causes_table(report) +
+                             cures(report, manual) + flaws_table(report) + cause_sections(report);
+    return page_of(
+        report.mesh_name,
+        fmt::format("{}<script id=\"level\" type=\"application/json\">{}</script>\n<script>\n{}</script>\n",
+                    body, map_data(report, most_page_bytes - std::min(body.size(), most_page_bytes)),
+                    page::map_script));
 }
 
 }  // namespace vicinity::draw

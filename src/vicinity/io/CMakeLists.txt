@@ -3,12 +3,14 @@ add_library(vicinity_io STATIC
   level_writer.cpp
   tile_data.cpp
   detail/detour_safety.cpp
+  detail/fastlz.cpp
   detail/file.cpp
   detail/file_kind.cpp
   detail/folder.cpp
   detail/level_builder.cpp
   detail/server_files.cpp
   detail/set_reader.cpp
+  detail/tile_cache.cpp
   detail/tile_reader.cpp
   detail/tile_writer.cpp)
 vicinity_library(io PARSER)

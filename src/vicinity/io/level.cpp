@@ -9,6 +9,7 @@
 #include "vicinity/io/detail/layouts.hpp"
 #include "vicinity/io/detail/level_builder.hpp"
 #include "vicinity/io/detail/message.hpp"
+#include "vicinity/io/detail/reading.hpp"
 #include "vicinity/io/detail/server_files.hpp"
 #include "vicinity/io/detail/set_reader.hpp"
 
@@ -26,7 +27,8 @@ Bytes bytes_of(std::string_view text) {
 /// A long file that is no navmesh is refused on its first bytes, without reading the rest.
 Result<std::string> read_if_navmesh(const fs::path& path) {
     return read_file_if(path, max_file_bytes, [](std::string_view start) {
-        return kind_of(bytes_of(start), start.size()) != FileKind::other;
+        return kind_of(bytes_of(start), start.size()) != FileKind::other ||
+               packing_of(bytes_of(start)) != Packing::none;
     });
 }
 
@@ -44,7 +46,7 @@ Result<Tile> read_map_tile(const fs::path& path, Occupancy& occupancy) {
     return std::move(parsed->tile);
 }
 
-std::optional<Error> add_map_tiles(const fs::path& map, Level& level) {
+std::optional<Error> add_map_tiles(const fs::path& map, Level& level, const ReadingHooks& hooks) {
     const auto paths = tiles_of_map(map);
     if (!paths) return refusal(map.string(), ": ", paths.error());
 
@@ -63,6 +65,7 @@ std::optional<Error> add_map_tiles(const fs::path& map, Level& level) {
     level.options.max_tiles = std::max(level.options.max_tiles, static_cast<std::uint32_t>(paths->size()));
     Occupancy occupancy(level.options);
     for (const fs::path& path : *paths) {
+        if (hooks.progress) hooks.progress(level.tiles.size() + level.skipped.size(), paths->size());
         if (auto tile = read_map_tile(path, occupancy)) {
             level.tiles.push_back({std::move(*tile)});
         } else {
@@ -89,26 +92,37 @@ Result<Level> parse_level(std::span<const std::byte> data) {
 }
 
 Result<Level> read_level(const fs::path& path) {
+    return detail::read_level(path, {});
+}
+
+Result<std::vector<fs::path>> list_levels(const fs::path& path) {
+    return detail::list_levels(path, {});
+}
+
+Result<Level> detail::read_level(const fs::path& path, const ReadingHooks& hooks) {
     std::error_code ignored;
     if (fs::is_directory(path, ignored))
         return refusal(path.string(), ": this is a folder; name one file in it");
     const auto contents = read_if_navmesh(path);
     if (!contents) return contents.error();
 
-    auto level = parse_level(bytes_of(*contents));
+    const Bytes data = bytes_of(*contents);
+    auto level =
+        hooks.unpack != nullptr && packing_of(data) != Packing::none ? hooks.unpack(data) : parse_level(data);
     if (!level) return refusal(path.string(), ": ", level.error());
     level->name = path.string();
+    for (Error& error : level->skipped) error = refusal(level->name, ": ", error);
     if (level->format == "mmap") {
-        if (const auto fault = add_map_tiles(path, *level)) return *fault;
+        if (const auto fault = add_map_tiles(path, *level, hooks)) return *fault;
     }
     return level;
 }
 
-Result<std::vector<fs::path>> list_levels(const fs::path& path) {
+Result<std::vector<fs::path>> detail::list_levels(const fs::path& path, const ReadingHooks& hooks) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (error) return refusal(path.string(), ": cannot read: ", error.message());
-    if (fs::is_directory(status)) return levels_in_folder(path);
+    if (fs::is_directory(status)) return levels_in_folder(path, hooks.can_unpack);
     return Paths{path};
 }
 

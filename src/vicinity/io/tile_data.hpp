@@ -33,7 +33,12 @@ Result<ParsedTile> parse_tile(std::span<const std::byte> data);
 /// these very bytes are safe for a stock Detour on this machine whose refs have `ref_bits` bits, 32 or 64.
 std::optional<Error> check_tile_data(std::span<const std::byte> data, unsigned ref_bits);
 
-/// The tile as Detour's data, version 7 in native byte order, which `check_tile_data` accepts.
+/// Also refuses more polygons than the mesh's `maxPolys`, which Detour 1.5 would give other tiles' refs.
+std::optional<Error> check_tile_data(std::span<const std::byte> data, unsigned ref_bits,
+                                     std::uint32_t max_polygons);
+
+/// The tile as Detour's data, version 7 in native byte order. `check_tile_data` accepts it, unless a polygon
+/// names a neighbour that lacks their edge: neighbours are written as they are given.
 ///
 /// Fills in what a bare tile lacks: detail meshes and their boundary flags, bounds if both are all zero, and
 /// an ample link count if `max_link_count` is not positive. A BV tree that does not fit 16 bits is left out.

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "vicinity/model/graph.hpp"
@@ -39,13 +42,29 @@ struct Finding {
 struct Flaw {
     std::string kind;  ///< a stable name, such as "concave-polygon"
     std::string meaning;
-    std::vector<Ref> polygons;
+    std::vector<Ref> polygons;  ///< by rising ref
+    std::string remedy;
+    std::vector<Point> places;  ///< in the first few polygons
+    bool fails = false;         ///< the user has asked that it fail the audit
+};
+
+/// A query as its users know it.
+struct Purpose {
+    std::string_view method;   ///< Detour's
+    std::string_view symptom;  ///< what a player sees when it is wrong
 };
 
 /// The queries that started in one polygon.
 struct Tally {
     std::uint32_t queries = 0;
     std::uint32_t wrong = 0;
+};
+
+struct AuditedQuery {
+    std::string name;
+    Tally tally;
+    Purpose purpose;
+    std::string asked_for;  ///< such as "the polygons within 2 of a point"
 };
 
 struct AuditReport {
@@ -55,12 +74,25 @@ struct AuditReport {
     std::uint64_t queries = 0;
     std::uint64_t wrong = 0;
     std::uint64_t abstained = 0;  ///< too close to the radius to judge a subject that computes in floats
-    Graph graph;                  ///< linked as the contract says
-    std::vector<Tally> tallies;   ///< one for each of the graph's nodes
+    /// These two are empty if no page is wanted. Of a level in blocks, only connections have their links.
+    Graph graph;
+    std::vector<Tally> tallies;  ///< one for each of the graph's nodes
     std::vector<Finding> findings;
     std::vector<Flaw> flaws;
-    std::string asked_for;  ///< such as "the polygons within 2 of a point"
-    std::vector<std::pair<std::string, Tally>> by_query;
+    std::vector<AuditedQuery> by_query;
+    std::vector<std::string> unchecked;  ///< a sentence for each part of the level that was left out
+    std::vector<std::pair<std::string, std::string>> settings;
 };
+
+/// Each cure, with the names of the causes that it is for.
+inline std::map<std::string, std::string> causes_by_cure(const AuditReport& report) {
+    std::map<std::string, std::string> causes;
+    std::set<std::string> named;
+    for (const Finding& finding : report.findings) {
+        std::string& names = causes[finding.cure];
+        if (named.insert(finding.cause).second) names += (names.empty() ? "" : ", ") + finding.cause;
+    }
+    return causes;
+}
 
 }  // namespace vicinity::model

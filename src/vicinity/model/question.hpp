@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -46,6 +47,8 @@ struct Question {
     std::array<std::optional<Option::Value>, 4> options;
     /// It begins with the start. No case stores it: `check::Query::complete` works it out.
     std::vector<Ref> corridor;
+    /// Nor this: an audit seeks the corridor no farther from the centre, along x or z.
+    float corridor_reach = std::numeric_limits<float>::infinity();
     friend bool operator==(const Question&, const Question&) = default;
 };
 

@@ -7,16 +7,19 @@
 // Whatever a parser accepts must be safe to link, query, draw and write back.
 namespace vicinity::parsers {
 
+inline model::Case random_world(std::mt19937_64& random) {
+    const check::TargetRow& query = check::default_query();
+    return check::generate_case(query, query.code.random_choices(random, 64), 1);
+}
+
 /// A target whose cases are the bytes as they come.
 class ParserTarget : public check::Target {
-    /// A file that the parser takes, made from a generated world.
-    virtual std::string valid_input(const model::Case& world) const = 0;
+    /// A file that the parser takes.
+    virtual std::string valid_input(std::mt19937_64& random) const = 0;
 
     /// Random bytes would be refused at once, so these are a valid input with a few of its bytes changed.
     std::string random_choices(std::mt19937_64& random, std::size_t /*most*/) const override {
-        const check::TargetRow& query = check::default_query();
-        std::string bytes =
-            valid_input(check::generate_case(query, query.code.random_choices(random, 64), 1));
+        std::string bytes = valid_input(random);
         for (auto changes = random() % 3; changes > 0 && !bytes.empty(); --changes) {
             char& byte = bytes[random() % bytes.size()];
             byte = static_cast<char>(byte ^ 1 << random() % 8);

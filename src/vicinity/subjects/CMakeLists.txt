@@ -1,5 +1,5 @@
 # The library's headers are compiled here, so this guides the fuzzers.
-add_library(vicinity_subjects STATIC loaded_level.cpp own_parts.cpp own_world.cpp subject.cpp)
+add_library(vicinity_subjects STATIC loaded_level.cpp own_parts.cpp own_world.cpp subject.cpp tile_cache.cpp)
 vicinity_target(vicinity_subjects GUIDES_FUZZER)
 target_link_libraries(vicinity_subjects PUBLIC vicinity_convert vicinity_io vicinity_casefile)
 if(Detour_FOUND)
@@ -10,6 +10,10 @@ if(Detour_FOUND)
   if(TARGET Detour::Crowd)
     target_link_libraries(vicinity_subjects PUBLIC Detour::Crowd)
     target_compile_definitions(vicinity_subjects PRIVATE VICINITY_WITH_CROWD)
+  endif()
+  if(TARGET Detour::TileCache)
+    target_link_libraries(vicinity_subjects PUBLIC Detour::TileCache)
+    target_compile_definitions(vicinity_subjects PUBLIC VICINITY_WITH_TILE_CACHE)
   endif()
 endif()
 

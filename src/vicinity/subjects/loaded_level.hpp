@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -9,6 +10,18 @@
 #include "vicinity/subjects/subject.hpp"
 
 namespace vicinity::subjects {
+
+using ShowProgress = std::function<void(std::uint64_t done, std::uint64_t all)>;
+
+/// Throws a std::runtime_error for a level that is past the library's limits.
+Mesh mesh_of(const io::Level& level, const ShowProgress& progress = {});
+
+/// Of `level.tiles[index]`. Where the format stores none, it is that of the tile's place in the list.
+model::Ref file_ref(const io::Level& level, std::size_t index);
+
+/// Whether the subject's refs can count so many of a level's tiles, of up to so many polygons.
+bool can_number(const Subject& subject, const MeshOptions& level, std::size_t tiles,
+                std::size_t most_polygons);
 
 /// A level's refs beside those of a subject that may have another width of them. The order of refs is kept.
 class Numbering {

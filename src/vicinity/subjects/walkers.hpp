@@ -37,15 +37,21 @@ inline model::Segment to_model(const Segment& segment) {
     return {to_model(segment.from), to_model(segment.to)};
 }
 
-/// Gives a question that has no limit ever more room, until its answer fits.
+/// Gives a question that has no limit ever more room and nodes, until its answer fits.
 class GrowingWalker : public Walker {
 public:
     model::WalkAnswer ask(const model::Question& question, bool in_other_way) final {
         constexpr std::uint32_t most_room = 1U << 22;
-        for (;; room_ *= 4) {
-            model::WalkAnswer answer =
-                ask_with(std::min(question.max_results, room_), question, in_other_way);
-            if (!answer.buffer_too_small || room_ >= std::min(question.max_results, most_room)) return answer;
+        for (model::Question within = question;;) {
+            within.max_nodes = std::min(question.max_nodes, most_nodes_);
+            model::WalkAnswer answer = ask_with(std::min(question.max_results, room_), within, in_other_way);
+            if (answer.out_of_nodes && most_nodes_ < std::min(question.max_nodes, 1U << 30)) {
+                most_nodes_ *= 4;
+            } else if (answer.buffer_too_small && room_ < std::min(question.max_results, most_room)) {
+                room_ *= 4;
+            } else {
+                return answer;
+            }
         }
     }
 
@@ -55,6 +61,7 @@ protected:
 
 private:
     std::uint32_t room_ = 64;
+    std::uint32_t most_nodes_ = 1024;
 };
 
 template <class Own>

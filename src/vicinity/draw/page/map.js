@@ -32,27 +32,44 @@
     box.bottom = Math.max(box.bottom, z);
   }
 
+  const shadeOf = (queries, wrong) => (queries ? SHADES.findIndex(({ upTo }) => wrong / queries <= upTo) : -1);
   const level = emptyBox();
-  function readPolygon([ref, offMesh, floor, queries, wrong, height, ...corners]) {
+
+  // A connection has a list of floors. Corners come as x, y and z.
+  function readPolygon([ref, floor, queries, wrong, ...numbers]) {
     const box = emptyBox();
-    for (let i = 0; i < corners.length; i += 2) {
-      grow(box, corners[i], corners[i + 1]);
-      grow(level, corners[i], corners[i + 1]);
+    const corners = [];
+    for (let i = 0; i < numbers.length; i += 3) {
+      const [x, y, z] = numbers.slice(i, i + 3);
+      corners.push({ x, y, z });
+      grow(box, x, z);
+      grow(level, x, z);
     }
-    const shade = queries ? SHADES.findIndex(({ upTo }) => wrong / queries <= upTo) : -1;
-    return { ref, offMesh, floor, queries, wrong, height, corners, box, shade };
+    return { ref, floor, queries, wrong, corners, box, shade: shadeOf(queries, wrong) };
   }
 
-  const polygons = JSON.parse(byId("level").textContent).map(readPolygon);
-  const connections = polygons.filter((polygon) => polygon.offMesh);
-  // In drawing order. Within a floor the worst come last, so that they show even when smaller than a pixel.
-  const ground = polygons.filter((polygon) => !polygon.offMesh).sort((a, b) => a.floor - b.floor || a.shade - b.shade);
+  const data = JSON.parse(byId("level").textContent);
+  const polygons = data.polygons.map(readPolygon);
+  const connections = polygons.filter(({ floor }) => Array.isArray(floor));
+  // In drawing order. The worst come last, so that they show under a sound floor, and when smaller than a pixel.
+  const ground = polygons.filter(({ floor }) => !Array.isArray(floor)).sort((a, b) => a.shade - b.shade || a.floor - b.floor);
+
+  // Of a very large level, the polygons that are not drawn are summed in squares.
+  const [gridX, gridZ, squareSide] = data.grid;
+  const squares = [];
+  for (let i = 0; i < data.squares.length; i += 4) {
+    const [column, row, queries, wrong] = data.squares.slice(i, i + 4);
+    const [x, z] = [gridX + column * squareSide, gridZ + row * squareSide];
+    squares.push({ x, z, shade: shadeOf(queries, wrong) });
+    grow(level, x, z);
+    grow(level, x + squareSide, z + squareSide);
+  }
 
   // The world point at the canvas's middle, and pixels per world unit.
   const view = { x: 0, z: 0, scale: 1 };
   let width = 0;
   let height = 0;
-  let located = null;
+  let pinned = null;
 
   const chosenFloor = () => (floorChoice.value === "all" ? null : Number(floorChoice.value));
   const toWorld = (x, y) => ({ x: view.x + (x - width / 2) / view.scale, z: view.z + (y - height / 2) / view.scale });
@@ -65,22 +82,31 @@
 
   function trace({ corners }) {
     context.beginPath();
-    for (let i = 0; i < corners.length; i += 2) context.lineTo(pixelX(corners[i]), pixelY(corners[i + 1]));
-    if (corners.length > 4) context.closePath();
+    for (const { x, z } of corners) context.lineTo(pixelX(x), pixelY(z));
+    if (corners.length > 2) context.closePath();
   }
 
-  function paintGround() {
-    const floor = chosenFloor();
+  function paintSquares() {
+    const side = Math.ceil(squareSide * view.scale);
+    // Close up they are only a backdrop to the polygons.
+    context.globalAlpha = side > 8 ? 0.3 : 1;
+    for (const { x, z, shade } of squares) {
+      context.fillStyle = (SHADES[shade] ?? UNASKED).colour;
+      context.fillRect(Math.floor(pixelX(x)), Math.floor(pixelY(z)), side, side);
+    }
+    context.globalAlpha = 1;
+  }
+
+  function paintGround(isWanted, lookOf) {
     const low = toWorld(0, 0);
     const high = toWorld(width, height);
     let current = null;
     context.lineWidth = 0.75;
     for (const polygon of ground) {
       const { box } = polygon;
-      if (floor !== null && polygon.floor > floor) break;
+      if (!isWanted(polygon)) continue;
       if (box.right < low.x || box.left > high.x || box.bottom < low.z || box.top > high.z) continue;
-      const below = floor !== null && polygon.floor < floor;
-      const look = below ? LOWER_FLOOR : (SHADES[polygon.shade] ?? UNASKED);
+      const look = lookOf(polygon);
       if (look !== current) {
         current = look;
         context.fillStyle = look.colour;
@@ -106,6 +132,15 @@
     context.setLineDash([]);
   }
 
+  function paintPin() {
+    for (const [colour, lineWidth] of [["#fff", 6], ["#1c2530", 3]]) {
+      outline(pinned.polygon, colour, lineWidth);
+      context.beginPath();
+      context.arc(pixelX(pinned.place.x), pixelY(pinned.place.z), 7, 0, 2 * Math.PI);
+      context.stroke();
+    }
+  }
+
   function showScale() {
     const most = 140 / view.scale;
     const power = 10 ** Math.floor(Math.log10(most));
@@ -121,12 +156,14 @@
     clearTimeout(snapshot.timer);
     const started = performance.now();
     context.clearRect(0, 0, width, height);
-    paintGround();
-    for (const connection of connections) outline(connection, CONNECTION, 2, [3, 3]);
-    if (located) {
-      outline(located, "#fff", 6);
-      outline(located, "#1c2530", 3);
+    const floor = chosenFloor();
+    if (floor === null) paintSquares();
+    if (floor > 0) paintGround((polygon) => polygon.floor < floor, () => LOWER_FLOOR);
+    paintGround((polygon) => floor === null || polygon.floor === floor, ({ shade }) => SHADES[shade] ?? UNASKED);
+    for (const connection of connections) {
+      if (floor === null || connection.floor.includes(floor)) outline(connection, CONNECTION, 2, [3, 3]);
     }
+    if (pinned) paintPin();
     showScale();
     snapshot.view = null;
     if (performance.now() - started < SLOW_FRAME_MS || !canvas.width) return;
@@ -168,35 +205,59 @@
   }
   const fit = () => lookAt(level, scaleToFit(level));
 
-  function locate(polygon) {
-    located = polygon;
-    floorChoice.value = polygon.offMesh ? "all" : polygon.floor;
-    lookAt(polygon.box, Math.max(scaleToFit(level), scaleToFit(polygon.box) / 6));
-    byId("where").scrollIntoView();
+  const describe = ({ ref, floor, queries, wrong }) => [
+    Array.isArray(floor) ? `Connection ${ref}` : `Polygon ${ref}, floor ${floor + 1}`,
+    queries ? `${wrong} of ${queries} answers wrong` : "No query started here",
+  ];
+
+  function pin(polygon, place) {
+    pinned = polygon ? { polygon, place } : null;
+    byId("pin").hidden = !pinned;
+    if (pinned) {
+      byId("pin-about").textContent = describe(polygon).join(": ");
+      byId("pin-text").value = `--start ${polygon.ref} --centre ${place.x},${place.y},${place.z}`;
+      byId("copy").textContent = "Copy";
+    }
+    paint();
   }
 
-  function contains({ box, corners }, { x, z }) {
-    if (x < box.left || x > box.right || z < box.top || z > box.bottom) return false;
-    let inside = false;
-    for (let i = 0, j = corners.length - 2; i < corners.length; j = i, i += 2) {
-      const [ax, az, bx, bz] = [corners[i], corners[i + 1], corners[j], corners[j + 1]];
-      if (az > z !== bz > z && x < ax + ((bx - ax) * (z - az)) / (bz - az)) inside = !inside;
+  function locate(polygon, place) {
+    floorChoice.value = Array.isArray(polygon.floor) ? "all" : polygon.floor;
+    Object.assign(view, { x: place.x, z: place.z, scale: Math.max(scaleToFit(level), scaleToFit(polygon.box) / 6) });
+    pin(polygon, place);
+    byId("where").scrollIntoView();
+    canvas.focus({ preventScroll: true });
+  }
+
+  // On the fan of its corners; undefined if the point is outside it.
+  function heightOn({ box, corners: [a, ...rest] }, { x, z }) {
+    if (x < box.left || x > box.right || z < box.top || z > box.bottom) return undefined;
+    const area = (p, q) => (p.x - x) * (q.z - z) - (p.z - z) * (q.x - x);
+    for (let i = 1; i < rest.length; ++i) {
+      const [b, c] = [rest[i - 1], rest[i]];
+      const weights = [area(b, c), area(c, a), area(a, b)];
+      const sum = weights[0] + weights[1] + weights[2];
+      if (sum && weights.every((weight) => weight / sum >= 0)) return (weights[0] * a.y + weights[1] * b.y + weights[2] * c.y) / sum;
     }
-    return inside;
+    return undefined;
+  }
+
+  // The polygon that shows at a pixel, and the place on it, in as many digits as the zoom tells apart.
+  function shownAt(x, y) {
+    const point = toWorld(x, y);
+    const floor = chosenFloor();
+    const polygon = ground.findLast((each) => (floor === null || each.floor === floor) && heightOn(each, point) !== undefined);
+    if (!polygon) return [];
+    const digits = Math.min(Math.max(Math.ceil(Math.log10(view.scale)), 2), 8);
+    const round = (value) => Number(value.toFixed(digits));
+    return [polygon, { x: round(point.x), y: round(heightOn(polygon, point)), z: round(point.z) }];
   }
 
   function hover(x, y) {
-    const point = toWorld(x, y);
-    const floor = chosenFloor();
-    const polygon = ground.findLast((each) => (floor === null || each.floor === floor) && contains(each, point));
+    const [polygon, place] = shownAt(x, y);
     tip.hidden = !polygon;
     if (!polygon) return;
-    const digits = Math.min(Math.max(Math.ceil(Math.log10(view.scale)), 0), 8);
-    tip.textContent = [
-      `Polygon ${polygon.ref}, floor ${polygon.floor + 1}`,
-      polygon.queries ? `${polygon.wrong} of ${polygon.queries} answers wrong` : "No query started here",
-      `x ${point.x.toFixed(digits)}, y ${polygon.height.toFixed(digits)}, z ${point.z.toFixed(digits)}`,
-    ].join("\n");
+    tip.textContent = [...describe(polygon), `x ${place.x}, y ${place.y}, z ${place.z}`].join("\n");
     const beside = (at, size, room) => `${Math.max(0, at + 14 + size < room ? at + 14 : at - 14 - size)}px`;
     tip.style.left = beside(x, tip.offsetWidth, width);
     tip.style.top = beside(y, tip.offsetHeight, height);
@@ -204,11 +265,15 @@
 
   function listFloors() {
     const floors = [];
-    for (const { floor, wrong } of ground) floors[floor] = (floors[floor] ?? 0) + wrong;
-    floorChoice.add(new Option("All, the highest on top", "all"));
-    floors.forEach((wrong, floor) => {
-      const name = `${floor + 1}${floor === 0 ? " (lowest)" : ""}: ${wrong.toLocaleString("en")} wrong`;
-      floorChoice.add(new Option(name, floor));
+    for (const { floor, wrong, corners } of ground) {
+      const sum = (floors[floor] ??= { wrong: 0, low: Infinity, high: -Infinity });
+      sum.wrong += wrong;
+      for (const { y } of corners) [sum.low, sum.high] = [Math.min(sum.low, y), Math.max(sum.high, y)];
+    }
+    floorChoice.add(new Option("All, the worst on top", "all"));
+    floors.forEach(({ wrong, low, high }, floor) => {
+      const heights = [...new Set([low.toFixed(1), high.toFixed(1)])].join(" to ");
+      floorChoice.add(new Option(`${floor + 1}, at y ${heights}: ${wrong.toLocaleString("en")} wrong`, floor));
     });
     floorChoice.disabled = floors.length < 2;
   }
@@ -222,6 +287,9 @@
       entry.appendChild(document.createElement("i")).style.background = colour;
       entry.append(name);
     }
+    byId("coarse").hidden = !squares.length;
+    byId("coarse").textContent = `Of ${data.all.toLocaleString("en")} polygons, the worst ${polygons.length.toLocaleString("en")} ` +
+      `are drawn, and make the floors. The rest are summed in squares of ${squareSide.toPrecision(3)}.`;
   }
 
   function measure() {
@@ -238,24 +306,34 @@
     return [clientX - left, clientY - top];
   }
 
-  let dragged = null;
+  // Where each button or finger that is down was last seen, and how far they have gone.
+  const pointers = new Map();
+  let travelled = 0;
   canvas.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
-    dragged = event;
+    if (!pointers.size) travelled = 0;
+    pointers.set(event.pointerId, onCanvas(event));
     hover(...onCanvas(event));
   });
   window.addEventListener("pointermove", (event) => {
-    if (dragged?.pointerId === event.pointerId) {
-      pan(event.clientX - dragged.clientX, event.clientY - dragged.clientY);
-      dragged = event;
-    } else if (event.target === canvas) {
-      hover(...onCanvas(event));
-    } else {
-      tip.hidden = true;
-    }
+    const [x, y] = onCanvas(event);
+    if (!pointers.has(event.pointerId)) return event.target === canvas ? hover(x, y) : void (tip.hidden = true);
+    const [lastX, lastY] = pointers.get(event.pointerId);
+    pointers.set(event.pointerId, [x, y]);
+    travelled += Math.hypot(x - lastX, y - lastY);
+    const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
+    const spread = (atX, atY) => Math.max(Math.hypot(atX - other[0], atY - other[1]), 1);
+    pan((x - lastX) / pointers.size, (y - lastY) / pointers.size);
+    return other && zoom(spread(x, y) / spread(lastX, lastY), (x + other[0]) / 2, (y + other[1]) / 2);
   });
-  for (const type of ["pointerup", "pointercancel"]) window.addEventListener(type, () => (dragged = null));
+  window.addEventListener("pointerup", (event) => {
+    if (pointers.delete(event.pointerId) && travelled < 4) pin(...shownAt(...onCanvas(event)));
+  });
+  window.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
+  // One finger may scroll the page, and two are the map's.
+  canvas.addEventListener("touchmove", (event) => event.touches.length > 1 && event.preventDefault(), { passive: false });
   canvas.addEventListener("wheel", (event) => {
+    if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     const notches = event.deltaY / (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 100 : 3);
     zoom(1.25 ** -notches, ...onCanvas(event));
@@ -266,6 +344,7 @@
     ["ArrowRight", () => pan(-60, 0)],
     ["ArrowUp", () => pan(0, 60)],
     ["ArrowDown", () => pan(0, -60)],
+    ["Enter", () => pin(...shownAt(width / 2, height / 2))],
     ["+", () => zoom(ZOOM_STEP)],
     ["=", () => zoom(ZOOM_STEP)],
     ["-", () => zoom(1 / ZOOM_STEP)],
@@ -279,12 +358,16 @@
   byId("zoom-in").addEventListener("click", () => zoom(ZOOM_STEP));
   byId("zoom-out").addEventListener("click", () => zoom(1 / ZOOM_STEP));
   byId("fit").addEventListener("click", fit);
-  floorChoice.addEventListener("change", () => {
-    located = null;
-    paint();
+  floorChoice.addEventListener("change", () => pin(null));
+  // After Back, a browser may put the menu as it was, and tell nobody.
+  window.addEventListener("pageshow", paint);
+  byId("copy").addEventListener("click", () => {
+    byId("pin-text").select();
+    navigator.clipboard?.writeText(byId("pin-text").value).then(() => (byId("copy").textContent = "Copied"), () => {});
   });
   for (const button of document.querySelectorAll("button.locate")) {
-    button.addEventListener("click", () => locate(polygons[button.dataset.polygon]));
+    const [x, y, z] = button.dataset.place.split(",").map(Number);
+    button.addEventListener("click", () => locate(polygons.find(({ ref }) => ref === button.dataset.polygon), { x, y, z }));
   }
   window.addEventListener("resize", () => {
     const before = scaleToFit(level);

@@ -121,31 +121,69 @@ bool fits_16_bits(const Tile::BvNode& node) {
            std::all_of(node.max.begin(), node.max.end(), fits);
 }
 
+std::optional<Error> check_polygon(const Tile& tile, std::size_t i) {
+    const Tile::Polygon& polygon = tile.polygons[i];
+    if (polygon.corner_count > detour_corners)
+        return refusal("polygon ", i, ": corner count is ", polygon.corner_count, ", but Detour holds ",
+                       detour_corners);
+    if (polygon.area > max_area)
+        return refusal("polygon ", i, ": area is ", polygon.area, ", but Detour's go up to ", max_area);
+    if (!polygon.off_mesh && !has_boundary_edge(tile, tile.detail_meshes[i])) {
+        return refusal("detail mesh ", i, ": none of its ", tile.detail_meshes[i].triangle_count,
+                       " triangles has an edge flagged as boundary, and Detour needs one");
+    }
+    return std::nullopt;
+}
+
+/// Seen from above, since a tool may repeat a vertex at another height.
+bool has_edge(const Tile& tile, const Tile::Polygon& polygon, const Vec3& from, const Vec3& to) {
+    for (std::size_t edge = 0; edge < polygon.corner_count; ++edge) {
+        const Vec3& a = tile.vertices[polygon.vertices[edge]];
+        const Vec3& b = tile.vertices[polygon.vertices[(edge + 1) % polygon.corner_count]];
+        if (a.x == from.x && a.z == from.z && b.x == to.x && b.z == to.z) return true;
+    }
+    return false;
+}
+
+std::optional<Error> check_neighbours(const Tile& tile, std::size_t i) {
+    const Tile::Polygon& polygon = tile.polygons[i];
+    for (std::size_t edge = 0; edge < polygon.corner_count; ++edge) {
+        if (polygon.neighbours[edge] == 0 || polygon.neighbours[edge] >= Tile::border) continue;
+        const std::size_t other = polygon.neighbours[edge] - 1U;
+        const Vec3& a = tile.vertices[polygon.vertices[edge]];
+        const Vec3& b = tile.vertices[polygon.vertices[(edge + 1) % polygon.corner_count]];
+        if (other != i && has_edge(tile, tile.polygons[other], b, a)) continue;
+        return refusal("polygon ", i, ": edge ", edge, " has polygon ", other, " as its neighbour, ",
+                       other == i ? "which is itself" : "which does not lie against that edge",
+                       ", and Detour's rays can loop for ever there");
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
-std::optional<Error> check_for_detour(const Tile& tile) {
-    if (tile.max_link_count <= 0) {
-        return refusal("maxLinkCount is ", tile.max_link_count, ", and Detour writes to the last link");
-    }
+std::optional<Hazard> check_for_detour(const Tile& tile) {
+    if (tile.max_link_count <= 0)
+        return Hazard{
+            refusal("maxLinkCount is ", tile.max_link_count, ", and Detour writes to the last link")};
     if (tile.detail_meshes.size() != tile.ground_count()) {
-        return refusal("detailMeshCount is ", tile.detail_meshes.size(),
-                       ", but Detour reads one for each of ", tile.ground_count(), " ground polygons");
+        return Hazard{refusal("detailMeshCount is ", tile.detail_meshes.size(),
+                              ", but Detour reads one for each of ", tile.ground_count(),
+                              " ground polygons")};
     }
     for (std::size_t i = 0; i < tile.polygons.size(); ++i) {
-        const Tile::Polygon& polygon = tile.polygons[i];
-        if (polygon.corner_count > detour_corners) {
-            return refusal("polygon ", i, ": corner count is ", polygon.corner_count, ", but Detour holds ",
-                           detour_corners);
-        }
-        if (polygon.area > max_area) {
-            return refusal("polygon ", i, ": area is ", polygon.area, ", but Detour's go up to ", max_area);
-        }
-        if (!polygon.off_mesh && !has_boundary_edge(tile, tile.detail_meshes[i])) {
-            return refusal("detail mesh ", i, ": none of its ", tile.detail_meshes[i].triangle_count,
-                           " triangles has an edge flagged as boundary, and Detour needs one");
-        }
+        if (const auto fault = check_polygon(tile, i)) return Hazard{*fault, i};
     }
-    return check_coordinates(tile);
+    if (const auto fault = check_coordinates(tile)) return Hazard{*fault};
+    return std::nullopt;
+}
+
+std::optional<Hazard> find_hazard(const Tile& tile) {
+    if (auto hazard = check_for_detour(tile)) return hazard;
+    for (std::size_t i = 0; i < tile.polygons.size(); ++i) {
+        if (const auto fault = check_neighbours(tile, i)) return Hazard{*fault, i};
+    }
+    return std::nullopt;
 }
 
 void complete_for_detour(Tile& tile) {

@@ -9,8 +9,16 @@
 
 namespace vicinity::io::detail {
 
+struct Hazard {
+    Error error;
+    std::size_t polygon = 0;  ///< 0 if it is the whole tile's
+};
+
 /// The first thing in a valid tile that Detour's format cannot hold, or that would crash Detour.
-std::optional<Error> check_for_detour(const Tile& tile);
+std::optional<Hazard> check_for_detour(const Tile& tile);
+
+/// That, or a false neighbour, on which its rays never end: all that the guard refuses of a valid tile.
+std::optional<Hazard> find_hazard(const Tile& tile);
 
 /// Gives a valid tile the detail meshes, bounds and link count that it lacks, and drops an unusable BV tree.
 void complete_for_detour(Tile& tile);

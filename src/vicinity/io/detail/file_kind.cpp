@@ -5,6 +5,7 @@
 #include "vicinity/io/detail/layouts.hpp"
 #include "vicinity/io/detail/message.hpp"
 #include "vicinity/io/detail/server_files.hpp"
+#include "vicinity/io/detail/set_reader.hpp"
 
 namespace vicinity::io::detail {
 namespace {
@@ -15,6 +16,10 @@ constexpr std::uint32_t unreal_package_magic = 0x9e2a83c1;
 
 bool is_text(std::string_view start) {
     return start.find('\0') == std::string_view::npos;
+}
+
+std::string_view text_of(Bytes bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
 bool is_obj(std::string_view start) {
@@ -29,23 +34,35 @@ bool is_obj(std::string_view start) {
 
 FileKind kind_of(Bytes start, std::uint64_t file_size) {
     if (find_magic(start, tile_magic)) return FileKind::tile;
-    if (find_magic(start, set_magic)) return FileKind::set;
+    if (find_magic(start, set_magic) || is_bare_set(start)) return FileKind::set;
     if (is_mmap(start, file_size)) return FileKind::mmap;
     if (find_magic(start, server_magic)) return FileKind::mmtile;
     return FileKind::other;
 }
 
+Packing packing_of(Bytes start) {
+    const std::string_view text = text_of(start);
+    if (find_magic(start, tile_cache_magic) && !is_text(text)) return Packing::tile_cache;
+    if (text.starts_with("EQNAVMESH")) return Packing::eqemu;
+    return text.starts_with("\x1f\x8b\x08"sv) ? Packing::gzip : Packing::none;
+}
+
 bool is_lfs_pointer(Bytes start) {
-    return std::string_view(reinterpret_cast<const char*>(start.data()), start.size())
-        .starts_with("version https://git-lfs");
+    return text_of(start).starts_with("version https://git-lfs");
 }
 
 std::optional<Error> explain_lookalike(Bytes start) {
-    const std::string_view text(reinterpret_cast<const char*>(start.data()), start.size());
-    if (find_magic(start, tile_cache_magic) && !is_text(text)) {
-        return Error{
-            "this is a tile cache (TSET), which holds compressed height layers and no polygons. Load it "
-            "in the program that made it, build its tiles, and save the dtNavMesh as an MSET"};
+    const std::string_view text = text_of(start);
+    switch (packing_of(start)) {
+        case Packing::tile_cache:
+            return Error{
+                "this is a tile cache (TSET), which holds compressed height layers and no polygons. The "
+                "vicinity "
+                "command opens it. For the library, build its tiles and save the dtNavMesh as an MSET"};
+        case Packing::eqemu:
+            return Error{"this is EQEmu's compressed set, which only the vicinity command opens"};
+        case Packing::gzip: return Error{"this is a gzip archive. Unpack it first"};
+        case Packing::none: break;
     }
     if (is_lfs_pointer(start)) {
         return Error{"this is a Git LFS pointer, not the file that it stands for. Run `git lfs pull`"};
@@ -60,8 +77,12 @@ std::optional<Error> explain_lookalike(Bytes start) {
             "this is an Unreal Engine package, whose navmesh has a layout of its own. Export the level's "
             "geometry and bake it with stock Recast"};
     }
-    if (text.starts_with("\x1f\x8b\x08"sv) || text.starts_with("PK\x03\x04"sv)) {
-        return Error{"this is a gzip or zip archive. Unpack it first"};
+    if (text.starts_with("PK\x03\x04"sv)) {
+        const auto has = [text](std::string_view name) { return text.find(name) != std::string_view::npos; };
+        if (!has("meta.json") && !has("graph0")) return Error{"this is a zip archive. Unpack it first"};
+        return Error{
+            "this is a zip of Unity's A* Pathfinding Project, whose graphs are not Detour's. recast4j's "
+            "UnityAStarPathfindingImporter converts it"};
     }
     return std::nullopt;
 }

@@ -21,16 +21,18 @@ struct Sniffed {
     std::optional<FileKind> kind;
     std::optional<Error> lookalike;
     bool is_pointer = false;
+    bool is_packed = false;
 };
 
-Sniffed sniff(const fs::path& path) {
+Sniffed sniff(const fs::path& path, bool (*can_unpack)(Bytes) = nullptr) {
     std::error_code error;
     const std::uintmax_t size = fs::file_size(path, error);
     if (error) return {};
     const auto text = read_file_if(path, max_file_bytes, [](std::string_view) { return false; });
     if (!text) return {};
     const Bytes start = std::as_bytes(std::span(*text));
-    return {kind_of(start, size), explain_lookalike(start), is_lfs_pointer(start)};
+    return {kind_of(start, size), explain_lookalike(start), is_lfs_pointer(start),
+            can_unpack != nullptr && can_unpack(start)};
 }
 
 bool has_extension(const fs::path& path, std::string_view lower_case) {
@@ -85,7 +87,7 @@ Result<Paths> tiles_of_map(const fs::path& map) {
     });
 }
 
-Result<Paths> levels_in_folder(const fs::path& folder) {
+Result<Paths> levels_in_folder(const fs::path& folder, bool (*can_unpack)(Bytes)) {
     // Reading a pipe could wait for ever. A broken link stays, to be reported if its name is a map's.
     const auto files = list_folder(folder, [](const fs::path& path) {
         std::error_code ignored;
@@ -103,9 +105,9 @@ Result<Paths> levels_in_folder(const fs::path& folder) {
             levels.push_back(path);
             continue;
         }
-        const auto [kind, lookalike, is_pointer] = sniff(path);
+        const auto [kind, lookalike, is_pointer, is_packed] = sniff(path, can_unpack);
         std::error_code ignored;
-        const bool may_be_navmesh = kind ? *kind != FileKind::other : fs::exists(path, ignored);
+        const bool may_be_navmesh = kind ? *kind != FileKind::other || is_packed : fs::exists(path, ignored);
         const bool is_listed =
             may_be_navmesh || has_extension(path, ".mmap") || has_extension(path, ".mmtile");
         if (is_listed || !lookalike || is_pointer) (is_listed ? levels : others).push_back(path);

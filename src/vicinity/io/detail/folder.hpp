@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "vicinity/core/result.hpp"
+#include "vicinity/io/detail/bytes.hpp"
 
 namespace vicinity::io::detail {
 
@@ -15,6 +16,6 @@ using Paths = std::vector<std::filesystem::path>;
 Result<Paths> tiles_of_map(const std::filesystem::path& map);
 
 /// `list_levels` for a folder.
-Result<Paths> levels_in_folder(const std::filesystem::path& folder);
+Result<Paths> levels_in_folder(const std::filesystem::path& folder, bool (*can_unpack)(Bytes));
 
 }  // namespace vicinity::io::detail

@@ -24,7 +24,6 @@ inline constexpr RefLayout mangos_wide_refs{12, 21, 31};
 
 inline constexpr std::uint32_t detour_set_version = 1;
 
-inline constexpr std::size_t tile_header_size = 100;
 inline constexpr unsigned detour_corners = 6;
 /// A polygon's area and type share a byte, the type on top.
 inline constexpr unsigned area_bits = 6;
@@ -32,6 +31,7 @@ inline constexpr unsigned max_area = (1U << area_bits) - 1;
 
 /// Each of recast4j's versions keeps the changes of those before it.
 enum class TileVersion : std::uint32_t {
+    no_layer = 6,
     detour = 7,
     no_links = 0x8807,
     no_first_link = 0x8808,
@@ -39,8 +39,12 @@ enum class TileVersion : std::uint32_t {
 };
 
 constexpr bool is_known(TileVersion version) {
-    return version == TileVersion::detour ||
+    return version == TileVersion::no_layer || version == TileVersion::detour ||
            (version >= TileVersion::no_links && version <= TileVersion::wide_bv_nodes);
+}
+
+constexpr std::size_t header_size(TileVersion version) {
+    return version == TileVersion::no_layer ? 96 : 100;
 }
 
 /// The lengths of a tile's arrays.
@@ -61,16 +65,16 @@ struct TileLayout {
     unsigned ref_bits = 32;
     unsigned corners = detour_corners;
 
-    constexpr bool has_links() const { return version == TileVersion::detour; }
+    constexpr bool has_links() const { return version <= TileVersion::detour; }
     constexpr bool has_wide_bv_nodes() const { return version == TileVersion::wide_bv_nodes; }
     constexpr std::size_t first_link_size() const { return version < TileVersion::no_first_link ? 4 : 0; }
     constexpr std::size_t link_size() const { return has_links() ? 8 + ref_bits / 8 : 0; }
-    constexpr std::size_t detail_mesh_padding() const { return version == TileVersion::detour ? 2 : 0; }
+    constexpr std::size_t detail_mesh_padding() const { return version <= TileVersion::detour ? 2 : 0; }
 
     constexpr std::uint64_t size_of(const TileCounts& counts) const {
         // In 64 bits, or a false count could wrap a 32-bit size.
         const auto all = [](std::uint64_t count, std::uint64_t size) { return count * size; };
-        return tile_header_size + all(counts.vertices, 12) +
+        return header_size(version) + all(counts.vertices, 12) +
                all(counts.polygons, first_link_size() + 4 * corners + 4) + all(counts.links, link_size()) +
                all(counts.detail_meshes, 10 + detail_mesh_padding()) + all(counts.detail_vertices, 12) +
                all(counts.detail_triangles, 4) + all(counts.bv_nodes, has_wide_bv_nodes() ? 28 : 16) +

@@ -22,6 +22,10 @@ GridParams GridParams::read(ByteReader& in) {
     return grid;
 }
 
+bool GridParams::fits_narrow_refs() const {
+    return max_polygons >= 0 && !validate(MeshOptions{.refs = RefLayout::narrow(max_tiles, max_polygons)});
+}
+
 MeshOptions GridParams::options(const RefLayout& refs) const {
     const auto slots =
         std::min(static_cast<std::uint64_t>(std::max(max_tiles, 1)), values_of(refs.tile_bits));

@@ -22,6 +22,7 @@ struct GridParams {
     std::int32_t max_polygons = 0;
 
     static GridParams read(ByteReader& in);
+    bool fits_narrow_refs() const;
     MeshOptions options(const RefLayout& refs) const;
 };
 

@@ -15,8 +15,12 @@ constexpr std::uint32_t habitat_version = 2;
 constexpr std::uint32_t recast4j_version = 0x8801;
 constexpr std::uint32_t recast4j_version_with_corners = 0x8802;
 
-constexpr std::size_t common_header_size = 12 + GridParams::stored_size;
+constexpr std::size_t bare_header_size = 8 + GridParams::stored_size;
 constexpr std::size_t habitat_settings_size = 56;
+
+constexpr const char* unvanquished =
+    ". Unvanquished's .navMesh files have such versions, and are tile caches of a layout of their own: save "
+    "the game's dtNavMesh as a set";
 
 /// What stands before each tile, by its size: a ref, the tile's size, and perhaps padding.
 enum class Prefix : std::uint8_t { narrow = 8, wide_packed = 12, wide_padded = 16 };
@@ -43,12 +47,16 @@ struct Record {
 };
 
 Result<SetHeader> read_header(Bytes data) {
-    SetHeader header{.order = find_magic(data, set_magic).value_or(std::endian::native)};
-    ByteReader in(data, header.order, sizeof(set_magic));
+    const auto order = find_magic(data, set_magic);
+    const std::size_t magic_size = order ? sizeof(set_magic) : 0;
+    SetHeader header{.order =
+                         order.value_or(find_magic(data, detour_set_version).value_or(std::endian::native))};
+    if (!order) header.format = "bare-set";
+    ByteReader in(data, header.order, magic_size);
     in.read_into(header.version, header.tile_count);
     header.grid = GridParams::read(in);
 
-    std::size_t size = common_header_size;
+    std::size_t size = magic_size + bare_header_size;
     if (header.version == habitat_version) {
         header.format = "habitat-set";
         size += habitat_settings_size;
@@ -61,7 +69,8 @@ Result<SetHeader> read_header(Bytes data) {
         }
     } else if (header.version != detour_set_version && data.size() >= size) {
         return refusal("the set's version is ", header.version,
-                       ", not 1, habitat-sim's 2, or recast4j's 0x8801 or 0x8802");
+                       ", not 1, habitat-sim's 2, or recast4j's 0x8801 or 0x8802",
+                       header.version > habitat_version && header.version < 100 ? unvanquished : "");
     }
     if (data.size() < size) {
         return refusal("the set is cut short: its size is ", data.size(), " bytes, and its header takes ",
@@ -77,11 +86,6 @@ Result<SetHeader> read_header(Bytes data) {
                        max_corners);
     }
     return header;
-}
-
-bool fits_narrow_refs(const GridParams& grid) {
-    return grid.max_polygons >= 0 &&
-           !validate(MeshOptions{.refs = RefLayout::narrow(grid.max_tiles, grid.max_polygons)});
 }
 
 /// Nothing records the prefix: it shows in where the first tile starts.
@@ -101,7 +105,7 @@ Result<Prefix> find_prefix(const SetHeader& header) {
     }
     const bool blank =
         std::all_of(body.begin(), body.end(), [](std::byte byte) { return byte == std::byte{0}; });
-    if (blank) return fits_narrow_refs(header.grid) ? Prefix::narrow : Prefix::wide_packed;
+    if (blank) return header.grid.fits_narrow_refs() ? Prefix::narrow : Prefix::wide_packed;
 
     if (header.version == habitat_version) {
         return refusal(
@@ -160,7 +164,7 @@ Result<MeshOptions> find_options(const GridParams& grid, Prefix prefix, const st
     if (grid.max_tiles < 1) return refusal("maxTiles is ", grid.max_tiles, ", but must be at least 1");
     RefLayout refs = are_mangos_refs(records) ? mangos_wide_refs : stock_wide_refs;
     if (prefix == Prefix::narrow) {
-        if (!fits_narrow_refs(grid)) {
+        if (!grid.fits_narrow_refs()) {
             return refusal("maxTiles is ", grid.max_tiles, " and maxPolys is ", grid.max_polygons,
                            ", which do not fit the 22 bits that a 32-bit ref has for them");
         }
@@ -172,6 +176,15 @@ Result<MeshOptions> find_options(const GridParams& grid, Prefix prefix, const st
 }
 
 }  // namespace
+
+bool is_bare_set(Bytes start) {
+    const auto order = find_magic(start, detour_set_version);
+    const auto has_tile_after = [&](Prefix prefix) {
+        return find_magic(start, tile_magic, bare_header_size + size_of(prefix)) == order;
+    };
+    return order && (has_tile_after(Prefix::narrow) || has_tile_after(Prefix::wide_packed) ||
+                     has_tile_after(Prefix::wide_padded));
+}
 
 Result<Level> parse_set(Bytes data) {
     const auto header = read_header(data);

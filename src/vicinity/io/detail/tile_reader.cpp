@@ -23,25 +23,27 @@ void read_point(ByteReader& in, Vec3& point) {
 }
 
 Result<Header> read_header(Bytes data) {
-    if (data.size() < tile_header_size) {
-        return refusal("the tile is cut short: its size is ", data.size(), " bytes, and a header takes ",
-                       tile_header_size);
-    }
     const auto order = find_magic(data, tile_magic);
+    ByteReader in(data, order.value_or(std::endian::native), sizeof(tile_magic));
+    const auto version = in.read<std::uint32_t>();
+    if (const std::size_t least = header_size(TileVersion{version}); data.size() < least)
+        return refusal("the tile is cut short: its size is ", data.size(), " bytes, and a header takes ",
+                       least);
     if (!order) {
         return refusal("the tile's magic is ",
                        Hex{ByteReader(data, std::endian::native).read<std::uint32_t>()}, ", not DNAV");
     }
-    ByteReader in(data, *order, sizeof(tile_magic));
-    const auto version = in.read<std::uint32_t>();
     Header header{*order, TileVersion{version}};
     if (!is_known(header.version)) {
-        return refusal("the tile's version is ", version, ", not Detour's 7 or recast4j's 0x8807 to 0x8809");
+        return refusal("the tile's version is ", version,
+                       ", not Detour's 6 or 7, or recast4j's 0x8807 to 0x8809");
     }
 
     Tile& tile = header.tile;
     TileCounts& counts = header.counts;
-    in.read_into(tile.x, tile.y, tile.layer, tile.user_id);
+    in.read_into(tile.x, tile.y);
+    if (header.version != TileVersion::no_layer) in.read_into(tile.layer);
+    in.read_into(tile.user_id);
     for (const auto& [name, count] : {std::pair{"polyCount", &counts.polygons},
                                       {"vertCount", &counts.vertices},
                                       {"maxLinkCount", &counts.links},
@@ -64,6 +66,10 @@ Result<Header> read_header(Bytes data) {
     tile.max_link_count = static_cast<std::int32_t>(std::min<std::uint64_t>(counts.links, data.size()));
     // Detour's builder divides by the cell size, which those who build no tree may leave at 0.
     if (counts.bv_nodes == 0 && !std::isfinite(tile.bv_quant_factor)) tile.bv_quant_factor = 0;
+    // recast4j leaves the heights of a tile with no ground inside out.
+    if (counts.polygons == counts.connections && std::isinf(tile.bounds_min.y) &&
+        std::isinf(tile.bounds_max.y))
+        tile.bounds_min.y = tile.bounds_max.y = 0;
     return header;
 }
 
@@ -137,7 +143,7 @@ Result<ParsedTile> read_arrays(Bytes data, const Header& header, const TileLayou
     tile.bv_nodes.resize(counts.bv_nodes);
     tile.connections.resize(counts.connections);
 
-    ByteReader in(data, header.order, tile_header_size);
+    ByteReader in(data, header.order, header_size(layout.version));
     for (Vec3& vertex : tile.vertices) read_point(in, vertex);
     if (const auto fault = read_polygons(in, layout, tile)) return tile_refusal(tile, *fault);
     in.skip(counts.links * layout.link_size());
@@ -159,7 +165,7 @@ std::vector<TileLayout> candidates(TileVersion version, const TileHints& hints) 
     if (hints.ref_bits == 32U) return {{version, 32, usual_corners}};
 
     std::vector<TileLayout> layouts;
-    if (!hints.ref_bits && version == TileVersion::detour) layouts.push_back({version, 32, usual_corners});
+    if (!hints.ref_bits && version <= TileVersion::detour) layouts.push_back({version, 32, usual_corners});
     layouts.push_back({version, 64, usual_corners});
     // Only Detour's ports vary the corners, and their refs are 64-bit.
     for (unsigned corners = 3; !hints.corners && corners <= max_corners; ++corners) {

@@ -31,7 +31,10 @@ void check_moment(const Moment& moment) {
 
 class CaseTextTarget final : public ParserTarget {
     bool takes_text_as_input() const override { return true; }
-    std::string valid_input(const model::Case& world) const override { return to_text(world); }
+    std::string valid_input(std::mt19937_64& random) const override {
+        const model::Case world = random_world(random);
+        return to_text(world);
+    }
 
     void check(const model::Body& body, Run& run) const override {
         model::Case read;

@@ -99,7 +99,8 @@ void check_mesh_file(const std::string& bytes, [[maybe_unused]] const subjects::
 }
 
 class MeshFileTarget final : public ParserTarget {
-    std::string valid_input(const model::Case& world) const override {
+    std::string valid_input(std::mt19937_64& random) const override {
+        const model::Case world = random_world(random);
         const model::Step& first = std::get<model::WorldCase>(world.body).steps.at(0);
         const Tile tile = subjects::to_library(std::get<model::AddTile>(first).tile);
         const auto bytes = io::write_tile(tile, tile.polygons.size() % 2 == 0 ? 32 : 64);

@@ -133,7 +133,9 @@ namespace vicinity::check {
 const Target& boundary_target() {
     using namespace boundary;
     static const WalkQuery<BoundaryJudge> query(
-        {{.arguments = {.centre = true, .radius = true, .filter = true, .max_nodes = true},
+        {{"dtLocalBoundary::update",
+          "Agents of a crowd walk into walls in plain sight, and slide along them."},
+         {.arguments = {.centre = true, .radius = true, .filter = true, .max_nodes = true},
           .has_segments = true,
           .has_polygons = true},
          generate_question,

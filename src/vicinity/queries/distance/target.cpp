@@ -129,7 +129,8 @@ namespace vicinity::check {
 const Target& distance_target() {
     using namespace distance;
     static const WalkQuery<DistanceJudge> query(
-        {{.arguments = {.centre = true, .radius = true, .filter = true, .max_nodes = true},
+        {{"findDistanceToWall", "Characters are placed too near a wall, or keep away from open ground."},
+         {.arguments = {.centre = true, .radius = true, .filter = true, .max_nodes = true},
           .value = "distance",
           .has_position = true,
           .has_normal = true},

@@ -80,7 +80,8 @@ namespace vicinity::check {
 const Target& height_target() {
     using namespace height;
     static const WalkQuery<HeightJudge> query(
-        {{.arguments = {.centre = true}, .value = "height"},
+        {{"getPolyHeight", "A character floats or sinks for a step, most often beside a wall."},
+         {.arguments = {.centre = true}, .value = "height"},
          generate_question,
          choose_probes,
          make_walker,

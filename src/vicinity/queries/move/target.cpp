@@ -217,26 +217,28 @@ namespace vicinity::check {
 
 const Target& move_target() {
     using namespace move;
-    static const WalkQuery<MoveJudge> query({{.arguments = {.centre = true,
-                                                            .end = true,
-                                                            .filter = true,
-                                                            .max_results = true,
-                                                            .max_nodes = true,
-                                                            .moves = true,
-                                                            .least_results = 1},
-                                              .has_polygons = true,
-                                              .has_position = true},
-                                             generate_question,
-                                             choose_probes,
-                                             make_walker,
-                                             [](const Question& question) {
-                                                 return fmt::format("moves of about {:.3g}",
-                                                                    question.radius * step_for_radius);
-                                             },
-                                             {&lost_step, &part_open_edge, &move_cut_short, &tall_step},
-                                             fixed_cases,
-                                             false,
-                                             step_for_radius});
+    static const WalkQuery<MoveJudge> query(
+        {{"moveAlongSurface",
+          "An agent is thrown metres in one frame, sticks on open ground, or crosses a gap."},
+         {.arguments = {.centre = true,
+                        .end = true,
+                        .filter = true,
+                        .max_results = true,
+                        .max_nodes = true,
+                        .moves = true,
+                        .least_results = 1},
+          .has_polygons = true,
+          .has_position = true},
+         generate_question,
+         choose_probes,
+         make_walker,
+         [](const Question& question) {
+             return fmt::format("moves of about {:.3g}", question.radius * step_for_radius);
+         },
+         {&lost_step, &part_open_edge, &move_cut_short, &tall_step},
+         fixed_cases,
+         false,
+         step_for_radius});
     static const WalkTarget target(query);
     return target;
 }

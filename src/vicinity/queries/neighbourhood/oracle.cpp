@@ -1,6 +1,7 @@
 #include "vicinity/queries/neighbourhood/oracle.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <memory_resource>
@@ -34,10 +35,16 @@ struct ReferenceSearch::State {
         std::uint64_t closed_in_search = 0;
     };
 
+    /// Those of a run of nodes, made when a search first comes there: each thread of an audit sees few.
+    struct Page {
+        static constexpr std::size_t length = 16;
+        std::array<Note, length> notes;
+        std::vector<const Node*> targets;  ///< of every link, each looked up when first walked
+    };
+
     const model::Graph& graph;
     float tolerance;
-    std::vector<Note> notes;
-    std::vector<const Node*> targets;  ///< of every link, each looked up when first walked
+    std::vector<std::unique_ptr<Page>> pages;
     std::pmr::monotonic_buffer_resource arena;
     std::pmr::unordered_map<std::uint64_t, bool> known_pairs{&arena};
 
@@ -49,13 +56,7 @@ struct ReferenceSearch::State {
     std::vector<Visit> visits;
 
     State(const model::Graph& searched, float least_tolerance) : graph(searched), tolerance(least_tolerance) {
-        std::size_t links = 0;
-        notes.reserve(graph.nodes.size());
-        for (const Node& node : graph.nodes) {
-            notes.push_back({Box(node.corners), links});
-            links += node.links.size();
-        }
-        targets.resize(links);
+        pages.resize(graph.nodes.size() / Page::length + 1);
         accepted.reserve(run_length);
         found.reserve(run_length);
         visits.reserve(4 * run_length);
@@ -63,13 +64,27 @@ struct ReferenceSearch::State {
 
     bool holds(const Node& node) const {
         return !std::less{}(&node, graph.nodes.data()) &&
-               std::less{}(&node, graph.nodes.data() + notes.size());
+               std::less{}(&node, graph.nodes.data() + graph.nodes.size());
     }
     std::uint64_t index(const Node& node) const { return &node - graph.nodes.data(); }
-    Note& note(const Node& node) { return notes[index(node)]; }
+    Note& note(const Node& node) { return page(node).notes[index(node) % Page::length]; }
+
+    Page& page(const Node& node) {
+        std::unique_ptr<Page>& made = pages[index(node) / Page::length];
+        if (made) return *made;
+        made = std::make_unique<Page>();
+        const std::size_t first = index(node) - index(node) % Page::length;
+        std::size_t links = 0;
+        for (std::size_t i = first; i < std::min(first + Page::length, graph.nodes.size()); ++i) {
+            made->notes[i - first] = {Box(graph.nodes[i].corners), links};
+            links += graph.nodes[i].links.size();
+        }
+        made->targets.resize(links);
+        return *made;
+    }
 
     const Node* target(const Node& from, std::size_t link) {
-        const Node*& node = targets[note(from).first_target + link];
+        const Node*& node = page(from).targets[note(from).first_target + link];
         if (node == nullptr) node = graph.find(from.links[link].target);
         return node;
     }
@@ -80,7 +95,8 @@ struct ReferenceSearch::State {
 
     bool overlap(const Node& a, const Node& b) {
         if (!note(a).box.meets(note(b).box)) return false;
-        const std::uint64_t key = std::min(index(a), index(b)) * notes.size() + std::max(index(a), index(b));
+        const std::uint64_t key =
+            std::min(index(a), index(b)) * graph.nodes.size() + std::max(index(a), index(b));
         const auto [pair, is_new] = known_pairs.try_emplace(key);
         if (is_new) pair->second = work_out_overlap(a, b);
         return pair->second;

@@ -16,6 +16,11 @@ class NeighbourhoodQuery final : public check::Query {
         return form;
     }
 
+    model::Purpose purpose() const override {
+        return {"findLocalNeighbourhood",
+                "Agents of a crowd miss nearby walls, and scrape along them or bunch at corners."};
+    }
+
     std::string describe(const Question& question) const override {
         return fmt::format("the polygons within {} of a point", question.radius);
     }

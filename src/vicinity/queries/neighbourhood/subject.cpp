@@ -24,7 +24,7 @@ public:
         return std::span(all_ways).first(is_classic_ ? 2 : all_ways.size());
     }
 
-    Answer ask(const Question& question, const Way& way) override {
+    Answer ask_within_limits(const Question& question, const Way& way) override {
         const std::size_t most = world_.polygons_ever();
         prepare(std::min<std::size_t>(question.max_results, most),
                 std::min<std::size_t>(question.max_nodes, most), way);
@@ -96,6 +96,19 @@ private:
 };
 
 }  // namespace
+
+Answer Searcher::ask(const Question& question, const Way& way) {
+    constexpr std::uint32_t most_room = 1U << 30;
+    for (Question within = question;; room_ *= 4) {
+        within.max_results = std::min(question.max_results, room_);
+        within.max_nodes = std::min(question.max_nodes, room_);
+        Answer answer = ask_within_limits(within, way);
+        const bool needs_more =
+            (answer.buffer_too_small && answer.polygons.size() == room_ && room_ < question.max_results) ||
+            (answer.out_of_nodes && room_ < question.max_nodes);
+        if (!needs_more || room_ == most_room) return answer;
+    }
+}
 
 std::unique_ptr<Searcher> make_searcher(const subjects::World& world, Implementation implementation) {
 #ifdef VICINITY_WITH_DETOUR

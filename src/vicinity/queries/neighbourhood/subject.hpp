@@ -25,10 +25,15 @@ public:
     virtual std::span<const Way> ways() const = 0;
 
     /// With no buffer for parents, they are all 0.
-    virtual Answer ask(const Question& question, const Way& way) = 0;
+    Answer ask(const Question& question, const Way& way);
     Answer ask(const Question& question) { return ask(question, ways().front()); }
 
     check::Reply reply(const Question& question, const check::RefMap& shown_as) override;
+
+private:
+    virtual Answer ask_within_limits(const Question& question, const Way& way) = 0;
+
+    std::uint32_t room_ = 1024;  ///< for results and for nodes. It grows when an answer needs more.
 };
 
 /// Of the world's own subject.

@@ -25,7 +25,7 @@ public:
         return std::span(all_ways).first(implementation_ == Implementation::drop_in ? all_ways.size() : 2);
     }
 
-    Answer ask(const Question& question, const Way& way) override {
+    Answer ask_within_limits(const Question& question, const Way& way) override {
         const std::size_t most = world_.polygons_ever();
         prepare(question, std::min<std::size_t>(question.max_results, most),
                 std::clamp<std::size_t>(most, 1, question.max_nodes));

@@ -251,7 +251,7 @@ std::vector<model::Body> fixed_cases() {
                                        {{b, c, hub}, {{}, inner(2), inner(0)}},
                                        {{c, d, hub}, {{}, inner(3), inner(1)}},
                                        {{d, a, hub}, {{}, inner(0), inner(2)}}}};
-    return {casting({fan}, {0.7F, 0, 1}, {5.9F, 0, 4.4F}),
+    return {casting({fan}, {1, 0, 2.2F}, {5.6F, 0, 3.2F}),
             casting({fan}, {0.8085F, 0, 0.66150004F}, {3, 0, 0.5F}),
             casting({dented}, {4096.02F, 0, 4103.8F}, {4096.02F, 0, 4103.7F}),
             casting({halved}, {2, 0, 1}, {6, 0, 1}),
@@ -270,7 +270,10 @@ namespace vicinity::check {
 const Target& ray_target() {
     using namespace ray;
     static const WalkQuery<RayJudge> query(
-        {.words = {.arguments = {.centre = true,
+        {.purpose = {"raycast",
+                     "A clear line counts as blocked, so a dash stops short or a shortcut is missed. At "
+                     "worst the game freezes."},
+         .words = {.arguments = {.centre = true,
                                  .end = true,
                                  .filter = true,
                                  .max_results = true,

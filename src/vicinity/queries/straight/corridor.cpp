@@ -37,6 +37,14 @@ double shortfall(const Node& node, const Point& point) {
            std::max({0.0, double{low.y} - point.y, double{point.y} - high.y});
 }
 
+bool is_in_reach(const Node& node, const model::Question& question) {
+    return std::ranges::none_of(std::array{&Point::x, &Point::z}, [&](const auto axis) {
+        const auto [low, high] = std::ranges::minmax(node.corners, {}, axis);
+        return std::max(low.*axis - question.centre.*axis, question.centre.*axis - high.*axis) >
+               question.corridor_reach;
+    });
+}
+
 /// By A* between the polygons' middles, to the one nearest the goal. It enters none twice.
 void extend(const model::Graph& graph, const model::Question& question, const Point& goal,
             std::vector<model::Ref>& corridor) {
@@ -62,7 +70,7 @@ void extend(const model::Graph& graph, const model::Question& question, const Po
         for (const model::Link& link : visit.node->links) {
             const Node* const next = graph.find(link.target);
             if (next == nullptr || closed.contains(next->ref) || (next->flags & question.include) == 0 ||
-                (next->flags & question.exclude) != 0)
+                (next->flags & question.exclude) != 0 || !is_in_reach(*next, question))
                 continue;
             const Point middle = middle_of(*next);
             visits.push_back({next, middle, index, visit.cost + distance(visit.middle, middle)});

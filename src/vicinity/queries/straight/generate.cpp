@@ -1,5 +1,7 @@
 // Saved inputs are read through `generate_question`, so what it makes of given bytes is frozen.
 
+#include <bit>
+
 #include "vicinity/generate/question_parts.hpp"
 #include "vicinity/queries/straight/parts.hpp"
 
@@ -50,10 +52,14 @@ model::Question generate_question(const QuestionSite& site) {
 /// seams and of walls.
 std::vector<Probe> choose_probes(const model::Graph& graph, const model::Question& question) {
     std::vector<Probe> probes;
+    std::uint32_t turn = 0;
     for (const RimSpot& spot : rim_spots(graph)) {
         if (spot.is_open && !spot.is_on_border) continue;
-        const auto turn = static_cast<int>(probes.size() % 7);
-        const double aside = double{question.radius} * (turn - 3) * reach / 4;
+        // A polygon gets the same probes, whatever else the graph holds.
+        if (probes.empty() || probes.back().node != spot.node)
+            turn = std::bit_cast<std::uint32_t>(spot.middle.x);
+        const int slant = static_cast<int>(turn++ % 7) - 3;
+        const double aside = double{question.radius} * slant * reach / 4;
         Point end = spot.outside(question.radius * (spot.is_open ? reach : 1));
         end.x += static_cast<float>(aside * spot.out_z);
         end.z -= static_cast<float>(aside * spot.out_x);

@@ -217,7 +217,9 @@ namespace vicinity::check {
 const Target& straight_target() {
     using namespace straight;
     static const WalkQuery<StraightJudge> query(
-        {.words = {.arguments = {.centre = true,
+        {.purpose = {"findStraightPath",
+                     "A character walks off to one side and back, or cuts through a corner."},
+         .words = {.arguments = {.centre = true,
                                  .end = true,
                                  .filter = true,
                                  .max_results = true,

@@ -79,7 +79,8 @@ namespace vicinity::check {
 const Target& walls_target() {
     using namespace walls;
     static const WalkQuery<WallsJudge> query(
-        {{.arguments = {.filter = true, .max_results = true, .with_openings = true}, .has_segments = true},
+        {{"getPolyWallSegments", "Agents steer round walls that are not there, or into ones that are."},
+         {.arguments = {.filter = true, .max_results = true, .with_openings = true}, .has_segments = true},
          generate_question,
          choose_probes,
          make_walker,

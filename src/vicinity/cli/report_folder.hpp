@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "vicinity/model/audit_report.hpp"
+
+namespace vicinity::cli {
+
+/// Makes the folder, and writes the manual's page there. So it throws at once if nothing can be written.
+void start_report(const std::filesystem::path& folder);
+
+/// Removes the page and the cases that an earlier audit wrote there, and no other file.
+void clear_report(const std::filesystem::path& folder);
+
+void save_cases(const model::AuditReport& report, const std::filesystem::path& folder);
+
+}  // namespace vicinity::cli

@@ -1,0 +1,49 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "vicinity/draw/markup.hpp"
+#include "vicinity/draw/page.hpp"
+#include "vicinity/draw/report_page.hpp"
+
+namespace vicinity::draw {
+
+std::string index_page(std::string_view folder, std::vector<IndexEntry> maps,
+                       std::span<const std::string> errors) {
+    std::string html;
+    if (!errors.empty()) {
+        html += fmt::format(
+            "<section id=\"unchecked\" class=\"notice failed\">\n<p class=\"verdict\">Not checked: {}</p>\n"
+            "<pre class=\"wraps\">",
+            counted(errors.size(), "bad file"));
+        for (const std::string& error : errors) html += escaped(error) + "\n";
+        html += "</pre>\n</section>\n";
+    }
+    std::ranges::stable_sort(maps, std::greater<>(), [](const IndexEntry& map) {
+        return std::pair(static_cast<double>(map.wrong) / std::max(static_cast<double>(map.queries), 1.0),
+                         map.wrong);
+    });
+    IndexEntry all;
+    std::vector<std::vector<std::string>> rows;
+    for (const IndexEntry& map : maps) {
+        all.queries += map.queries;
+        all.wrong += map.wrong;
+        rows.push_back(
+            {fmt::format("<a href=\"{}\">{}</a>{}", link_to(map.name + "/index.html"), escaped(map.name),
+                         map.is_whole ? "" : " <span class=\"badge\">partly checked</span>"),
+             map.queries == 0 ? "no ground" : share(map.wrong, map.queries),
+             fmt::format("{} of {}", grouped(map.wrong), grouped(map.queries)), escaped(map.main_cause),
+             escaped(map.flaws)});
+    }
+    html += fmt::format(
+        "<section id=\"summary\" class=\"notice {}\">\n<p class=\"verdict\">Wrong answers in {} of {}</p>\n"
+        "<p>{} of {} answers are wrong ({}). <a href=\"manual.html\">The manual</a> explains every cause, "
+        "and the "
+        "cure.</p>\n</section>\n<section id=\"maps\">\n<h2>The maps, worst first</h2>\n{}</section>\n",
+        all.wrong == 0 ? "fine" : "failed", std::ranges::count_if(maps, &IndexEntry::wrong),
+        counted(maps.size(), "map"), grouped(all.wrong), grouped(all.queries), share(all.wrong, all.queries),
+        table_of({"Map", "#Share", "#Wrong", "Main cause", "Flaws of the mesh"}, rows));
+    return page_of(folder, html);
+}
+
+}  // namespace vicinity::draw

@@ -1,0 +1,47 @@
+#include "vicinity/io/build_mesh.hpp"
+#include "vicinity/parsers/parser_target.hpp"
+#include "vicinity/parsers/tile_cache/generate.hpp"
+#include "vicinity/subjects/tile_cache.hpp"
+
+namespace vicinity::parsers {
+namespace {
+
+using namespace check;
+
+class TileCacheTarget final : public ParserTarget {
+    std::string valid_input(std::mt19937_64& random) const override {
+        const std::string blank(2 + random() % 40, '.');
+        std::vector<CellRows> layers(1 + random() % 2, CellRows(2 + random() % 12, blank));
+        const auto roughness = 1 + random() % 30;
+        for (CellRows& rows : layers) {
+            for (std::string& row : rows) {
+                for (char& cell : row) cell = random() % roughness == 0 ? "....0369"[random() % 8] : '0';
+            }
+        }
+        return tile_cache_file(layers);
+    }
+
+    void check(const model::Body& body, Run& /*run*/) const override {
+        // A copy of the exact size, so that a sanitizer sees a read past the end.
+        const auto view = std::as_bytes(std::span(std::get<model::BytesCase>(body).bytes));
+        const Result<io::Level> level = subjects::build_tile_cache(std::vector(view.begin(), view.end()));
+        if (!level)
+            return require(!level.error().message.empty(), "cache-message", "a reason for the refusal",
+                           "none");
+        const Result<Mesh> mesh = io::build_mesh(*level);
+        require(static_cast<bool>(mesh), "cache-links", "a mesh takes every tile that was built",
+                mesh.error().message);
+    }
+};
+
+}  // namespace
+}  // namespace vicinity::parsers
+
+namespace vicinity::check {
+
+const Target& tile_cache_target() {
+    static const parsers::TileCacheTarget target;
+    return target;
+}
+
+}  // namespace vicinity::check

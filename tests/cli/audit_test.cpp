@@ -1,0 +1,191 @@
+// Flaws of the mesh, blocks, and the report's folder.
+
+#include "vicinity/audit/audit.hpp"
+
+#include "tests/cli/command.hpp"
+#include "tests/core/samples.hpp"
+#include "tests/io/samples.hpp"
+#include "tests/io/writers.hpp"
+#include "vicinity/model/shapes.hpp"
+#include "vicinity/subjects/convert.hpp"
+
+namespace vicinity::cli {
+namespace {
+
+using namespace model::shapes;
+
+class Audits : public CommandTest {
+protected:
+    static io::Level level_of(const std::vector<model::Tile>& tiles, float cell = 8) {
+        io::Level level{
+            .options = {
+                .tile_width = cell, .tile_depth = cell, .max_tiles = 8, .refs = RefLayout::narrow(8, 64)}};
+        for (const model::Tile& tile : tiles) level.tiles.push_back({subjects::to_library(tile)});
+        return level;
+    }
+
+    std::string file_of(const io::Level& level, const std::string& name = "level") const {
+        return write(name, samples::must(io::write_level(level)));
+    }
+
+    /// On every subject. They fail only a strict audit.
+    void expect_flaws(const std::string& file, const Words& expected) const {
+        for (const std::string subject : {"vicinity", "detour"}) {
+            if (subjects::find_subject(subject) == nullptr) continue;
+            const Words audit{"audit", file, "--subject", subject};
+            const Json report = json(0, audit);
+            Words kinds;
+            for (const Json& flaw : report.at("flaws")) {
+                kinds.push_back(flaw.at("kind"));
+                EXPECT_FALSE(flaw.at("places").empty() || flaw.at("remedy").get<std::string>().empty());
+            }
+            EXPECT_EQ(kinds, expected) << subject;
+            run(expected.empty() ? 0 : 1, audit + Words{"--strict"});
+        }
+    }
+
+    const model::Tile square = grid(1, 1, {}, 8);
+};
+
+TEST_F(Audits, FindASeamThatIsTooWideAtAnyScale) {
+    for (const float side : {8.0F, 800.0F, 80000.0F}) {
+        const auto with_gap = [&](float gap, float y) {
+            return file_of(
+                level_of({grid(1, 1, {}, side), placed(grid(1, 1, {side + gap, y, 0}, side), 1, 0)}, side));
+        };
+        expect_flaws(with_gap(0.008F, 0), {});
+        expect_flaws(with_gap(0.03F, 3), {});
+        expect_flaws(with_gap(-0.03F, 0), {"seam-gap"});
+        expect_flaws(with_gap(0.03F, 0), {"seam-gap"});
+    }
+    const Json flaw = json(0, {"audit", "level"}).at("flaws").at(0);
+    EXPECT_EQ(flaw.at("polygons").get<Words>(), (Words{"512", "576"}));
+    EXPECT_EQ(flaw.at("places").at(0), (Json{80000, 0, 40000}));
+}
+
+TEST_F(Audits, FindGroundOutsideItsCell) {
+    model::Tile wrapped = square;
+    wrapped.polygons[0].corners[0].x = -3;
+    expect_flaws(file_of(level_of({wrapped})), {"outside-cell"});
+    expect_flaws(file_of(level_of({placed(square, 0, 2)})), {"outside-cell"});
+    expect_flaws(write("alone", io::writers::tile_file(io::writers::sample_tile(5))), {});
+}
+
+TEST_F(Audits, FindALinkUpALedge) {
+    const auto with_slope = [&](float rise) {
+        model::Tile east = east_strip(0, 8);
+        east.polygons[0].corners[1].y = east.polygons[0].corners[2].y = rise;
+        return file_of(level_of({square, east}));
+    };
+    expect_flaws(with_slope(0.5F), {});
+    expect_flaws(with_slope(1.7F), {"steep-link"});
+    EXPECT_EQ(json(0, {"audit", "level"}).at("flaws").at(0).at("places").at(0), (Json{8, 0, 8}));
+}
+
+TEST_F(Audits, FindATileWhoseLinksRunOut) {
+    model::Tile tile = square;
+    tile.connections.push_back({{1, 0, 1}, {3, 0, 3}, 0.5F, false});
+    io::Level level = level_of({tile});
+    level.tiles[0].tile.max_link_count = 3;
+    expect_flaws(file_of(level), {});
+    level.tiles[0].tile.max_link_count = 2;
+    expect_flaws(file_of(level), {"links-exhausted"});
+}
+
+TEST_F(Audits, FindATileThatTheGuardRefuses) {
+    Tile tile = io::writers::sample_tile();
+    tile.detail_meshes[1].triangle_count = 0;
+    expect_flaws(write("tile", io::writers::tile_file(tile)), {"unsafe-for-detour"});
+    EXPECT_TRUE(contains(run(0, {"audit", "tile"}).out, "such as 5 at 4,0,0"));
+}
+
+/// All that a reader could tell two reports apart by.
+std::string digest_of(const model::AuditReport& report) {
+    std::ostringstream text;
+    text << report.queries << ' ' << report.wrong << ' ' << report.abstained << '\n';
+    for (const model::Tally& tally : report.tallies) text << tally.queries << '/' << tally.wrong << ' ';
+    for (const model::Finding& finding : report.findings) {
+        text << '\n' << finding.query << ' ' << finding.cause << ' ' << finding.count;
+        for (const model::Example& example : finding.examples)
+            text << '\n'
+                 << example.start << ' ' << example.centre.x << ' ' << example.actual.text
+                 << example.expected.text;
+    }
+    for (const model::Flaw& flaw : report.flaws)
+        text << '\n' << flaw.kind << testing::PrintToString(flaw.polygons);
+    return text.str();
+}
+
+TEST_F(Audits, InBlocksFindWhatOnePieceDoes) {
+    const subjects::Subject& subject = subjects::subject_named(has_detour() ? "detour" : "vicinity");
+    std::vector<const check::TargetRow*> queries;
+    for (const check::TargetRow* query : check::all_queries()) {
+        if (query->code.runs_on(subject)) queries.push_back(query);
+    }
+    const io::Level level = samples::read("downs_far");
+    for (const std::uint64_t sample : {0, 200}) {
+        audit::Options options{
+            .question = {.radius = 1.2F}, .sample = sample, .jobs = 2, .for_page = sample != 0};
+        const model::AuditReport whole = run_audit(level, queries, subject, options);
+        options.block_polygons = 1;
+        EXPECT_EQ(digest_of(run_audit(level, queries, subject, options)), digest_of(whole));
+        EXPECT_TRUE(whole.wrong > 100 || !has_detour());
+    }
+}
+
+TEST_F(Audits, TakeALevelThatIsTooLargeForNarrowRefs) {
+    // 13 bits for tiles and 12 for polygons.
+    io::Level level{.options = {.tile_width = 64, .tile_depth = 64}};
+    level.tiles.push_back({subjects::to_library(grid(46, 46))});
+    for (int x = 1; x < 4100; ++x)
+        level.tiles.push_back(
+            {subjects::to_library(placed(grid(2, 1, {64.0F * static_cast<float>(x), 0, 0}), x, 0))});
+    const Words audit{"audit", file_of(level), "--sample", "2000", "--radius", "1"};
+    const Json report = json(1, audit);
+    EXPECT_EQ(report.at("queries"), 2000);
+    EXPECT_EQ(causes_in(report), std::set<std::string>{"false-overlap"});
+    EXPECT_EQ(report.at("wrong"), json(1, audit + Words{"--subject", "classic"}).at("wrong"));
+}
+
+TEST_F(Audits, RankAFoldersMapsAndLeaveNoOldCase) {
+    const model::Tile far = placed(grid(2, 1, {4096, 0, 4096}), 512, 512);
+    file_of(level_of({square}), "maps/a.bin");
+    file_of(level_of({far}), "maps/b.bin");
+    file_of(level_of({far}), "maps/c.bin");
+    const Words audit{"audit", "maps", "--report", "report"};
+    run(1, audit);
+    const std::string index = read("report/index.html");
+    EXPECT_LT(index.find("./b.bin/index.html"), index.find("./a.bin/index.html"));
+    EXPECT_TRUE(contains(index, "./a.bin/index.html"));
+    EXPECT_TRUE(contains(read("report/b.bin/index.html"), "../manual.html#the-cure"));
+    EXPECT_TRUE(contains(read("report/manual.html"), "id=\"the-cure\""));
+    EXPECT_TRUE(contains(read("report/manual.html"), "id=\"keeping-the-old-answers\""));
+    ASSERT_TRUE(fs::exists(folder / "report/b.bin/false-overlap-1.case"));
+
+    write("report/b.bin/mine-1.case", index);
+    file_of(level_of({square}), "maps/b.bin");
+    write("maps/c.bin", std::string("TESM"));
+    run(2, audit);
+    EXPECT_FALSE(fs::exists(folder / "report/b.bin/false-overlap-1.case"));
+    EXPECT_TRUE(fs::exists(folder / "report/b.bin/mine-1.case"));
+    EXPECT_TRUE(fs::is_empty(folder / "report/c.bin"));
+    EXPECT_TRUE(contains(read("report/index.html"), "Not checked: 1 bad file"));
+}
+
+TEST_F(Audits, SayFirstThatTheReportCannotBeWritten) {
+    const Said said = run(2, {"audit", file_of(level_of({square})), "--report", "level/report"});
+    EXPECT_EQ(said.out, "");
+    EXPECT_TRUE(contains(said.errors, "level/report/manual.html: cannot make its folder: Not a directory"));
+}
+
+TEST_F(Audits, LeadWithTheTilesThatWereNotChecked) {
+    write("000.mmap", io::writers::mmap_file(io::writers::sample_level().options));
+    write("0000000.mmtile", io::writers::mmtile_file(io::writers::sample_tile()));
+    write("0000001.mmtile", std::string("PAMM"));
+    EXPECT_TRUE(
+        contains(json(2, {"audit", "000.mmap", "--report", "report"}).at("unchecked").at(0), "1 of 2 tiles"));
+    EXPECT_TRUE(contains(read("report/index.html"), "No wrong answers in the part that was checked"));
+}
+
+}  // namespace
+}  // namespace vicinity::cli
