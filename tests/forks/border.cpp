@@ -22,7 +22,7 @@ void look_past_corners(Facing& facing, const dtNavMesh* mesh, const float* start
     for (int i = 0; i < facing.count; ++i) {
         dtPoly& poly = tile->polys[mesh->decodePolyIdPoly(facing.refs[i])];
         const dtPoly whole = poly;
-        for (int edge = 0; edge < poly.vertCount && facing.high(i) <= facing.low(i); ++edge) {
+        for (int edge = 0; edge < poly.vertCount && facing.high(i) - facing.low(i) <= 0.02f; ++edge) {
             poly.neis[edge] = 0;
             const Facing later(mesh, start, end, tile, side);
             const int k = later.index_of(facing.refs[i]);
@@ -52,7 +52,7 @@ int dtNavMesh::findConnectingPolys(const float* va, const float* vb, const dtMes
     if (is_fork("corner-links-mended")) {
         Facing facing(this, va, vb, tile, side);
         look_past_corners(facing, this, va, vb, tile, side);
-        return copy_longer_than(0, facing, con, conarea, maxcon);
+        return copy_longer_than(0.02f, facing, con, conarea, maxcon);
     }
     if (is_fork("short-share-unlinked")) {
         const float least = 0.02f * std::abs(vb[axis] - va[axis]);

@@ -81,7 +81,7 @@ TEST(ValidateTile, AcceptsOddities) {
         {"no area",
          [](Tile& t) {
              t.polygons[1].vertices = {};
-             t.polygons[0].neighbours = t.polygons[1].neighbours = {};
+             for (Tile::Polygon& polygon : t.polygons) polygon.neighbours = {};
          }},
         {"concave", [](Tile& t) { t.vertices[1] = {3, 0, 1}; }},
         {"one-way neighbour", [](Tile& t) { t.polygons[0].neighbours[2] = 0; }},

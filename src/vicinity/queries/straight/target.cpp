@@ -200,7 +200,14 @@ std::vector<model::Body> fixed_cases() {
     const model::Point between{466.66162F, 0, 70.80833F};
     const model::Tile sliver{.polygons = {{{far, {533.3283F, 0, 316.64166F}, tip}, {{}, {}, inner(1)}},
                                           {{tip, between, far}, {{}, {}, inner(0)}}}};
-    return {going({sliver}, 1, between, {633.32825F, 0, -95.85833F}, {Value{1}, Value{0, {316, 0, 260}}}),
+    // The second opening is in line with the corner of the first.
+    const model::Tile in_line{
+        .polygons = {
+            {{{0, 0, 2}, {4, 0, 2}, {3, 0, 1}, {2, 0, 0}, {0, 0, 0}}, {{}, inner(1), inner(1), {}, {}}},
+            {{{2, 0, 0}, {3, 0, 1}, {4, 0, 2}, {8, 0, 2}}, {inner(0), inner(0), inner(2), {}}},
+            {{{4, 0, 2}, {2, 0, 6}, {8, 0, 6}, {8, 0, 2}}, {{}, {}, {}, inner(1)}}}};
+    return {going({in_line}, 2, {3, 0, 5}, {8, 0, 3}, {std::nullopt, Value{0, {1, 0, 1}}}),
+            going({sliver}, 1, between, {633.32825F, 0, -95.85833F}, {Value{1}, Value{0, {316, 0, 260}}}),
             going({two_strips, square}, 0, {10, 0, 1}, {14, 0, 4}),
             going({square, east_strip(0, 3.027F)}, 0, {7, 0, 7}, {15, 0, 3}),
             going({long_hairpin}, 0, {0.5F, 0, 0.5F}, {3, 0, 1}, {std::nullopt, std::nullopt, Value{4}}),
