@@ -74,6 +74,22 @@ bool is_mirrored(const model::Node& node) {
     return !node.off_mesh && area >= 0;
 }
 
+const Cause* cause_in_shape(const model::Node& node, double slack) {
+    if (node.off_mesh || is_mirrored(node)) return &mirrored_polygon;
+    for (std::size_t i = 0; i < node.corners.size(); ++i) {
+        const auto edge = static_cast<std::uint8_t>(i);
+        const oracle::Spot inward = oracle::inward_normal(node, edge).value_or(oracle::Spot{});
+        const oracle::Spot start = oracle::spot_on(node, edge, 0);
+        const auto depth = [&](const model::Point& at) {
+            return inward.x * (at.x - start.x) + inward.z * (at.z - start.z);
+        };
+        const auto [least, most] = std::ranges::minmax(node.corners, {}, depth);
+        if (depth(least) < -slack / 2) return &dented_polygon;
+        if (depth(most) > 0 && depth(most) <= 4 * oracle::float_step_at(node)) return &mirrored_polygon;
+    }
+    return nullptr;
+}
+
 bool is_on_rim(oracle::Spot spot, const model::Node& node, double slack) {
     for (std::size_t edge = 0; edge < node.corners.size(); ++edge) {
         if (oracle::distance(spot, node, {static_cast<std::uint8_t>(edge)}) <= slack) return true;

@@ -18,6 +18,15 @@ inline constexpr Cause mirrored_polygon{
     "A polygon that is wound against Detour's way, or has no area, turns paths and rays inside out.",
     cured_by_replacing};
 
+inline constexpr Cause dented_polygon{
+    "dented-polygon",
+    "A polygon is concave, if only by rounding, so an edge's line cuts it. Rays stop at that line, and paths "
+    "pass through walls.",
+    cured_by_replacing};
+
+/// Stock takes a polygon for all that lies to the right of its edges' lines. Null if that is the polygon.
+const Cause* cause_in_shape(const model::Node& node, double slack);
+
 /// Whether it is wound against Detour's way, or has no area to tell by.
 bool is_mirrored(const model::Node& node);
 

@@ -30,16 +30,13 @@ constexpr Cause edge_in_line{
     "edge-in-line",
     "Of two edges in one line, a ray leaves by the wrong one: it hits open ground, or passes a wall.",
     cured_by_replacing};
-constexpr Cause dented_polygon{
-    "dented-polygon",
-    "Rounding turns a short edge so that its line cuts its polygon, and rays stop at that line.",
-    cured_by_replacing};
 constexpr Cause rounded_junction{
     "rounded-junction",
     "8 bits misplace the end of an opening, so a ray near it goes to the wrong neighbour or to none.",
     cured_by_replacing};
 constexpr Cause wrong_floor{
-    "wrong-floor", "Of two floors beyond an edge, a ray takes the first link's, and hits a wall there.",
+    "wrong-floor",
+    "Of two floors that are linked at an edge, a ray keeps to the first link's, and hits a wall there.",
     cured_by_replacing};
 constexpr Cause ray_cut_short{
     "ray-cut-short",
@@ -124,11 +121,7 @@ private:
             const std::vector<oracle::Passage> open = ground.open_passages(*last, question);
             const auto taken = std::ranges::find(open, answer.polygons[i], &oracle::Passage::target);
             if (taken == open.end()) return nullptr;
-            for (const oracle::Passage& other : open) {
-                if (other.edge == taken->edge && other.target != taken->target && other.from < taken->to &&
-                    taken->from < other.to)
-                    on_the_way = &wrong_floor;
-            }
+            if (shares_its_stretch(*taken, open)) on_the_way = &wrong_floor;
             if (is_near_junction(*last, open, wrong.slack, is_by_ray)) on_the_way = &rounded_junction;
             const auto crossing =
                 oracle::Course(from, to).meeting(oracle::ends_of(*last, taken->edge), wrong.slack);
@@ -136,6 +129,11 @@ private:
                 is_in_line_with_another(*last, taken->edge, wrong.slack))
                 return &edge_in_line;
             last = ground.graph().find(taken->target);
+            // Nor does it look back across the opening, for another floor that is linked there.
+            const std::vector<oracle::Passage> back = ground.open_passages(*last, question);
+            const auto came_by = std::ranges::find(back, answer.polygons[i - 1], &oracle::Passage::target);
+            if (on_the_way == nullptr && came_by != back.end() && shares_its_stretch(*came_by, back))
+                on_the_way = &wrong_floor;
             if (const Cause* cause = cause_in_shape(*last, wrong.slack)) return cause;
         }
         if (oracle::distance(stop, *last) > 2 * wrong.slack) return nullptr;
@@ -172,21 +170,11 @@ private:
         return on_the_way == nullptr && starts_outside ? &no_verdict : on_the_way;
     }
 
-    /// Stock takes a polygon for all that lies to the right of its edges' lines.
-    static const Cause* cause_in_shape(const Node& node, double slack) {
-        if (node.off_mesh || is_mirrored(node)) return &mirrored_polygon;
-        for (std::size_t i = 0; i < node.corners.size(); ++i) {
-            const auto edge = static_cast<std::uint8_t>(i);
-            const Spot inward = oracle::inward_normal(node, edge).value_or(Spot{});
-            const Spot start = oracle::spot_on(node, edge, 0);
-            const auto depth = [&](const model::Point& at) {
-                return inward.x * (at.x - start.x) + inward.z * (at.z - start.z);
-            };
-            const auto [least, most] = std::ranges::minmax(node.corners, {}, depth);
-            if (depth(least) < -slack / 2) return &dented_polygon;
-            if (depth(most) > 0 && depth(most) <= 4 * oracle::float_step_at(node)) return &mirrored_polygon;
-        }
-        return nullptr;
+    static bool shares_its_stretch(const oracle::Passage& one, const std::vector<oracle::Passage>& open) {
+        return std::ranges::any_of(open, [&](const oracle::Passage& other) {
+            return other.edge == one.edge && other.target != one.target && other.from < one.to &&
+                   one.from < other.to;
+        });
     }
 
     static bool is_in_line_with_another(const Node& node, std::uint8_t edge, double slack) {

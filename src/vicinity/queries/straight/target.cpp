@@ -106,13 +106,17 @@ private:
             if (corridor.gates[i].on_border && std::ranges::any_of(line.points, is_turn_off_ground))
                 return &rounded_corner;
         }
-        if (!corridor.partial) return is_in_line ? &wrong_end : nullptr;
+        const bool has_dent = std::ranges::any_of(corridor.nodes, [&](const Node* node) {
+            return cause_in_shape(*node, wrong.slack) == &dented_polygon;
+        });
+        const Cause* const in_funnel = is_in_line ? &wrong_end : has_dent ? &dented_polygon : nullptr;
+        if (!corridor.partial) return in_funnel;
 
         // Given the same polygons with no break after them, it finishes its funnel.
         plain.corridor.resize(corridor.nodes.size());
         const model::WalkAnswer finished = asker_.walker->ask(plain, false);
         if (line.partial && finished.points.size() > line.points.size()) return &partial_shortcut;
-        return is_in_line ? &wrong_end : nullptr;
+        return in_funnel;
     }
 
     /// Stock compares distances in floats, which tie for points of a polygon that are well apart.
