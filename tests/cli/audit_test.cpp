@@ -63,7 +63,14 @@ TEST_F(Audits, FindASeamThatIsTooWideAtAnyScale) {
     EXPECT_EQ(flaw.at("places").at(0), (Json{80000, 0, 40000}));
 }
 
+TEST_F(Audits, FindASeamThatIsLevelAtOnlyOneEnd) {
+    model::Tile slope = placed(grid(1, 1, {8.05F, 0, 0}, 8), 1, 0);
+    slope.polygons[0].corners[1].y = slope.polygons[0].corners[2].y = 4;
+    expect_flaws(file_of(level_of({square, slope})), {"seam-gap"});
+}
+
 TEST_F(Audits, FindGroundOutsideItsCell) {
+    expect_flaws(file_of(level_of({placed(grid(1, 1, {}, 0.002F), 3, 0)}, 0.002F)), {"outside-cell"});
     model::Tile wrapped = square;
     wrapped.polygons[0].corners[0].x = -3;
     expect_flaws(file_of(level_of({wrapped})), {"outside-cell"});
@@ -97,6 +104,11 @@ TEST_F(Audits, FindATileThatTheGuardRefuses) {
     tile.detail_meshes[1].triangle_count = 0;
     expect_flaws(write("tile", io::writers::tile_file(tile)), {"unsafe-for-detour"});
     EXPECT_TRUE(contains(run(0, {"audit", "tile"}).out, "such as 5 at 4,0,0"));
+
+    io::Level level = io::writers::sample_level(1);
+    level.tiles[0].tile.polygons[0].neighbours[1] = 1;
+    expect_flaws(write("recast4j", io::writers::set_file(level, {0x8802, {0x8809, 64}})),
+                 {"unsafe-for-detour"});
 }
 
 /// All that a reader could tell two reports apart by.
@@ -168,14 +180,29 @@ TEST_F(Audits, RankAFoldersMapsAndLeaveNoOldCase) {
     run(2, audit);
     EXPECT_FALSE(fs::exists(folder / "report/b.bin/false-overlap-1.case"));
     EXPECT_TRUE(fs::exists(folder / "report/b.bin/mine-1.case"));
-    EXPECT_TRUE(fs::is_empty(folder / "report/c.bin"));
+    EXPECT_FALSE(fs::exists(folder / "report/c.bin"));
     EXPECT_TRUE(contains(read("report/index.html"), "Not checked: 1 bad file"));
+
+    run(0, {"audit", "maps/a.bin", "--report", "report/another"});
+    run(0, {"audit", "maps/b.bin", "--report", "report"});
+    EXPECT_FALSE(fs::exists(folder / "report/a.bin"));
+    EXPECT_TRUE(fs::exists(folder / "report/another/index.html"));
+}
+
+TEST_F(Audits, SayInTheIndexThatFlawsFailAStrictAudit) {
+    file_of(level_of({placed(square, 0, 2)}), "maps/a.bin");
+    run(1, {"audit", "maps", "--report", "report", "--strict"});
+    EXPECT_TRUE(contains(read("report/index.html"), "flaws that fail the audit in 1"));
+    EXPECT_FALSE(contains(read("report/index.html"), "notice fine"));
 }
 
 TEST_F(Audits, SayFirstThatTheReportCannotBeWritten) {
     const Said said = run(2, {"audit", file_of(level_of({square})), "--report", "level/report"});
     EXPECT_EQ(said.out, "");
     EXPECT_TRUE(contains(said.errors, "level/report/manual.html: cannot make its folder: Not a directory"));
+    file_of(level_of({square}), "maps/index.html/a.bin");
+    expect_refusal({"audit", "level", "--report", "maps"}, "index.html: it is in the way");
+    expect_refusal({"audit", "maps/index.html", "--report", "maps/index.html/."}, "a folder of its own");
 }
 
 TEST_F(Audits, LeadWithTheTilesThatWereNotChecked) {

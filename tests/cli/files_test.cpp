@@ -51,6 +51,23 @@ TEST_F(Files, GzipOpensAloneAndInAFolder) {
                    "bomb.gz: it inflates to over");
 }
 
+TEST_F(Files, ADamagedGzipInAFolderIsABadFile) {
+    write("maps/cut.bin.gz", read(gzipped("maps/whole.bin.gz", set)).substr(0, 12));
+    gzipped("maps/notes.txt.gz", "no navmesh");
+    const Json errors = json(2, {"audit", "maps"}).at("errors");
+    ASSERT_EQ(errors.size(), 1U);
+    EXPECT_TRUE(contains(errors[0], "cut.bin.gz: its compressed data is cut short"));
+}
+
+TEST_F(Files, AServersMapTakesItsGzippedTiles) {
+    gzipped("maps/000.mmap.gz", text_of(mmap_file(sample_level().options)));
+    write("maps/0000000.mmtile", mmtile_file(sample_tile(0)));
+    for (const int x : {0, 1})
+        gzipped("maps/000000" + std::to_string(x) + ".mmtile.gz", text_of(mmtile_file(sample_tile(x))));
+    EXPECT_EQ(json(0, {"info", "maps/000.mmap.gz"}).at("tiles"), 2);
+    EXPECT_EQ(json(0, {"audit", "maps"}).at("maps").size(), 1U);
+}
+
 TEST_F(Files, EqEmusOpens) {
     std::string stream(2 * set.size(), '\0');
     uLongf length = stream.size();
@@ -132,6 +149,8 @@ TEST_F(Files, RefsAreSplitAsTheUserSays) {
         EXPECT_EQ(column(json(0, Words{"query", "--centre", "10,0,4", "--radius", "0"} + split), "ref"),
                   Words{std::to_string((1ULL << 52) + (1ULL << 31))});
         EXPECT_TRUE(contains(run(0, Words{"audit"} + split).out, "12 salt, 21 tile, 31 polygon"));
+        run(0, Words{"audit", "--report", "report"} + split);
+        EXPECT_TRUE(contains(read("report/index.html"), R"("refs":" --refs 12/21/31")"));
     }
     expect_refusal({"info", "set", "--refs", "12/21"}, "SALT/TILE/POLYGON");
     expect_refusal({"info", "set", "--refs", "12/21/1"},

@@ -86,17 +86,28 @@ inline io::Level facing_layers(int layers, int edges, float rise, float step) {
     return level_of(tiles, cell);
 }
 
+inline void add_connection(Tile& tile) {
+    tile.connections.push_back(
+        {{0.25F, 0, 0.25F}, {0.75F, 0, 0.75F}, 1, static_cast<std::uint16_t>(tile.polygons.size()), true});
+    add_polygon(tile, {0, 1});
+    tile.polygons.back().off_mesh = true;
+}
+
 /// So many connections, each of which lands on every one of so many layers.
 inline io::Level landings(int count) {
     std::vector<Tile> tiles(count, stacked(1, 1).tiles[0].tile);
     for (int i = 0; i < count; ++i) {
         tiles[i].layer = i;
-        add_polygon(tiles[0], {0, 1});
-        tiles[0].polygons.back().off_mesh = true;
-        tiles[0].connections.push_back(
-            {{0.25F, 0, 0.25F}, {0.75F, 0, 0.75F}, 1, static_cast<std::uint16_t>(i + 1), true});
+        add_connection(tiles[0]);
     }
     return level_of(tiles, 1);
+}
+
+/// So many connections in one tile, each over as many polygons.
+inline io::Level crowded_landings(int count) {
+    Tile tile = stacked(count, 1).tiles.at(0).tile;
+    for (int i = 0; i < count; ++i) add_connection(tile);
+    return level_of({tile}, 1);
 }
 
 }  // namespace vicinity::awkward

@@ -73,6 +73,13 @@ TEST(LargeTiles, LinkAndLandAndOverlapAsSmallOnesDo) {
     }
 }
 
+TEST(LinkLimit, CountsThePolygonsThatEachOffMeshEndIsTriedOn) {
+    const io::Level level = awkward::crowded_landings(1000);
+    Mesh mesh = must(Mesh::create(level.options));
+    EXPECT_TRUE(refused(mesh.add_tile(level.tiles[0].tile), "off-mesh ends lie over one another"));
+    EXPECT_TRUE(accepted(mesh.add_tile(awkward::crowded_landings(100).tiles[0].tile)));
+}
+
 TEST(LinkLimit, CountsBordersAndLandingsAndLeavesTheMeshAsItWas) {
     for (const io::Level& level : {awkward::facing_layers(1, 1000, 0, 0), awkward::landings(1000)}) {
         Mesh mesh = must(Mesh::create(level.options));

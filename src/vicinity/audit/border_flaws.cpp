@@ -67,6 +67,13 @@ double step_between(const Border& one, const Border& other, double at) {
     return std::abs(double{one.point_at(at).y} - other.point_at(at).y);
 }
 
+/// Whether they come within `reach` of each other in height, anywhere between these ends.
+bool meet_in_height(const Border& one, const Border& other, const std::array<double, 2>& ends, double reach) {
+    const auto rise_at = [&](double at) { return double{one.point_at(at).y} - other.point_at(at).y; };
+    const auto [least, most] = std::minmax({rise_at(ends[0]), rise_at(ends[1])});
+    return least <= reach && most >= -reach;
+}
+
 }  // namespace
 
 std::vector<BorderFlaw> find_seam_gaps(const LoadedBlock& block) {
@@ -96,7 +103,7 @@ std::vector<BorderFlaw> find_seam_gaps(const LoadedBlock& block) {
                 const auto ends = gap > slack && gap < widest ? shared_by(one, other) : std::nullopt;
                 if (!ends) continue;
                 const double middle = std::midpoint((*ends)[0], (*ends)[1]);
-                if (step_between(one, other, middle) > 2 * climb ||
+                if (!meet_in_height(one, other, *ends, 2 * climb) ||
                     one.is_open_at(255 * one.share_at(middle)) ||
                     other.is_open_at(255 * other.share_at(middle)))
                     continue;

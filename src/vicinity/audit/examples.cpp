@@ -124,7 +124,8 @@ std::vector<model::Finding> Examples::finish(const Means& means) {
                           [](const FaultOfLoading& fault) { return fault.cause == &check::false_link; });
     }
 
-    std::ranges::stable_sort(faults_, {}, &FaultOfLoading::polygon);
+    std::ranges::sort(faults_, {},
+                      [](const FaultOfLoading& fault) { return std::tie(fault.polygon, fault.what); });
     for (std::size_t i = 0; i < faults_.size(); ++i) {
         model::Finding& finding = finding_of({&means.first_query, faults_[i].cause});
         ++finding.count;

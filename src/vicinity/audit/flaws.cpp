@@ -92,13 +92,19 @@ double distance_outside_cell(const Point& corner, const Tile& tile, const io::Le
     const auto beyond = [&](float at, double origin, double size, std::int32_t cell) {
         const double low = origin + (is_alone ? 0 : size * cell);
         const double outside = std::max(low - at, at - (low + size));
-        return outside > size / 100 + default_tolerance + 0x1p-21 * (std::abs(at) + std::abs(origin))
+        return outside > size / 100 + std::min<double>(default_tolerance, size / 10) +
+                             0x1p-21 * (std::abs(at) + std::abs(origin))
                    ? outside
                    : 0;
     };
     const MeshOptions& grid = level.options;
     return std::max(beyond(corner.x, grid.origin.x, grid.tile_width, tile.x),
                     beyond(corner.z, grid.origin.z, grid.tile_depth, tile.y));
+}
+
+/// Its readers keep their own arrays, which they grow as they need.
+bool is_recast4js(const LoadedBlock& block) {
+    return block.level.format == "recast4j-set";
 }
 
 /// Of the right links, those that stock Detour tries to make: up to 4 from an edge into a tile.
@@ -132,9 +138,8 @@ void Flaws::look_in(const LoadedBlock& block) {
 
 void Flaws::look_at_tile(const LoadedBlock& block, std::size_t index) {
     const Tile& tile = block.level.tiles[index].tile;
-    // Detour would never get such a file's bytes: its readers keep their own arrays.
-    if (block.level.format == "recast4j-set") return;
-    const std::optional<io::detail::Hazard> hazard = io::detail::find_hazard(tile);
+    const std::optional<io::detail::Hazard> hazard =
+        is_recast4js(block) ? io::detail::find_false_neighbour(tile) : io::detail::find_hazard(tile);
     if (!hazard) return;
     const Vec3 place =
         tile.polygons.empty() ? tile.bounds_min : tile.vertices[tile.polygons[hazard->polygon].vertices[0]];
@@ -172,8 +177,7 @@ void Flaws::look_at_links(const LoadedBlock& block) {
         return block.level.tiles[block.tile_of(polygon)].tile.max_link_count;
     };
     const auto runs_out = [&](Ref polygon) {
-        return block.level.format != "recast4j-set" && room_in(polygon) > 0 &&
-               std::cmp_greater(wanted[block.tile_of(polygon)], room_in(polygon));
+        return room_in(polygon) > 0 && std::cmp_greater(wanted[block.tile_of(polygon)], room_in(polygon));
     };
     std::set<std::size_t> shown;
     const auto add_exhausted = [&](const Node& node, Ref in_full_tile) {
@@ -197,9 +201,9 @@ void Flaws::look_at_links(const LoadedBlock& block) {
         }
     }
     // Our own mesh drops no link, so it can show only the tile.
+    if (block.loaded.world->traits().stock_links || is_recast4js(block)) return;
     for (const Node& node : block.graph().nodes) {
-        if (!block.loaded.world->traits().stock_links && block.owns(node.ref) && runs_out(node.ref) &&
-            !shown.contains(block.tile_of(node.ref)))
+        if (block.owns(node.ref) && runs_out(node.ref) && !shown.contains(block.tile_of(node.ref)))
             add_exhausted(node, node.ref);
     }
 }
@@ -207,7 +211,9 @@ void Flaws::look_at_links(const LoadedBlock& block) {
 std::vector<model::Flaw> Flaws::finish() {
     std::vector<model::Flaw> flaws;
     for (auto& [kind, all] : found_) {
-        std::ranges::stable_sort(all, {}, &Found::polygon);
+        std::ranges::sort(all, {}, [](const Found& found) {
+            return std::tie(found.polygon, found.place.x, found.place.z, found.place.y, found.detail);
+        });
         const Words& said = words.at(static_cast<std::size_t>(kind));
         model::Flaw& flaw = flaws.emplace_back(model::Flaw{said.kind, said.meaning, {}, said.remedy});
         if (!all[0].detail.empty()) flaw.meaning += " At the first, " + all[0].detail + ".";

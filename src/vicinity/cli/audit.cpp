@@ -142,7 +142,8 @@ draw::IndexEntry entry_for(const model::AuditReport& report, const fs::path& nam
                            report.wrong,
                            report.findings.empty() ? "" : report.findings[0].cause,
                            {},
-                           report.unchecked.empty()};
+                           report.unchecked.empty(),
+                           std::ranges::any_of(report.flaws, &model::Flaw::fails)};
     for (const model::Flaw& flaw : report.flaws) entry.flaws += (entry.flaws.empty() ? "" : ", ") + flaw.kind;
     return entry;
 }
@@ -197,7 +198,7 @@ int audit(const Arguments& arguments) {
     }
 
     const bool is_folder = fs::is_directory(arguments.mesh);
-    if (wants_report && fs::exists(arguments.mesh)) start_report(arguments.report);
+    if (wants_report && fs::exists(arguments.mesh)) start_report(arguments.report, arguments.mesh);
     Json maps = Json::array();
     std::vector<draw::IndexEntry> index;
     const Visited visited = for_each_level(arguments, [&](const io::Level& level) {
@@ -208,6 +209,8 @@ int audit(const Arguments& arguments) {
             return run_audit(level, queries, subject, options);
         }();
         report.settings.emplace_back("Refs", describe_refs(level));
+        if (const auto& refs = arguments.refs)
+            report.chosen_refs = {refs->salt_bits, refs->tile_bits, refs->polygon_bits};
         for (model::Flaw& flaw : report.flaws)
             flaw.fails = arguments.strict && !options.accepted.contains(check::find_cause(flaw.kind));
 
@@ -220,7 +223,7 @@ int audit(const Arguments& arguments) {
         if (!arguments.json) print(report, folder);
         if (!arguments.json && level.options.refs.width() == 64)
             fmt::print("\n  Refs have {}.\n", describe_refs(level));
-        if (wants_report) clear_report(folder);
+        if (wants_report && maps.size() == 1) clear_report(arguments.report);
         save_cases(report, folder);
         if (wants_report)
             save(folder / "index.html",
@@ -228,8 +231,7 @@ int audit(const Arguments& arguments) {
         if (is_folder && !arguments.json) fmt::print("\n");
     });
     if (wants_report && is_folder) {
-        clear_report(arguments.report);
-        for (const fs::path& file : visited.failed) clear_report(arguments.report / file.filename());
+        if (maps.empty()) clear_report(arguments.report);
         save(arguments.report / "index.html",
              draw::index_page(arguments.mesh.string(), index, visited.errors));
     }

@@ -60,7 +60,6 @@ Visited for_each_level(const Arguments& arguments, const std::function<void(cons
         } catch (const std::runtime_error& error) {
             if (!visited.is_folder) throw;
             complain(visited.errors.emplace_back(error.what()));
-            visited.failed.push_back(file);
         }
     }
     return visited;

@@ -12,7 +12,6 @@ namespace vicinity::cli {
 struct Visited {
     bool is_folder = false;
     std::vector<std::string> errors;  ///< already reported
-    std::vector<std::filesystem::path> failed;
 };
 
 /// Visits each level that MESH holds. In a folder, one that fails is reported and the others go on.

@@ -1,5 +1,7 @@
 #include "vicinity/cli/report_folder.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -28,26 +30,50 @@ bool is_example(const fs::path& file) {
 }
 
 bool is_our_page(const fs::path& file) {
-    if (file.filename() != "index.html") return false;
+    std::error_code unreadable;
+    if (file.filename() != "index.html" || !fs::is_regular_file(file, unreadable)) return false;
     const auto start =
         io::detail::read_file_if(file, ~std::size_t{0}, [](std::string_view) { return false; });
     return start && start->find(" - Vicinity audit</title>") != std::string::npos;
 }
 
+std::vector<fs::directory_entry> entries_of(const fs::path& folder) {
+    std::error_code no_folder;
+    std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, no_folder), {});
+    std::erase_if(entries, [](const fs::directory_entry& entry) { return entry.is_symlink(); });
+    return entries;
+}
+
+void remove_page_and_cases(const fs::path& folder) {
+    for (const fs::directory_entry& entry : entries_of(folder)) {
+        if (entry.is_regular_file() && (is_example(entry) || is_our_page(entry))) fs::remove(entry);
+    }
+}
+
 }  // namespace
 
-void start_report(const fs::path& folder) {
+void start_report(const fs::path& folder, const fs::path& audited) {
+    std::error_code absent;
+    if (fs::is_directory(audited) && fs::equivalent(folder, audited, absent)) {
+        throw std::runtime_error(
+            folder.string() + ": the report needs a folder of its own, since it has one named for each map");
+    }
+    const fs::path page = folder / "index.html";
+    if (fs::exists(page, absent) && (!fs::is_regular_file(page) || access(page.c_str(), W_OK) != 0))
+        throw std::runtime_error(page.string() + ": it is in the way, and cannot be written");
     save(folder / "manual.html", draw::manual_page());
 }
 
 void clear_report(const fs::path& folder) {
-    std::error_code no_folder;
-    std::vector<fs::path> old;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, no_folder)) {
-        if (entry.is_regular_file() && !entry.is_symlink() && (is_example(entry) || is_our_page(entry)))
-            old.push_back(entry);
+    remove_page_and_cases(folder);
+    for (const fs::directory_entry& entry : entries_of(folder)) {
+        // One with a manual of its own is another audit's report.
+        const fs::path& map = entry.path();
+        if (!entry.is_directory() || !is_our_page(map / "index.html") || fs::exists(map / "manual.html"))
+            continue;
+        remove_page_and_cases(map);
+        if (fs::is_empty(map)) fs::remove(map);
     }
-    for (const fs::path& file : old) fs::remove(file);
 }
 
 void save_cases(const model::AuditReport& report, const fs::path& folder) {

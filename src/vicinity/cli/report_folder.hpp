@@ -7,9 +7,9 @@
 namespace vicinity::cli {
 
 /// Makes the folder, and writes the manual's page there. So it throws at once if nothing can be written.
-void start_report(const std::filesystem::path& folder);
+void start_report(const std::filesystem::path& folder, const std::filesystem::path& audited);
 
-/// Removes the page and the cases that an earlier audit wrote there, and no other file.
+/// Removes the pages and the cases that an earlier audit wrote there, for any map, and no other file.
 void clear_report(const std::filesystem::path& folder);
 
 void save_cases(const model::AuditReport& report, const std::filesystem::path& folder);

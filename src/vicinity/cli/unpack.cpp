@@ -76,9 +76,10 @@ Result<io::Level> unpack_eqemu(Bytes data) {
     return level;
 }
 
-Result<io::Level> parse_all_but_gzip(Bytes data) {
+Result<io::Level> parse_all_but_gzip(Bytes data, const OnProgress& progress) {
     if (packing_of(data) == Packing::eqemu) return unpack_eqemu(data);
-    return packing_of(data) == Packing::tile_cache ? subjects::build_tile_cache(data) : io::parse_level(data);
+    return packing_of(data) == Packing::tile_cache ? subjects::build_tile_cache(data, progress)
+                                                   : io::parse_level(data);
 }
 
 }  // namespace
@@ -91,13 +92,12 @@ bool can_unpack(Bytes start) {
            packing == Packing::tile_cache;
 }
 
-Result<io::Level> unpack(Bytes data) {
-    if (packing_of(data) != Packing::gzip) return parse_all_but_gzip(data);
+Result<io::Level> unpack(Bytes data, const OnProgress& progress) {
+    if (packing_of(data) != Packing::gzip) return parse_all_but_gzip(data, progress);
     const Inflated inner = inflated(data, most_inflated(data));
     if (inner.fault) return *inner.fault;
-    Result<io::Level> level = parse_all_but_gzip(inner.bytes);
+    Result<io::Level> level = parse_all_but_gzip(inner.bytes, progress);
     if (!level) return refusal("inside the gzip: ", level.error());
-    if (level->format == "mmap") return refusal("a server's map is many files. Unpack them all first");
     return level;
 }
 

@@ -6,6 +6,6 @@
 namespace vicinity::cli {
 
 bool can_unpack(io::detail::Bytes start);
-Result<io::Level> unpack(io::detail::Bytes data);
+Result<io::Level> unpack(io::detail::Bytes data, const io::detail::OnProgress& progress);
 
 }  // namespace vicinity::cli

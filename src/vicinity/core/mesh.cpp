@@ -93,7 +93,8 @@ Result<TileRef> Mesh::add_tile(const Tile& tile, TileRef restore) {
 
     const Undo undo{state_->grid, made};
     const auto most_links = static_cast<std::int64_t>(state_->most_links_with(*made));
-    detail::LinkRoom room{most_links - static_cast<std::int64_t>(state_->link_count + made->link_count)};
+    detail::LinkRoom room{most_links - static_cast<std::int64_t>(state_->link_count + made->link_count),
+                          most_links};
     // Removals may have left the mesh over its limit, and a tile that links to nothing does no harm then.
     const std::int64_t before = room.left = std::max<std::int64_t>(room.left, 0);
     const std::size_t inner_links = made->link_count;

@@ -19,10 +19,11 @@ std::string index_page(std::string_view folder, std::vector<IndexEntry> maps,
         for (const std::string& error : errors) html += escaped(error) + "\n";
         html += "</pre>\n</section>\n";
     }
-    std::ranges::stable_sort(maps, std::greater<>(), [](const IndexEntry& map) {
-        return std::pair(static_cast<double>(map.wrong) / std::max(static_cast<double>(map.queries), 1.0),
-                         map.wrong);
+    std::ranges::sort(maps, {}, [](const IndexEntry& map) {
+        return std::tuple(-static_cast<double>(map.wrong) / std::max(static_cast<double>(map.queries), 1.0),
+                          ~map.wrong, !map.fails_for_flaws, std::string_view(map.name));
     });
+    const auto flawed = static_cast<std::uint64_t>(std::ranges::count_if(maps, &IndexEntry::fails_for_flaws));
     IndexEntry all;
     std::vector<std::vector<std::string>> rows;
     for (const IndexEntry& map : maps) {
@@ -36,12 +37,14 @@ std::string index_page(std::string_view folder, std::vector<IndexEntry> maps,
              escaped(map.flaws)});
     }
     html += fmt::format(
-        "<section id=\"summary\" class=\"notice {}\">\n<p class=\"verdict\">Wrong answers in {} of {}</p>\n"
+        "<section id=\"summary\" class=\"notice {}\">\n<p class=\"verdict\">Wrong answers in {} of {}{}</p>\n"
         "<p>{} of {} answers are wrong ({}). <a href=\"manual.html\">The manual</a> explains every cause, "
         "and the "
         "cure.</p>\n</section>\n<section id=\"maps\">\n<h2>The maps, worst first</h2>\n{}</section>\n",
-        all.wrong == 0 ? "fine" : "failed", std::ranges::count_if(maps, &IndexEntry::wrong),
-        counted(maps.size(), "map"), grouped(all.wrong), grouped(all.queries), share(all.wrong, all.queries),
+        all.wrong + flawed == 0 ? "fine" : "failed", std::ranges::count_if(maps, &IndexEntry::wrong),
+        counted(maps.size(), "map"),
+        flawed == 0 ? "" : ", and flaws that fail the audit in " + grouped(flawed), grouped(all.wrong),
+        grouped(all.queries), share(all.wrong, all.queries),
         table_of({"Map", "#Share", "#Wrong", "Main cause", "Flaws of the mesh"}, rows));
     return page_of(folder, html);
 }

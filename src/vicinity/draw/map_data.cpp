@@ -25,8 +25,8 @@ Tally tally_of(const AuditReport& report, std::size_t node) {
 std::vector<std::size_t> worst_first(const AuditReport& report) {
     std::vector<std::size_t> order(report.graph.nodes.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater<>(),
-                             [&](std::size_t node) { return tally_of(report, node).wrong; });
+    std::ranges::sort(order, {},
+                      [&](std::size_t node) { return std::pair(~tally_of(report, node).wrong, node); });
     return order;
 }
 
@@ -122,8 +122,11 @@ std::string map_data(const AuditReport& report, std::size_t most_bytes) {
     for (const auto& [at, tally] : squares)
         sums += fmt::format("{}{},{},{},{}", sums.empty() ? "" : ",", at.first, at.second, tally.queries,
                             tally.wrong);
-    return fmt::format(R"({{"all":{},"grid":[{},{},{}],"squares":[{}],"polygons":[{}]}})",
-                       report.graph.nodes.size(), low.x, low.z, side, sums, polygons_json(report, drawn));
+    const auto& bits = report.chosen_refs;
+    const std::string refs = bits ? fmt::format(" --refs {}/{}/{}", (*bits)[0], (*bits)[1], (*bits)[2]) : "";
+    return fmt::format(R"({{"all":{},"refs":"{}","grid":[{},{},{}],"squares":[{}],"polygons":[{}]}})",
+                       report.graph.nodes.size(), refs, low.x, low.z, side, sums,
+                       polygons_json(report, drawn));
 }
 
 }  // namespace vicinity::draw

@@ -19,6 +19,7 @@ struct IndexEntry {
     std::string main_cause;
     std::string flaws;
     bool is_whole = true;  ///< all of it was checked
+    bool fails_for_flaws = false;
 };
 
 /// Ranks a folder's maps, after the errors of the files that were not checked.

@@ -32,18 +32,28 @@ Result<std::string> read_if_navmesh(const fs::path& path) {
     });
 }
 
-Result<Tile> read_map_tile(const fs::path& path, Occupancy& occupancy) {
+Result<Tile> parse_map_tile(Bytes data, const ReadingHooks& hooks) {
+    if (hooks.unpack != nullptr && packing_of(data) == Packing::gzip) {
+        auto level = hooks.unpack(data, {});
+        if (!level) return level.error();
+        if (level->format != "mmtile") return refusal("inside the gzip is no tile of a server's map");
+        return std::move(level->tiles[0].tile);
+    }
+    auto parsed = parse_mmtile(data);
+    if (!parsed) return explain_lookalike(data).value_or(parsed.error());
+    return std::move(parsed->tile);
+}
+
+Result<Tile> read_map_tile(const fs::path& path, Occupancy& occupancy, const ReadingHooks& hooks) {
     std::error_code ignored;
     if (fs::is_other(path, ignored)) return refusal(path.string(), ": not a regular file");
     const auto contents = read_if_navmesh(path);
     if (!contents) return contents.error();
 
-    const Bytes data = bytes_of(*contents);
-    auto parsed = parse_mmtile(data);
-    if (!parsed) return refusal(path.string(), ": ", explain_lookalike(data).value_or(parsed.error()));
-    if (const auto fault = occupancy.claim(parsed->tile, TileRef::none))
-        return refusal(path.string(), ": ", *fault);
-    return std::move(parsed->tile);
+    auto tile = parse_map_tile(bytes_of(*contents), hooks);
+    if (!tile) return refusal(path.string(), ": ", tile.error());
+    if (const auto fault = occupancy.claim(*tile, TileRef::none)) return refusal(path.string(), ": ", *fault);
+    return tile;
 }
 
 std::optional<Error> add_map_tiles(const fs::path& map, Level& level, const ReadingHooks& hooks) {
@@ -66,7 +76,7 @@ std::optional<Error> add_map_tiles(const fs::path& map, Level& level, const Read
     Occupancy occupancy(level.options);
     for (const fs::path& path : *paths) {
         if (hooks.progress) hooks.progress(level.tiles.size() + level.skipped.size(), paths->size());
-        if (auto tile = read_map_tile(path, occupancy)) {
+        if (auto tile = read_map_tile(path, occupancy, hooks)) {
             level.tiles.push_back({std::move(*tile)});
         } else {
             level.skipped.push_back(tile.error());
@@ -107,8 +117,9 @@ Result<Level> detail::read_level(const fs::path& path, const ReadingHooks& hooks
     if (!contents) return contents.error();
 
     const Bytes data = bytes_of(*contents);
-    auto level =
-        hooks.unpack != nullptr && packing_of(data) != Packing::none ? hooks.unpack(data) : parse_level(data);
+    auto level = hooks.unpack != nullptr && packing_of(data) != Packing::none
+                     ? hooks.unpack(data, hooks.progress)
+                     : parse_level(data);
     if (!level) return refusal(path.string(), ": ", level.error());
     level->name = path.string();
     for (Error& error : level->skipped) error = refusal(level->name, ": ", error);

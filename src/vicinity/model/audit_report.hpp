@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -82,6 +84,8 @@ struct AuditReport {
     std::vector<AuditedQuery> by_query;
     std::vector<std::string> unchecked;  ///< a sentence for each part of the level that was left out
     std::vector<std::pair<std::string, std::string>> settings;
+    std::optional<std::array<unsigned, 3>>
+        chosen_refs;  ///< the bits that --refs gave, which a pinned ref needs too
 };
 
 /// Each cure, with the names of the causes that it is for.

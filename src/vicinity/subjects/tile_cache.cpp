@@ -138,12 +138,13 @@ Result<Built> build(const CacheSettings& /*settings*/, const CacheLayer& /*layer
 
 }  // namespace
 
-Result<io::Level> build_tile_cache(Bytes data) {
+Result<io::Level> build_tile_cache(Bytes data, const OnProgress& progress) {
     const auto cache = parse_tile_cache(data);
     if (!cache) return cache.error();
     io::Level level{.format = "tile-cache", .byte_order = cache->order, .options = cache->options};
     Occupancy occupancy(level.options);
     for (std::size_t index = 0; index < cache->layers.size(); ++index) {
+        if (progress) progress(index, cache->layers.size());
         const auto refuse = [index](const Error& why) {
             return refusal("tile cache record ", index, ": ", why);
         };

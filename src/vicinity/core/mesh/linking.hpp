@@ -9,8 +9,9 @@ namespace vicinity::detail {
 
 /// How many more links the mesh may have. Linking stops soon after it is overdrawn.
 struct LinkRoom {
-    bool is_overdrawn() const noexcept { return left < 0; }
+    bool is_overdrawn() const noexcept { return left < 0 || landings_to_try < 0; }
     std::int64_t left;
+    std::int64_t landings_to_try;  ///< pairs of an off-mesh end and a polygon near it
 };
 
 /// Links the border edges of `from` to those of `to` that they face.

@@ -5,8 +5,9 @@
 namespace vicinity::detail {
 namespace {
 
-std::optional<Landing> find_landing(const TileState& tile, const Vec3& point, float radius,
-                                    double climb) noexcept {
+std::optional<Landing> find_landing(const TileState& tile, const Vec3& point, float radius, double climb,
+                                    LinkRoom& room) noexcept {
+    if (room.is_overdrawn()) return std::nullopt;
     LandingSearch search(point, radius, climb);
     const auto is_near = [&](const Range& x, const Range& z) {
         return std::max({double{x.low} - point.x, double{point.x} - x.high, double{z.low} - point.z,
@@ -15,8 +16,9 @@ std::optional<Landing> find_landing(const TileState& tile, const Vec3& point, fl
     tile.box_index.all_of([&](const auto& extent) { return is_near(extent[0], extent[1]); },
                           [&](std::uint32_t index) {
                               const auto& [box, heights] = tile.boxes[index];
-                              if (is_near({box.min_x, box.max_x}, {box.min_z, box.max_z}))
-                                  search.consider(index, tile.polygons[index].corners(), heights);
+                              if (!is_near({box.min_x, box.max_x}, {box.min_z, box.max_z})) return true;
+                              search.consider(index, tile.polygons[index].corners(), heights);
+                              --room.landings_to_try;
                               return true;
                           });
     return search.best();
@@ -35,7 +37,7 @@ void attach(StoredPolygon& connection, std::uint8_t end, std::uint8_t side, Tile
 
 void land_starts(TileState& tile, LinkRoom& room) {
     for (const Tile::Connection& connection : tile.connections) {
-        if (const auto landing = find_landing(tile, connection.start, connection.radius, tile.climb))
+        if (const auto landing = find_landing(tile, connection.start, connection.radius, tile.climb, room))
             attach(tile.polygons[connection.polygon], 0, Tile::no_side, tile, *landing, true, room);
     }
 }
@@ -45,7 +47,7 @@ void land_ends(TileState& owner, TileState& ground, std::uint8_t side, LinkRoom&
         StoredPolygon& polygon = owner.polygons[connection.polygon];
         const bool has_start = polygon.first_link != StoredPolygon::no_link;
         if (connection.side != side || !has_start) continue;
-        if (const auto landing = find_landing(ground, connection.end, connection.radius, owner.climb))
+        if (const auto landing = find_landing(ground, connection.end, connection.radius, owner.climb, room))
             attach(polygon, 1, side, ground, *landing, connection.two_way, room);
     }
 }

@@ -215,7 +215,7 @@
     byId("pin").hidden = !pinned;
     if (pinned) {
       byId("pin-about").textContent = describe(polygon).join(": ");
-      byId("pin-text").value = `--start ${polygon.ref} --centre ${place.x},${place.y},${place.z}`;
+      byId("pin-text").value = `--start ${polygon.ref} --centre ${place.x},${place.y},${place.z}${data.refs}`;
       byId("copy").textContent = "Copy";
     }
     paint();

@@ -178,12 +178,16 @@ std::optional<Hazard> check_for_detour(const Tile& tile) {
     return std::nullopt;
 }
 
-std::optional<Hazard> find_hazard(const Tile& tile) {
-    if (auto hazard = check_for_detour(tile)) return hazard;
+std::optional<Hazard> find_false_neighbour(const Tile& tile) {
     for (std::size_t i = 0; i < tile.polygons.size(); ++i) {
         if (const auto fault = check_neighbours(tile, i)) return Hazard{*fault, i};
     }
     return std::nullopt;
+}
+
+std::optional<Hazard> find_hazard(const Tile& tile) {
+    if (auto hazard = check_for_detour(tile)) return hazard;
+    return find_false_neighbour(tile);
 }
 
 void complete_for_detour(Tile& tile) {

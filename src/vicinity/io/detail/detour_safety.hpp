@@ -17,7 +17,10 @@ struct Hazard {
 /// The first thing in a valid tile that Detour's format cannot hold, or that would crash Detour.
 std::optional<Hazard> check_for_detour(const Tile& tile);
 
-/// That, or a false neighbour, on which its rays never end: all that the guard refuses of a valid tile.
+/// A neighbour that does not lie against its edge, on which Detour's rays never end.
+std::optional<Hazard> find_false_neighbour(const Tile& tile);
+
+/// Either of those: all that the guard refuses of a valid tile.
 std::optional<Hazard> find_hazard(const Tile& tile);
 
 /// Gives a valid tile the detail meshes, bounds and link count that it lacks, and drops an unusable BV tree.

@@ -35,11 +35,20 @@ Sniffed sniff(const fs::path& path, bool (*can_unpack)(Bytes) = nullptr) {
             can_unpack != nullptr && can_unpack(start)};
 }
 
-bool has_extension(const fs::path& path, std::string_view lower_case) {
+bool ends_with(const fs::path& path, std::string_view lower_case) {
     const std::string extension = path.extension().string();
     return std::equal(
         extension.begin(), extension.end(), lower_case.begin(), lower_case.end(),
         [](unsigned char given, unsigned char wanted) { return std::tolower(given) == wanted; });
+}
+
+/// Less a .gz that follows another extension.
+fs::path unzipped(const fs::path& path) {
+    return ends_with(path, ".gz") && path.stem().has_extension() ? fs::path(path).replace_extension() : path;
+}
+
+bool has_extension(const fs::path& path, std::string_view lower_case) {
+    return ends_with(unzipped(path), lower_case);
 }
 
 /// In `pattern`, # stands for any digit.
@@ -52,7 +61,7 @@ bool ends_like(std::string_view name, std::string_view pattern) {
 
 /// The stem of the .mmap that a tile of this name would belong to: MMM for MMMXXYY and for MMM_XX_YY.
 std::optional<std::string> map_named_by(const fs::path& tile) {
-    const std::string stem = tile.stem().string();
+    const std::string stem = unzipped(tile).stem().string();
     for (const std::string_view cell : {"_##_##", "####"}) {
         if (ends_like(stem, cell)) return stem.substr(0, stem.size() - cell.size());
     }
@@ -81,9 +90,11 @@ Result<Paths> list_folder(const fs::path& folder, Predicate wanted) {
 }  // namespace
 
 Result<Paths> tiles_of_map(const fs::path& map) {
-    const std::string stem = map.stem().string();
+    const std::string stem = unzipped(map).stem().string();
     return list_folder(map.parent_path(), [&](const fs::path& path) {
-        return map_named_by(path) == stem && is_tile_file(path);
+        std::error_code ignored;
+        return map_named_by(path) == stem && is_tile_file(path) &&
+               (unzipped(path) == path || !fs::exists(unzipped(path), ignored));
     });
 }
 
@@ -110,8 +121,10 @@ Result<Paths> levels_in_folder(const fs::path& folder, bool (*can_unpack)(Bytes)
         const bool may_be_navmesh = kind ? *kind != FileKind::other || is_packed : fs::exists(path, ignored);
         const bool is_listed =
             may_be_navmesh || has_extension(path, ".mmap") || has_extension(path, ".mmtile");
-        if (is_listed || !lookalike || is_pointer) (is_listed ? levels : others).push_back(path);
-        if (kind == FileKind::mmap) maps.insert(path.stem().string());
+        if (is_listed || !lookalike || is_pointer || unzipped(path) != path)
+            (is_listed ? levels : others).push_back(path);
+        if (kind == FileKind::mmap || (is_packed && has_extension(path, ".mmap")))
+            maps.insert(unzipped(path).stem().string());
         if (lookalike && hint.empty()) hint = ". " + path.filename().string() + ": " + lookalike->message;
     }
     std::erase_if(levels, [&](const fs::path& path) {
@@ -122,9 +135,9 @@ Result<Paths> levels_in_folder(const fs::path& folder, bool (*can_unpack)(Bytes)
 
     // A file named like the levels beside it is a damaged one, or one that Git LFS has not fetched.
     std::set<fs::path> extensions;
-    for (const fs::path& path : levels) extensions.insert(path.extension());
+    for (const fs::path& path : levels) extensions.insert(unzipped(path).extension());
     for (const fs::path& path : others) {
-        if (path.has_extension() && extensions.contains(path.extension())) levels.push_back(path);
+        if (path.has_extension() && extensions.contains(unzipped(path).extension())) levels.push_back(path);
     }
     std::sort(levels.begin(), levels.end());
     return levels;
