@@ -130,6 +130,14 @@ private:
         return passed.spot_at(passed.nearest_to(spot_of(point)).share);
     }
 
+    /// Where an end that lies behind the last gate is seen. Past a seam's width, the polygon is concave and
+    /// that end is hidden round `corner`.
+    VICINITY_APART Spot seen_through(const Edge& passed, const Vec3& end, const Vec3& corner) const noexcept {
+        const double depth = cross(Edge{passed.a, end}.span(), passed.span());
+        const bool is_hidden = depth * depth > blur_squared(passed) * dot(passed.span(), passed.span());
+        return is_hidden ? spot_of(corner) : onto(passed, end);
+    }
+
     /// `reached` gets the kind of a goal that is in plain sight.
     Stop next_stop(const Vec3& eye, Gate gate, Kind& reached) noexcept {
         Stop left{gate.ends.a, gate.beyond, Role::turn};
@@ -148,8 +156,10 @@ private:
             const bool is_left_behind = is_behind(passed, gate.ends.a);
             const bool is_right_behind = is_behind(passed, gate.ends.b);
             const bool is_moved = is_left_behind || is_right_behind;
-            Spot its_left = is_left_behind ? onto(passed, gate.ends.a) : spot_of(gate.ends.a);
-            Spot its_right = is_right_behind ? onto(passed, gate.ends.b) : spot_of(gate.ends.b);
+            Spot its_left =
+                is_left_behind ? seen_through(passed, gate.ends.a, passed.a) : spot_of(gate.ends.a);
+            Spot its_right =
+                is_right_behind ? seen_through(passed, gate.ends.b, passed.b) : spot_of(gate.ends.b);
             std::optional<Vec3> back;
             if (is_moved || (gate.is_on_border && dot(passed.span(), gate.ends.span()) < 0) ||
                 (same_place(gate.ends.a, passed.b) && same_place(gate.ends.b, passed.a)))

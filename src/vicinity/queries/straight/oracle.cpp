@@ -291,6 +291,12 @@ private:
     std::optional<Fault> fault_in_length() {
         const std::size_t last = points_.size() - 1;
         if (last == 0 || !detour(0, last, !whole_)) return {};
+        // In a concave polygon, the shortest line through the openings may pass through a wall.
+        const auto is_concave = [this](const Node* node) { return concavity(node->corners) > slack_; };
+        if (std::ranges::any_of(corridor_.nodes, is_concave)) {
+            abstained_ = true;
+            return {};
+        }
         // Where the corridor doubles back the subject chooses the turn, so the parts between are judged.
         for (std::size_t first = 0, i = 1; i <= last; ++i) {
             const bool is_chosen = doubles_back_at(i);
