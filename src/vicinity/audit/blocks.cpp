@@ -21,8 +21,8 @@ double gap_between(const oracle::Box& a, const oracle::Box& b) {
 }
 
 /// The oracle links by brute force, so the library's limits hold whatever the subject.
-const io::Level& within_limits(const io::Level& level) {
-    subjects::mesh_of(level);
+const io::Level* within_limits(const io::Level* level) {
+    subjects::mesh_of(*level);
     return level;
 }
 
@@ -78,6 +78,7 @@ Block BlockCutter::around(std::span<const Place> own) const {
 
 std::vector<Block> BlockCutter::cut(const subjects::Subject& subject, std::size_t most_polygons) const {
     std::vector<Place> places;
+    places.reserve(cells_.size());
     for (const auto& [place, cell] : cells_) places.push_back(place);
 
     std::vector<Block> blocks;
@@ -114,7 +115,7 @@ std::vector<Block> BlockCutter::cut(const subjects::Subject& subject, std::size_
 LoadedBlock::LoadedBlock(const io::Level& whole, Block cut, const subjects::Subject& subject)
     : block(std::move(cut)),
       part_(part_of(whole, block)),
-      level(within_limits(part_ ? *part_ : whole)),
+      level(*within_limits(part_ ? &*part_ : &whole)),
       loaded(level, subject),
       links(level, loaded) {
     for (std::size_t i = 0; i < level.tiles.size(); ++i) tiles_[loaded.numbering.tile_ref(i)] = i;
