@@ -1,4 +1,4 @@
-// Every fuzzer is this file, told its target when it is compiled.
+// Every fuzzer is this file, and a generated line that names its target.
 
 #include <algorithm>
 #include <cstddef>
@@ -8,10 +8,12 @@
 #include "fuzz/run_input.hpp"
 #include "vicinity/casefile/byte_header.hpp"
 
+extern const char* const fuzzed_target;
+
 namespace {
 
 const vicinity::check::TargetRow& target() {
-    static const vicinity::check::TargetRow& row = vicinity::check::target_named(VICINITY_TARGET);
+    static const vicinity::check::TargetRow& row = vicinity::check::target_named(fuzzed_target);
     return row;
 }
 

@@ -11,6 +11,9 @@ function(vicinity_build_quickly)
     # With a time stamp in it, the precompiled header would defeat ccache.
     target_compile_options(${target} PRIVATE -O0 "SHELL:-Xclang -fno-pch-timestamp")
   endforeach()
+  # One precompiled header cannot serve files with exceptions and files without.
+  file(GLOB sources ${PROJECT_SOURCE_DIR}/src/vicinity/core/*.cpp)
+  set_source_files_properties(${sources} TARGET_DIRECTORY vicinity_core PROPERTIES COMPILE_OPTIONS "")
   target_compile_options(vicinity_io PRIVATE -O0)
   foreach(target core_test drop_in_test filters_test)
     target_precompile_headers(${target} PRIVATE <gtest/gtest.h>)

@@ -50,9 +50,34 @@ bool all_meeting(TileState& tile, const Box& box, float tolerance, Visit visit) 
     });
 }
 
-/// Completes a polygon's list as far as one tile goes, or else makes it crowded. If it keeps its list, it
-/// joins the lists of those that it overlaps. `had_turn` says which polygons have been through this already.
-template <class Kernels, class HadTurn>
+/// Adds to a polygon's list those of `others` that it overlaps. If it keeps its list, it joins theirs.
+template <class Kernels>
+void list_overlaps_among(StoredPolygon& polygon, std::span<StoredPolygon*> others, float tolerance) {
+    const auto shape_of = [&polygon](Shape& shape, const StoredPolygon& of) {
+        Kernels::make_shape(
+            shape, [&of](std::size_t i) { return of.first_corner[i]; }, of.corner_count,
+            *polygon.first_corner);
+    };
+    Shape shape;
+    shape_of(shape, polygon);
+    std::size_t overlapped = 0;
+    for (StoredPolygon* other : others) {
+        Shape other_shape;
+        shape_of(other_shape, *other);
+        if (surely_apart<Kernels>(shape, other_shape, tolerance) ||
+            !exactly_overlap(polygon.corners(), other->corners(),
+                             pair_tolerance(polygon.corners(), other->corners(), tolerance)))
+            continue;
+        note_overlap(polygon, *other);
+        if (polygon.crowded) return;
+        others[overlapped++] = other;
+    }
+    for (StoredPolygon* other : others.first(overlapped)) note_overlap(*other, polygon);
+}
+
+/// Completes a polygon's list as far as one tile goes, or else makes it crowded. `had_turn` says which
+/// polygons have been through this already.
+template <class HadTurn>
 void list_overlaps(StoredPolygon& polygon, const Box& box, TileState& tile, float tolerance,
                    HadTurn had_turn) {
     if (polygon.crowded) return;
@@ -66,55 +91,34 @@ void list_overlaps(StoredPolygon& polygon, const Box& box, TileState& tile, floa
     });
     if (!are_few) return make_crowded(polygon);
     if (count == 0) return;
-
-    const auto shape_of = [&polygon](Shape& shape, const StoredPolygon& of) {
-        Kernels::make_shape(
-            shape, [&of](std::size_t i) { return of.first_corner[i]; }, of.corner_count,
-            *polygon.first_corner);
-    };
-    Shape shape;
-    shape_of(shape, polygon);
-    std::size_t overlapped = 0;
-    for (StoredPolygon* other : std::span(others).first(count)) {
-        Shape other_shape;
-        shape_of(other_shape, *other);
-        if (surely_apart<Kernels>(shape, other_shape, tolerance) ||
-            !exactly_overlap(polygon.corners(), other->corners(),
-                             pair_tolerance(polygon.corners(), other->corners(), tolerance)))
-            continue;
-        note_overlap(polygon, *other);
-        if (polygon.crowded) return;
-        others[overlapped++] = other;
-    }
-    for (StoredPolygon* other : std::span(others).first(overlapped)) note_overlap(*other, polygon);
+    // The search stays outside, since all that is inside is inlined, and the search is recursive.
+    with_kernels(best_path(), [&]<class Kernels>(Kernels) {
+        list_overlaps_among<Kernels>(polygon, std::span(others).first(count), tolerance);
+    });
 }
 
 }  // namespace
 
 void list_overlaps_within(TileState& tile, float tolerance) {
-    with_kernels(best_path(), [&]<class Kernels>(Kernels) {
-        for (std::size_t i = 0; i < tile.boxes.size(); ++i) {
-            StoredPolygon& polygon = tile.polygons[i];
-            list_overlaps<Kernels>(polygon, tile.boxes[i].box, tile, tolerance,
-                                   [&polygon](const StoredPolygon& other) { return &other < &polygon; });
-        }
-    });
+    for (std::size_t i = 0; i < tile.boxes.size(); ++i) {
+        StoredPolygon& polygon = tile.polygons[i];
+        list_overlaps(polygon, tile.boxes[i].box, tile, tolerance,
+                      [&polygon](const StoredPolygon& other) { return &other < &polygon; });
+    }
 }
 
 void list_overlaps_between(TileState& a, TileState& b, float tolerance) {
     if (a.uncrowded + b.uncrowded == 0 || !meet_deeply(a.bounds, b.bounds, tolerance)) return;
-    with_kernels(best_path(), [&]<class Kernels>(Kernels) {
-        const auto take_turns = [tolerance](TileState& own, TileState& other, bool other_had_turn) {
-            if (own.uncrowded == 0) return;
-            all_meeting(own, other.bounds, tolerance, [&](StoredPolygon& polygon, const Box& box) {
-                list_overlaps<Kernels>(polygon, box, other, tolerance,
-                                       [other_had_turn](const StoredPolygon&) { return other_had_turn; });
-                return true;
-            });
-        };
-        take_turns(a, b, false);
-        if (a.uncrowded < a.boxes.size()) take_turns(b, a, true);
-    });
+    const auto take_turns = [tolerance](TileState& own, TileState& other, bool other_had_turn) {
+        if (own.uncrowded == 0) return;
+        all_meeting(own, other.bounds, tolerance, [&](StoredPolygon& polygon, const Box& box) {
+            list_overlaps(polygon, box, other, tolerance,
+                          [other_had_turn](const StoredPolygon&) { return other_had_turn; });
+            return true;
+        });
+    };
+    take_turns(a, b, false);
+    if (a.uncrowded < a.boxes.size()) take_turns(b, a, true);
 }
 
 void forget_overlaps(TileState& tile, const TileState& gone) noexcept {
