@@ -100,9 +100,9 @@ std::string draw_tracks(const io::Level& level, const Run& run, std::string_view
     const auto spot = [](const std::array<float, 2>& xz) { return Spot{xz[0], xz[1]}; };
     for (const model::Outline& outline : ground) canvas.polygon(outline, {"ground", "#eef1f4", "#d5dae0"});
     for (const auto& track : run.tracks) {
-        for (std::size_t i = 1; i < track.size(); ++i)
-            canvas.line(spot(track[i - 1]), spot(track[i]),
-                        {"tracks of some agents", "none", "#4b9ccc", 0.7});
+        std::vector<Spot> spots(track.size());
+        std::ranges::transform(track, spots.begin(), spot);
+        canvas.track(std::move(spots), {"tracks of some agents", "none", "#4b9ccc", 0.7});
     }
     for (const Run::Jump& jump : run.jumps)
         canvas.arrow(spot(jump.from), spot(jump.to), {"jump of any agent", "none", "#c25400", 2});

@@ -155,6 +155,12 @@ void Canvas::line(Spot from, Spot to, const Look& look) {
     shapes_ += line_element(first, last, look);
 }
 
+void Canvas::track(std::vector<Spot> spots, const Look& look) {
+    for (Spot& spot : spots) spot = to_pixels(spot);
+    list(look, Symbol::line);
+    shapes_ += fmt::format("<polyline points=\"{}\" {}/>\n", points(spots), paint(look));
+}
+
 void Canvas::arrow(Spot from, Spot to, const Look& look) {
     if (from.finite() && in_frame(to_pixels(to))) {
         list(look, Symbol::arrow);

@@ -37,6 +37,8 @@ public:
 
     void polygon(const model::Outline& outline, const Look& look, std::string_view tooltip = {});
     void line(Spot from, Spot to, const Look& look);
+    /// A line through many spots, which must lie within the subject.
+    void track(std::vector<Spot> spots, const Look& look);
     void arrow(Spot from, Spot to, const Look& look);
     void circle(Spot centre, double radius, const Look& look);
     void dot(Spot at, double pixels, const Look& look);
