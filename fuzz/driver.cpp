@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <random>
 #include <string>
 
 #include "fuzz/run_input.hpp"
@@ -38,7 +39,15 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
     const bool keeps_version = old && old->version - 1U < newest && seed % 16 != 0;
     const auto version = static_cast<std::uint8_t>(keeps_version ? old->version : 1 + seed / 16 % newest);
 
+    const std::size_t room = max_size - ByteHeader::size;
     const std::size_t choices = std::clamp(size, ByteHeader::size, max_size) - ByteHeader::size;
     std::ranges::copy(ByteHeader{version, target().number}.bytes(), data);
-    return ByteHeader::size + LLVMFuzzerMutate(data + ByteHeader::size, choices, max_size - ByteHeader::size);
+    // Small changes seldom reach a case that needs many choices at once, and an installed Detour gives no
+    // coverage to lead there. So some inputs are drawn whole.
+    if (std::mt19937_64 random(seed); target().property_cases > 0 && room >= 16 && random() % 8 == 0) {
+        const std::string drawn = target().code.random_choices(random, room).substr(0, room);
+        std::ranges::copy(drawn, data + ByteHeader::size);
+        return ByteHeader::size + drawn.size();
+    }
+    return ByteHeader::size + LLVMFuzzerMutate(data + ByteHeader::size, choices, room);
 }

@@ -97,13 +97,14 @@ bool is_on_rim(oracle::Spot spot, const model::Node& node, double slack) {
     return false;
 }
 
-bool has_misfit(const Graph& graph, std::span<const model::Ref> polygons, Misfit kind) {
+bool has_misfit(const Graph& graph, std::span<const model::Ref> polygons, Misfit kind,
+                const EdgeTest& matters) {
     for (const model::Ref ref : polygons) {
         const model::Node* const node = graph.find(ref);
         for (std::size_t i = 0; node != nullptr && i < node->links.size(); ++i) {
             const model::Link& link = node->links[i];
             const model::Node* const beyond = graph.find(link.target);
-            if (beyond == nullptr || beyond->off_mesh) continue;
+            if (beyond == nullptr || beyond->off_mesh || (matters && !matters(*node, link.edge))) continue;
             if (node->off_mesh) {
                 if (oracle::distance(oracle::spot_of(link.landing), *beyond) >
                     4 * oracle::float_step_at(*beyond))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <list>
 
 #include "vicinity/check/walk_comparison.hpp"
@@ -35,7 +36,9 @@ bool is_on_rim(oracle::Spot spot, const model::Node& node, double slack);
 /// How the polygon beyond an opening may fail to lie against it. No baker makes either; but Detour keeps one
 /// place for a connection's end, which lies elsewhere if it has landed on another layer too.
 enum class Misfit : std::uint8_t { elsewhere, elsewhere_or_folded_back };
-bool has_misfit(const model::Graph& graph, std::span<const model::Ref> polygons, Misfit kind);
+using EdgeTest = std::function<bool(const model::Node&, std::uint8_t edge)>;
+bool has_misfit(const model::Graph& graph, std::span<const model::Ref> polygons, Misfit kind,
+                const EdgeTest& matters = {});
 
 /// Not a cause: what a judge gives to abstain, where stock's rounding may have decided, or stock promises
 /// nothing.

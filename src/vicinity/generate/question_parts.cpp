@@ -31,13 +31,6 @@ const Polygon& start_of(const QuestionSite& site) {
     return site.tile.polygons[site.polygon % site.tile.polygons.size()];
 }
 
-Point between(const Point& a, const Point& b, double share) {
-    const auto mix = [share](double from, double to) {
-        return static_cast<float>(from + (to - from) * share);
-    };
-    return {mix(a.x, b.x), mix(a.y, b.y), mix(a.z, b.z)};
-}
-
 struct RimPoint {
     Point at;
     double out_x;  ///< across its edge, 1 long
@@ -78,14 +71,57 @@ bool lies_against(const Polygon& polygon, std::size_t edge, const Polygon& beyon
     return has_corner(a) && has_corner(b) && side_of(polygon) * side_of(beyond) <= 0;
 }
 
+void wind_as_detour_does(Polygon& polygon) {
+    const Outline& corners = polygon.corners;
+    const std::size_t count = corners.size();
+    double area = 0;
+    for (std::size_t i = 2; i < count; ++i) {
+        area += (double{corners[i - 1].x} - corners[0].x) * (double{corners[i].z} - corners[0].z) -
+                (double{corners[i - 1].z} - corners[0].z) * (double{corners[i].x} - corners[0].x);
+    }
+    if (area <= 0) return;
+    std::reverse(polygon.corners.begin() + 1, polygon.corners.end());
+    std::ranges::reverse(polygon.edges);
+    for (auto& triangle : polygon.detail_triangles) {
+        for (std::uint8_t& point : triangle)
+            if (point < count) point = static_cast<std::uint8_t>((count - point) % count);
+    }
+}
+
 }  // namespace
+
+Point between(const Point& a, const Point& b, double share) {
+    const auto mix = [share](double from, double to) {
+        return static_cast<float>(from + (to - from) * share);
+    };
+    return {mix(a.x, b.x), mix(a.y, b.y), mix(a.z, b.z)};
+}
+
+Point point_inside(const Outline& corners) {
+    return between(between(corners[0], corners[corners.size() / 2], 0.5), corners.back(), 0.3);
+}
+
+void add_island(Choices& choices, WorldCase& world, Island (*make)(Choices&, const Outline&)) {
+    for (auto step = world.steps.begin(); step != world.steps.end(); ++step) {
+        auto* const add = std::get_if<AddTile>(&*step);
+        if (add == nullptr || add->tile.polygons.empty() || !choices.one_in(4)) continue;
+        std::vector<Polygon>& polygons = add->tile.polygons;
+        const Island island = make(choices, polygons[choices.below(polygons.size())].corners);
+        const Ask ask{{add->id, static_cast<std::uint32_t>(polygons.size())}, island.question};
+        polygons.push_back({island.corners, std::vector<Edge>(island.corners.size())});
+        world.steps.insert(step + 1, ask);
+        return;
+    }
+}
 
 void fit_for_lines(Choices& choices, WorldCase& world) {
     const bool keeps_misfits = choices.one_in(12);
+    const bool keeps_windings = choices.one_in(3);
     for (Step& step : world.steps) {
         auto* const add = std::get_if<AddTile>(&step);
         for (std::size_t i = 0; add != nullptr && i < add->tile.polygons.size(); ++i) {
             Polygon& polygon = add->tile.polygons[i];
+            if (!keeps_windings) wind_as_detour_does(polygon);
             polygon.area = std::array<std::uint8_t, 5>{0, 0, 1, 1, 63}.at(i % 5);
             for (std::size_t edge = 0; edge < polygon.edges.size() && !keeps_misfits; ++edge) {
                 Edge& across = polygon.edges[edge];
@@ -113,11 +149,10 @@ Point choose_footing(const QuestionSite& site) {
     const Outline& corners = start_of(site).corners;
     const unsigned kind = choices.below(8);
     if (kind == 7) return v1::point_near(choices, corners, site.scale);
-    const Point middle = between(between(corners[0], corners[corners.size() / 2], 0.5), corners.back(), 0.3);
     const RimPoint rim = choose_on_rim(choices, start_of(site));
     if (kind == 6)
         return {nudged(rim.at.x, choices.around_zero(2)), rim.at.y, nudged(rim.at.z, choices.around_zero(2))};
-    return between(middle, rim.at, choices.pick({0.0, 0.5, 0.9, 0.99, 1.0}));
+    return between(point_inside(corners), rim.at, choices.pick({0.0, 0.5, 0.9, 0.99, 1.0}));
 }
 
 Point choose_near_edge(const QuestionSite& site) {

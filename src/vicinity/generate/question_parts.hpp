@@ -7,6 +7,11 @@
 // frozen.
 namespace vicinity::generate {
 
+/// `share` of the way from `a` to `b`, or beyond it.
+model::Point between(const model::Point& a, const model::Point& b, double share);
+
+model::Point point_inside(const model::Outline& corners);
+
 /// The filter and the sizes of the buffer and the pool. Now and then it also spoils an argument.
 void choose_limits(const QuestionSite& site, model::Question& question);
 
@@ -16,9 +21,18 @@ model::Point choose_footing(const QuestionSite& site);
 /// On an edge of the start polygon, mostly one with ground beyond it: in its seam, a hair off it, or past it.
 model::Point choose_near_edge(const QuestionSite& site);
 
+/// A polygon with walls all round, and a question from it.
+struct Island {
+    model::Outline corners;
+    model::Question question;
+};
+
+/// Now and then adds to a tile what `make` makes of one of its polygons, and asks its question.
+void add_island(Choices& choices, model::WorldCase& world, Island (*make)(Choices&, const model::Outline&));
+
 /// Gives the polygons areas. Worlds are made to try the overlap test, so some have openings to a polygon that
 /// lies elsewhere, or back over the first. The contract of a line is silent there, so in most it walls those
-/// off.
+/// off. Most also get Detour's winding, since stock's failure on a mirrored polygon hides any other.
 void fit_for_lines(Choices& choices, model::WorldCase& world);
 
 }  // namespace vicinity::generate

@@ -291,8 +291,10 @@ private:
             edge = badness(i) < badness(edge) ? i : edge;
         Spot inward = inward_from(corners, edge_of(corners, edge));
         if (dot(inward, inward) == 0) inward = Spot{0, 0} - band_.heading();
-        if (dot(inward, band_.heading()) > 0) inward = Spot{0, 0} - inward;
         const double length = std::sqrt(dot(inward, inward));
+        // It faces the ray, unless the ray runs along the wall to within rounding.
+        if (dot(inward, band_.heading()) * band_.length() > rounding_among(corners) * length)
+            inward = Spot{0, 0} - inward;
         return {leaving_at(along, edge_of(corners, edge)),
                 {static_cast<float>(inward.x / length), 0, static_cast<float>(inward.z / length)},
                 edge};

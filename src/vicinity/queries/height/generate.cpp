@@ -1,5 +1,9 @@
-// Saved inputs are read through `generate_question`, so what it makes of given bytes is frozen.
+// Saved inputs are read through `generate_question` and `reshape_world`, so what they make of given bytes is
+// frozen.
 
+#include <cmath>
+
+#include "vicinity/generate/floats.hpp"
 #include "vicinity/generate/question_parts.hpp"
 #include "vicinity/queries/height/parts.hpp"
 
@@ -21,6 +25,18 @@ model::Question generate_question(const QuestionSite& site) {
     }
     choose_limits(site, question);
     return question;
+}
+
+void reshape_world(Choices& choices, model::WorldCase& world) {
+    // A sloping sliver, a few float steps wide.
+    add_island(choices, world, [](Choices& more, const model::Outline& corners) -> Island {
+        const model::Point low = corners[0];
+        model::Point high = corners[corners.size() / 2];
+        high.y += std::abs(high.x - low.x) + std::abs(high.z - low.z);
+        model::Point middle = between(low, high, more.pick({1.0 / 3, 0.7, 0.9}));
+        middle.x = nudged(middle.x, more.around_zero(3));
+        return {{low, middle, high}, {.centre = between(low, high, (1 + more.below(7)) / 8.0)}};
+    });
 }
 
 /// Inside each polygon, and on its walls and borders, where a move leaves an agent.

@@ -80,14 +80,15 @@ namespace vicinity::check {
 const Target& height_target() {
     using namespace height;
     static const WalkQuery<HeightJudge> query(
-        {{"getPolyHeight", "A character floats or sinks for a step, most often beside a wall."},
-         {.arguments = {.centre = true}, .value = "height"},
-         generate_question,
-         choose_probes,
-         make_walker,
-         [](const Question&) -> std::string { return "the height of the ground"; },
-         {&rim_refused, &rough_height},
-         fixed_cases});
+        {.purpose = {"getPolyHeight", "A character floats or sinks for a step, most often beside a wall."},
+         .words = {.arguments = {.centre = true}, .value = "height"},
+         .generate = generate_question,
+         .probes = choose_probes,
+         .make_walker = make_walker,
+         .describe = [](const Question&) -> std::string { return "the height of the ground"; },
+         .causes = {&rim_refused, &rough_height},
+         .fixed_cases = fixed_cases,
+         .reshape = reshape_world});
     static const WalkTarget target(query);
     return target;
 }

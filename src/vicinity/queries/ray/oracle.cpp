@@ -329,7 +329,10 @@ private:
                 if (rival->passage.edge != taken->passage.edge || !region_.crosses(*rival, slack_) ||
                     !region_.crosses(*taken, slack_))
                     continue;
-                const double here = course_.meeting(rival->passage.own, slack_)->last;
+                // Past the seam, so that turning back across it is no way on.
+                double here = course_.meeting(rival->passage.own, slack_)->last;
+                if (const auto facing = course_.meeting(rival->passage.facing, slack_))
+                    here = std::max(here, facing->last);
                 if (region_.exit_from(node(rival->to), 0) > here + slack_ &&
                     region_.sure_reach(rival->to, here) == endless) {
                     return Fault{

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "vicinity/check/walk_target.hpp"
-#include "vicinity/generate/question_parts.hpp"
 #include "vicinity/model/shapes.hpp"
 #include "vicinity/queries/ray/oracle.hpp"
 #include "vicinity/queries/ray/parts.hpp"
@@ -24,7 +23,7 @@ constexpr Cause hit_at_vertex{"hit-at-vertex", "A ray that passes through a vert
 constexpr Cause hit_on_edge{
     "hit-on-edge", "A ray that starts or ends on an open edge hits open ground there.", cured_by_replacing};
 constexpr Cause hit_in_seam{"hit-in-seam",
-                            "A ray that ends in a seam, or runs along it, hits open ground there.",
+                            "A ray that enters a seam, and does not cross it, hits open ground there.",
                             cured_by_replacing};
 constexpr Cause edge_in_line{
     "edge-in-line",
@@ -61,8 +60,28 @@ private:
         return rule_on_ray(terrain.ground(openings), question, costs_of(question), answer, strictness);
     }
 
+    /// Only an opening that the ray comes near can excuse an answer.
+    bool meets_misfit(const Question& question, std::span<const model::Ref> polygons) const {
+        const Spot from = oracle::spot_of(question.centre);
+        const oracle::Course course(from, oracle::spot_of(question.end));
+        const double outside = oracle::distance(from, *links_.claimed.find(question.start));
+        const double slack = outside + 4 * std::max(default_tolerance, world_.options().tolerance);
+        const auto is_met = [&](const Node& node, std::uint8_t edge) {
+            const double near = slack + 16 * oracle::float_step_at(node);
+            const auto met = course.meeting(oracle::ends_of(node, edge), near);
+            return !node.off_mesh && met && met->last >= -near && met->first <= course.length() + near;
+        };
+        return has_misfit(links_.claimed, polygons, Misfit::elsewhere_or_folded_back, is_met);
+    }
+
+    /// Stock's way of losing a ray. It is wrong on any ground.
+    static bool hits_no_wall(const model::WalkAnswer& answer) {
+        return answer.value <= 1 && answer.normal == model::Point{};
+    }
+
     bool is_past_contract(const WalkComparison& answers) const override {
-        return has_misfit(links_.claimed, answers.polygons(), Misfit::elsewhere_or_folded_back);
+        return !(world_.traits().stock_queries() && hits_no_wall(answers.actual)) &&
+               meets_misfit(answers.question, answers.polygons());
     }
 
     const Cause* stock_cause_of_hang(const WalkComparison& answers) const override {
@@ -75,12 +94,18 @@ private:
             }
             return is_mirrored(node);
         };
-        return is_past_contract(answers) || std::ranges::any_of(answers.ruling.involved, is_confusing)
+        return has_misfit(links_.claimed, answers.polygons(), Misfit::elsewhere_or_folded_back) ||
+                       std::ranges::any_of(answers.ruling.involved, is_confusing)
                    ? &endless_ray
                    : nullptr;
     }
 
     const Cause* stock_cause(const Wrong& wrong) override {
+        if (const Cause* const cause = cause_of(wrong)) return cause;
+        return meets_misfit(wrong.question, wrong.ruling.involved) ? &no_verdict : nullptr;
+    }
+
+    const Cause* cause_of(const Wrong& wrong) {
         if (!wrong.answer.value || !std::isfinite(*wrong.answer.value)) return nullptr;
         if (!wrong.answer.buffer_too_small) return cause_on_whole_path(wrong, wrong.answer);
         // The cause lies at the path's end, which only a longer buffer shows.
@@ -136,7 +161,8 @@ private:
                 on_the_way = &wrong_floor;
             if (const Cause* cause = cause_in_shape(*last, wrong.slack)) return cause;
         }
-        if (oracle::distance(stop, *last) > 2 * wrong.slack) return nullptr;
+        if (oracle::distance(stop, *last) > 2 * wrong.slack)
+            return on_the_way == &rounded_junction ? on_the_way : nullptr;
 
         const std::vector<oracle::Passage> open = ground.open_passages(*last, question);
         const auto is_by_stop = [&](Spot spot, double slack) {
@@ -149,6 +175,7 @@ private:
                 return cause;
             if (oracle::distance(to, *last, passage) <= wrong.slack)
                 return passage.seam.empty() ? &hit_on_edge : &hit_in_seam;
+            if (!passage.seam.empty() && !oracle::touch(ray, passage.facing)) return &hit_in_seam;
         }
         if (is_near_junction(*last, open, wrong.slack, is_by_stop)) return &rounded_junction;
         if (t < 1 && std::ranges::any_of(
@@ -282,7 +309,7 @@ const Target& ray_target() {
                     &rounded_junction, &wrong_floor, &ray_cut_short, &endless_ray},
          .fixed_cases = fixed_cases,
          .reach = reach,
-         .reshape = generate::fit_for_lines});
+         .reshape = reshape_world});
     static const WalkTarget target(query);
     return target;
 }

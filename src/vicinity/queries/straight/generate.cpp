@@ -28,6 +28,26 @@ Point choose_goal(const QuestionSite& site) {
     return goal;
 }
 
+/// From a point of an inner edge to another, through the polygon beyond it.
+void run_along_opening(const QuestionSite& site, model::Question& question) {
+    Choices& choices = site.choices;
+    const model::Polygon& polygon = site.tile.polygons[site.polygon % site.tile.polygons.size()];
+    const std::size_t count = polygon.corners.size();
+    const std::size_t first = choices.below(count);
+    for (std::size_t turn = 0; turn < count; ++turn) {
+        const std::size_t edge = (first + turn) % count;
+        if (polygon.edges[edge].kind != model::Edge::Kind::inner) continue;
+        const auto along = [&] {
+            return between(polygon.corners[edge], polygon.corners[(edge + 1) % count],
+                           choices.pick({0.3, 0.75, 0.0, 1.0, 0.5, 1.4}));
+        };
+        question.centre = along();
+        question.end = along();
+        question.options[via] = {0, point_inside(site.tile.polygons[polygon.edges[edge].to].corners)};
+        return;
+    }
+}
+
 }  // namespace
 
 model::Question generate_question(const QuestionSite& site) {
@@ -40,6 +60,7 @@ model::Question generate_question(const QuestionSite& site) {
         question.end = connection.end;
     }
     if (choices.one_in(2)) question.options[via] = {0, choose_goal(site)};
+    if (choices.one_in(6)) run_along_opening(site, question);
     if (choices.one_in(2)) question.options[crossings] = {choices.below(2)};
     if (choices.one_in(8)) question.options[stale] = {1 + choices.below(6)};
     choose_limits(site, question);

@@ -67,6 +67,14 @@ private:
     }
 
     const Cause* stock_cause(const Wrong& wrong) override {
+        if (const Cause* const cause = cause_of(wrong)) return cause;
+        // Its funnel takes each polygon to lie beyond the opening, as every baker's does.
+        return has_misfit(links_.claimed, wrong.question.corridor, Misfit::elsewhere_or_folded_back)
+                   ? &no_verdict
+                   : nullptr;
+    }
+
+    const Cause* cause_of(const Wrong& wrong) {
         if (wrong.answer.points.size() > wrong.question.max_results)
             return wrong.answer.partial && wrong.question.options[crossings] ? &buffer_overrun : nullptr;
         if (!rule_as_stock(wrong, Openings::stepped).complaint) return &rounded_corner;
