@@ -47,7 +47,7 @@ TEST(ByteFormat, KeepsItsMeaningForTheQueriesThatWalk) {
     for (char target = 8; target <= 14; ++target) {
         for (const char version : {'\1', '\2'}) digest = 31 * digest + digest_of("\x89V"s + version + target);
     }
-    EXPECT_EQ(digest, 16434652219940866805U);
+    EXPECT_EQ(digest, 6933375282211101692U);
 }
 
 TEST(ByteFormat, MissingChoicesAreZeros) {

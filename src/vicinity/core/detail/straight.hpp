@@ -48,7 +48,7 @@ public:
 
             Kind kind = Kind::opening;
             const Stop next = next_stop(stop.position, gate, kind);
-            if (stop.role == Role::perhaps_turn && !is_at_goal && bends(stop.position, next.position))
+            if (stop.role == Role::perhaps_turn && !is_at_goal && bends(stop.position, written_as(next)))
                 add_turn(stop, arrival);
             stop = next;
             if (kind != Kind::opening && add_goal(stop, kind)) break;
@@ -191,6 +191,13 @@ private:
         }
         reached = gate.kind;
         return {gate.ends.a, gate.beyond, Role::fixed};
+    }
+
+    /// A turn that is at a goal gives way to it.
+    Vec3 written_as(Stop stop) noexcept {
+        if (stop.role == Role::fixed) return stop.position;
+        const Gate gate = pass_gates_at(stop);
+        return gate.kind != Kind::opening && is_at(stop.position, gate.ends) ? gate.ends.a : stop.position;
     }
 
     bool bends(const Vec3& at, const Vec3& next) const noexcept {

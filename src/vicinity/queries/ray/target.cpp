@@ -60,27 +60,34 @@ private:
         return rule_on_ray(terrain.ground(openings), question, costs_of(question), answer, strictness);
     }
 
+    /// Wider than any seam and any rounding.
+    double leeway_at(const Node& node) const {
+        return 4 * std::max(default_tolerance, world_.options().tolerance) + 16 * oracle::float_step_at(node);
+    }
+
     /// Only an opening that the ray comes near can excuse an answer.
     bool meets_misfit(const Question& question, std::span<const model::Ref> polygons) const {
         const Spot from = oracle::spot_of(question.centre);
         const oracle::Course course(from, oracle::spot_of(question.end));
         const double outside = oracle::distance(from, *links_.claimed.find(question.start));
-        const double slack = outside + 4 * std::max(default_tolerance, world_.options().tolerance);
         const auto is_met = [&](const Node& node, std::uint8_t edge) {
-            const double near = slack + 16 * oracle::float_step_at(node);
-            const auto met = course.meeting(oracle::ends_of(node, edge), near);
-            return !node.off_mesh && met && met->last >= -near && met->first <= course.length() + near;
+            const double leeway = outside + leeway_at(node);
+            const auto met = course.meeting(oracle::ends_of(node, edge), leeway);
+            return !node.off_mesh && met && met->last >= -leeway && met->first <= course.length() + leeway;
         };
         return has_misfit(links_.claimed, polygons, Misfit::elsewhere_or_folded_back, is_met);
     }
 
-    /// Stock's way of losing a ray. It is wrong on any ground.
-    static bool hits_no_wall(const model::WalkAnswer& answer) {
-        return answer.value <= 1 && answer.normal == model::Point{};
+    /// A hit with no wall, or a clear ray that ends off its last polygon. Only stock gives these.
+    bool is_wrong_on_any_ground(const Question& question, const model::WalkAnswer& answer) const {
+        if (answer.value <= 1) return answer.normal == model::Point{};
+        if (answer.polygons.empty() || answer.buffer_too_small) return false;
+        const Node* const last = links_.claimed.find(answer.polygons.back());
+        return last != nullptr && oracle::distance(oracle::spot_of(question.end), *last) > leeway_at(*last);
     }
 
     bool is_past_contract(const WalkComparison& answers) const override {
-        return !(world_.traits().stock_queries() && hits_no_wall(answers.actual)) &&
+        return !is_wrong_on_any_ground(answers.question, answers.actual) &&
                meets_misfit(answers.question, answers.polygons());
     }
 

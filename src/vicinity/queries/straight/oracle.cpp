@@ -251,7 +251,7 @@ private:
         const auto side = [&](const Node& node) {
             double sum = 0;
             for (const Point& corner : node.corners) sum += course.aside(spot_of(corner));
-            return sum;
+            return std::abs(sum) > rounding_ ? sum : 0;  // a sliver may lie on either side
         };
         return course.length() > 0 && side(*gate.node) * side(*corridor_.nodes[rank]) >= 0;
     }

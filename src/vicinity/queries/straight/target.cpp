@@ -63,7 +63,16 @@ private:
     }
 
     bool is_past_contract(const WalkComparison& answers) const override {
-        return has_misfit(links_.claimed, answers.question.corridor, Misfit::elsewhere);
+        const std::vector<model::Ref>& corridor = answers.question.corridor;
+        const auto has_no_first_link = [this](model::Ref from, model::Ref to) {
+            const Node* const node = links_.claimed.find(from);
+            if (node == nullptr) return false;
+            const auto first = std::ranges::find(node->links, to, &model::Link::target);
+            // 8 bits cannot tell apart two stretches that lie within one step.
+            return first != node->links.end() && std::ranges::count(node->links, *first) > 1;
+        };
+        return has_misfit(links_.claimed, corridor, Misfit::elsewhere) ||
+               std::ranges::adjacent_find(corridor, has_no_first_link) != corridor.end();
     }
 
     const Cause* stock_cause(const Wrong& wrong) override {
@@ -96,8 +105,12 @@ private:
         if (!has_stocks_form(line, corridor, wrong.slack)) return nullptr;
         const bool is_in_line = has_turn_in_line(line, corridor, wrong.slack);
         if (!rule_as_stock({wrong.terrain, plain, line, wrong.ruling, wrong.slack}, Openings::stepped)
-                 .complaint)
-            return is_in_line && wrong.question.options[crossings] ? &stray_crossing : nullptr;
+                 .complaint) {
+            if (!wrong.question.options[crossings]) return nullptr;
+            return is_in_line                            ? &stray_crossing
+                   : is_cut_short(plain, line, corridor) ? &partial_shortcut
+                                                         : nullptr;
+        }
 
         const auto are_at_one_place = [&](const oracle::Gate& before, const oracle::Gate& gate) {
             return gate.is_point() && &gate != &corridor.gates.back() &&
@@ -117,14 +130,15 @@ private:
         const bool has_dent = std::ranges::any_of(corridor.nodes, [&](const Node* node) {
             return cause_in_shape(*node, wrong.slack) == &dented_polygon;
         });
-        const Cause* const in_funnel = is_in_line ? &wrong_end : has_dent ? &dented_polygon : nullptr;
-        if (!corridor.partial) return in_funnel;
+        if (is_cut_short(plain, line, corridor)) return &partial_shortcut;
+        return is_in_line ? &wrong_end : has_dent ? &dented_polygon : nullptr;
+    }
 
-        // Given the same polygons with no break after them, it finishes its funnel.
+    /// Given the same polygons with no break after them, stock finishes its funnel.
+    bool is_cut_short(Question plain, const model::WalkAnswer& line, const oracle::Corridor& corridor) {
+        if (!corridor.partial || !line.partial) return false;
         plain.corridor.resize(corridor.nodes.size());
-        const model::WalkAnswer finished = asker_.walker->ask(plain, false);
-        if (line.partial && finished.points.size() > line.points.size()) return &partial_shortcut;
-        return in_funnel;
+        return asker_.walker->ask(plain, false).points.size() > line.points.size();
     }
 
     /// Stock compares distances in floats, which tie for points of a polygon that are well apart.
