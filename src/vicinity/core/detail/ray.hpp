@@ -231,7 +231,10 @@ private:
 
     void note_wall(Corners corners, const Edge& edge, Spot from, Spot to, Wall wall) noexcept {
         const double blur = rounding_among(corners) + widest_seam_;
-        if (dot(inward_from(corners, edge), band_.heading()) >= 0) {
+        // The heading is rounded, so a ray that runs along a flat polygon may seem to leave it.
+        const double facing = dot(inward_from(corners, edge), band_.heading());
+        const bool is_parallel = facing * facing <= 0x1p-96 * dot(edge.span(), edge.span());
+        if (facing >= 0 || is_parallel) {
             if (!is_sliver(corners)) return;
             // Either side may be its outside, and a ray along it leaves by its end.
             for (const Spot end : {from, to}) {
