@@ -78,17 +78,22 @@ private:
         return has_misfit(links_.claimed, polygons, Misfit::elsewhere_or_folded_back, is_met);
     }
 
-    /// A hit with no wall, or a clear ray that ends off its last polygon. Only stock gives these.
+    static bool hits_no_wall(const model::WalkAnswer& answer) {
+        return answer.value <= 1 && answer.normal == model::Point{};
+    }
+
+    /// Only stock gives a hit with no wall, or a clear ray that ends off its last polygon.
     bool is_wrong_on_any_ground(const Question& question, const model::WalkAnswer& answer) const {
-        if (answer.value <= 1) return answer.normal == model::Point{};
+        if (answer.value <= 1) return hits_no_wall(answer);
         if (answer.polygons.empty() || answer.buffer_too_small) return false;
         const Node* const last = links_.claimed.find(answer.polygons.back());
         return last != nullptr && oracle::distance(oracle::spot_of(question.end), *last) > leeway_at(*last);
     }
 
     bool is_past_contract(const WalkComparison& answers) const override {
-        return !is_wrong_on_any_ground(answers.question, answers.actual) &&
-               meets_misfit(answers.question, answers.polygons());
+        if (is_wrong_on_any_ground(answers.question, answers.actual)) return false;
+        // Where rounding has turned a sliver over, the oracle itself finds no wall.
+        return hits_no_wall(answers.ruling.expected) || meets_misfit(answers.question, answers.polygons());
     }
 
     const Cause* stock_cause_of_hang(const WalkComparison& answers) const override {
