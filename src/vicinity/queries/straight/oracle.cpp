@@ -139,8 +139,12 @@ private:
         if (is_end || (rank == 0 && index == 0)) return true;
         if (gate.is_point() && rank > 0) return is_at(point.position, gate.points[0]);
         // Only a corner takes the start's place, and no crossing does.
-        if (fine_print_ && index == 0 && !gate.on_border)
-            return is_at(point.position, gate.points[0]) || is_at(point.position, gate.points[1]);
+        if (fine_print_ && index == 0 && !gate.on_border) {
+            return any_gate_at(index, rank, [&](std::size_t other) {
+                const auto& [left, right] = gates_[other].points;
+                return other > 0 && (is_at(point.position, left) || is_at(point.position, right));
+            });
+        }
         return is_near(spot(index), gate);
     }
 
