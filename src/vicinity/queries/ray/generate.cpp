@@ -103,14 +103,16 @@ void add_ledges(model::Tile& tile) {
         return std::ranges::any_of(polygon.edges, is_border);
     });
     if (found == tile.polygons.end()) return;
-    const model::Polygon below = *found;
+    const model::Polygon& below = *found;
+    std::vector<model::Polygon> ledges;
     for (std::size_t i = 0; i < below.edges.size(); ++i) {
         if (!is_border(below.edges[i])) continue;
         const Point& from = below.corners[i];
         const Point& to = below.corners[(i + 1) % below.corners.size()];
         const Point tip = between(between(from, to, 0.5), point_inside(below.corners), 0.25);
-        tile.polygons.push_back({{from, to, tip}, {below.edges[i], {}, {}}});
+        ledges.push_back({{from, to, tip}, {below.edges[i], {}, {}}});
     }
+    tile.polygons.insert(tile.polygons.end(), ledges.begin(), ledges.end());
 }
 
 }  // namespace
