@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <latch>
+#include <atomic>
 #include <thread>
 
 #include "tests/core/samples.hpp"
@@ -25,9 +25,9 @@ constexpr float radius = 20;
 template <class AskAll>
 void expect_threads_agree(AskAll ask_all) {
     std::array<decltype(ask_all()), 2> answers;
-    std::latch ready(answers.size());
+    std::atomic<std::size_t> ready = 0;  // MinGW 12's std::latch can miss its wake-up
     const auto work = [&](std::size_t index) {
-        ready.arrive_and_wait();
+        for (++ready; ready < answers.size();) std::this_thread::yield();
         for (int round = 0; round < 5; ++round) answers[index] = ask_all();
     };
     std::thread other(work, 1);
