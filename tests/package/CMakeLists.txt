@@ -19,3 +19,7 @@ foreach(name cure_in_tree cure_installed)
 endforeach()
 # They write the build folder's install manifest.
 set_tests_properties(package.installed package.archive package.cure_installed PROPERTIES RESOURCE_LOCK install)
+
+# Upstream builds Detour without RTTI, so the command would not link to it. Debian's has RTTI, and hides that.
+add_test(NAME package.needs_no_rtti_of_detour COMMAND ${CMAKE_NM} -u -C $<TARGET_FILE:vicinity_subjects>)
+set_tests_properties(package.needs_no_rtti_of_detour PROPERTIES LABELS package FAIL_REGULAR_EXPRESSION "typeinfo for dt")

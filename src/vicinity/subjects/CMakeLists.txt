@@ -14,6 +14,8 @@ if(Detour_FOUND)
   if(TARGET Detour::TileCache)
     target_link_libraries(vicinity_subjects PUBLIC Detour::TileCache)
     target_compile_definitions(vicinity_subjects PUBLIC VICINITY_WITH_TILE_CACHE)
+    # It derives from Detour's classes, which upstream builds without RTTI.
+    set_property(SOURCE tile_cache.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-rtti)
   endif()
 endif()
 

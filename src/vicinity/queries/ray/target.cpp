@@ -37,6 +37,9 @@ constexpr Cause wrong_floor{
     "wrong-floor",
     "Of two floors that are linked at an edge, a ray keeps to the first link's, and hits a wall there.",
     cured_by_replacing};
+constexpr Cause tiny_edge{"tiny-edge",
+                          "A short ray takes a very short edge for parallel to it, and passes a wall there.",
+                          cured_by_replacing};
 constexpr Cause ray_cut_short{
     "ray-cut-short",
     "Since upstream's 0096f0da, a ray stops where its path array is full, and so at once if it has none.",
@@ -114,7 +117,25 @@ private:
 
     const Cause* stock_cause(const Wrong& wrong) override {
         if (const Cause* const cause = cause_of(wrong)) return cause;
+        if (crosses_tiny_edge(wrong)) return &tiny_edge;
         return meets_misfit(wrong.question, wrong.ruling.involved) ? &no_verdict : nullptr;
+    }
+
+    /// Stock holds the cross product of the ray and an edge against a fixed 1e-6, or 1e-8 before upstream's
+    /// 8e9c308a.
+    bool crosses_tiny_edge(const Wrong& wrong) const {
+        const std::array ray{oracle::spot_of(wrong.question.centre), oracle::spot_of(wrong.question.end)};
+        const oracle::Course course(ray[0], ray[1]);
+        return std::ranges::any_of(wrong.ruling.involved, [&](model::Ref ref) {
+            const Node& node = *links_.claimed.find(ref);
+            for (std::size_t edge = 0; edge < node.corners.size(); ++edge) {
+                const oracle::Ends ends = oracle::ends_of(node, static_cast<std::uint8_t>(edge));
+                const double product =
+                    std::abs(course.aside(ends[0]) - course.aside(ends[1])) * course.length();
+                if (product > 0 && product < 1.01e-6 && oracle::touch(ray, ends)) return true;
+            }
+            return false;
+        });
     }
 
     const Cause* cause_of(const Wrong& wrong) {
@@ -286,6 +307,7 @@ std::vector<model::Body> fixed_cases() {
             casting({square, two_strips}, {4, 0, 3.005F}, {12, 0, 3.005F}),
             casting({square, placed(grid(1, 1, {8.005F, 0, 0}, 8), 1, 0)}, {4, 0, 4}, {8.002F, 0, 4}),
             casting({square, east_strip(0, 8), ledge}, {4, 0, 4}, {12, 0, 4}),
+            casting({grid(1, 1, {}, 2e-8F)}, {1e-8F, 0, 1e-8F}, {0.25F, 0, 1e-8F}),
             casting({grid(3, 1, {}, 2)}, {1, 0, 1}, {5, 0, 1}, 0)};
 }
 
@@ -318,7 +340,7 @@ const Target& ray_target() {
                  return fmt::format("rays of about {:.3g}", question.radius * reach);
              },
          .causes = {&hit_at_vertex, &hit_on_edge, &hit_in_seam, &edge_in_line, &dented_polygon,
-                    &rounded_junction, &wrong_floor, &ray_cut_short, &endless_ray},
+                    &rounded_junction, &wrong_floor, &tiny_edge, &ray_cut_short, &endless_ray},
          .fixed_cases = fixed_cases,
          .reach = reach,
          .reshape = reshape_world});

@@ -147,7 +147,7 @@ private:
         const Spot given = oracle::spot_of(point.position);
         const double least = oracle::distance(oracle::spot_of(asked), nearest.ends[0]);
         const double rounding = 2 * oracle::float_step_at(node) + 0x1p-21 * least;
-        return oracle::distance(given, nearest.ends[0]) > 2 * rounding &&
+        return oracle::distance(given, nearest.ends[0]) > 4 * oracle::float_step_at(node) &&
                oracle::distance(given, node) <= rounding &&
                oracle::distance(oracle::spot_of(asked), given) <= least + rounding;
     }
