@@ -15,7 +15,7 @@ if(Detour_FOUND)
     target_link_libraries(vicinity_subjects PUBLIC Detour::TileCache)
     target_compile_definitions(vicinity_subjects PUBLIC VICINITY_WITH_TILE_CACHE)
     # It derives from Detour's classes, which upstream builds without RTTI.
-    set_property(SOURCE tile_cache.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-rtti)
+    set_source_files_properties(tile_cache.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti SKIP_PRECOMPILE_HEADERS ON)
   endif()
 endif()
 
