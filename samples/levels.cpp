@@ -55,6 +55,24 @@ Vertex on_circle(float radius, double turns, float height) {
             radius * static_cast<float>(std::sin(angle))};
 }
 
+/// With a platform at its top.
+void add_spiral(Level& level, float x, float z, int turns) {
+    constexpr int steps_in_turn = 32;
+    constexpr float rise_in_turn = 4.5F;
+    constexpr float inner = 2.5F;
+    constexpr float outer = 8;
+    const auto edge = [x, z](float radius, int step) {
+        const double turned = static_cast<double>(step) / steps_in_turn;
+        const Vertex around = on_circle(radius, turned, rise_in_turn * static_cast<float>(turned));
+        return Vertex{x + around[0], around[1], z + around[2]};
+    };
+    for (int step = 0; step < turns * steps_in_turn; ++step) {
+        add_quad(level.ground, edge(inner, step), edge(inner, step + 1), edge(outer, step + 1),
+                 edge(outer, step));
+    }
+    add_floor(level, {x, z, x + 10, z + 7}, static_cast<float>(turns) * rise_in_turn);
+}
+
 void move_out(Level& level, float offset) {
     for (std::vector<float>* triangles : {&level.ground, &level.obstacles}) {
         for (std::size_t i = 0; i < triangles->size(); i += 3) {
@@ -125,21 +143,35 @@ Level harbour_far() {
 
 Level tower() {
     Level level{.name = "tower", .tiled = false, .spiral = true};
-    constexpr int steps_in_turn = 32;
-    constexpr int turns = 4;
-    constexpr float rise_in_turn = 4.5F;
-    constexpr float inner = 2.5F;
-    constexpr float outer = 8;
     add_floor(level, {-13, -13, 13, 13}, 0);
-    const auto edge = [](float radius, int step) {
-        const double turned = static_cast<double>(step) / steps_in_turn;
-        return on_circle(radius, turned, rise_in_turn * static_cast<float>(turned));
-    };
-    for (int step = 0; step < turns * steps_in_turn; ++step) {
-        add_quad(level.ground, edge(inner, step), edge(inner, step + 1), edge(outer, step + 1),
-                 edge(outer, step));
+    add_spiral(level, 0, 0, 4);
+    return level;
+}
+
+/// Five by five plots between streets: houses, squares of pillars, and spiral ramps. For the benchmarks.
+Level town() {
+    Level level{.name = "town"};
+    add_floor(level, {-60, -60, 60, 60}, 0);
+    for (int plot = 0; plot < 25; ++plot) {
+        const auto x = static_cast<float>(plot % 5 * 24 - 48);
+        const int row = plot / 5;
+        const auto z = static_cast<float>(row * 24 - 48);
+        if (plot % 5 < 4 && row < 4) add_pillar(level, x + 12, z + 12);
+        if (plot % 8 == 4) {
+            add_spiral(level, x, z, 2);
+        } else if (plot % 3 == 0) {
+            for (int i = 1; i <= 12; ++i) {
+                const Vertex foot = on_circle(3 * std::sqrt(static_cast<float>(i)), (plot + i) * 0.381966, 0);
+                add_pillar(level, x + foot[0], z + foot[2]);
+            }
+        } else {
+            const auto alley = static_cast<float>(plot * 5 % 7 - 3);
+            const auto yard = static_cast<float>(plot * 3 % 5);
+            add_block(level, {x - 9, z - 8 + yard, x + alley - 2, z + 8}, 0, 4);
+            add_block(level, {x + alley + 2, z - 9, x + 8, z - 2}, 0, 4);
+            add_block(level, {x + alley + 2, z + 2, x + 10 - yard, z + 9}, 0, 4);
+        }
     }
-    add_floor(level, {0, 0, 10, 7}, turns * rise_in_turn);
     return level;
 }
 
@@ -183,7 +215,7 @@ Level downs_far() {
 }  // namespace
 
 std::vector<Level> all_levels() {
-    return {keep(), harbour_far(), tower(), market(), downs_far()};
+    return {keep(), harbour_far(), tower(), market(), downs_far(), town()};
 }
 
 }  // namespace vicinity::samples
