@@ -150,6 +150,7 @@ function(_vicinity_compile_apart directory)
     set(options /fp:precise /W0)
   else()
     set(options -fno-fast-math -ffp-contract=off -fno-math-errno $<$<CXX_COMPILER_ID:GNU>:-fno-single-precision-constant>
+                $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>
                 $<$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>:-O2>)
     if(NOT is_ours)
       list(APPEND options -w)

@@ -17,11 +17,9 @@ function(vicinity_target name)
 
   # Answers must not depend on the compiler, or on the flags of a game that builds us.
   target_compile_options(${name} PRIVATE -fno-fast-math -ffp-contract=off)
-  # GCC 12's vectoriser drops the rounding of a double to a float and back. The library needs its speed, and
-  # guards its own roundings.
-  if(NOT ARG_GUIDES_FUZZER)
-    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
-  endif()
+  # GCC packs pairs of values into vectors, and stalls on loading what it has just stored in halves. Version 12
+  # also drops the rounding of a double to a float and back, which only the library guards against.
+  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
   target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                                          -Wno-sign-conversion -Wno-missing-field-initializers)
   if(VICINITY_WERROR)

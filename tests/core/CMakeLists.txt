@@ -4,7 +4,7 @@ vicinity_test(core_test
   LIBRARIES vicinity_check)
 
 # Headers alone, so that scripts/mutate can rebuild it quickly.
-vicinity_test(filters_test SOURCES filters_test.cpp)
+vicinity_test(filters_test SOURCES filters_test.cpp rim_test.cpp)
 
 # The `thread` preset builds this alone, so it links no more than it must.
 vicinity_test(threads_test SOURCES threads_test.cpp LIBRARIES vicinity_io Threads::Threads)

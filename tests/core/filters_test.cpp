@@ -113,7 +113,7 @@ TEST_P(Filters, ShapeHoldsEveryCornerItsBoxAndItsExtent) {
 
         float extent = 0;
         for (std::size_t lane = 0; lane < Shape::lanes; ++lane) {
-            const Vec3& corner = polygon[lane < polygon.size() ? lane : 0];
+            const Vec3& corner = polygon[lane < std::min(polygon.size(), Shape::max_corners) ? lane : 0];
             ASSERT_EQ(shape.x[lane], corner.x - origin.x);
             ASSERT_EQ(shape.z[lane], corner.z - origin.z);
             extent = std::max({extent, std::abs(shape.x[lane]), std::abs(shape.z[lane])});

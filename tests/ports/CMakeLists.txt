@@ -14,7 +14,7 @@ set(gtest_force_shared_crt ON CACHE BOOL "")
 add_subdirectory(${GOOGLETEST_SOURCE} googletest)
 
 set(tests core/digest_test core/filters_test core/mesh_test core/parts_test core/prepared_test core/query_test
-          core/values_test core/walking_test io/formats_test io/validate_test io/samples io/writers)
+          core/rim_test core/values_test core/walking_test io/formats_test io/validate_test io/samples io/writers)
 if(NOT EMSCRIPTEN)
   list(APPEND tests core/threads_test)
 endif()
@@ -33,11 +33,19 @@ if(NOT MSVC)
   endforeach()
 endif()
 if(EMSCRIPTEN)
-  target_compile_options(library_test PRIVATE -fexceptions)
+  # WebAssembly has vectors only on request, so the test above is the one of plain arrays.
+  add_executable(vectors_test ../core/filters_test.cpp ../core/rim_test.cpp)
+  vicinity_target(vectors_test)
+  target_compile_options(vectors_test PRIVATE -O0 -msimd128)
+  target_link_libraries(vectors_test PRIVATE gtest_main)
+  add_test(NAME vectors COMMAND vectors_test --gtest_brief=1)
   target_compile_options(gtest PRIVATE -fexceptions)
-  # Loaded asynchronously, an older Emscripten's program would ask a newer Node to fetch a path.
-  target_link_options(library_test PRIVATE -O0 -fexceptions -sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME
-                                           -sWASM_ASYNC_COMPILATION=0)
+  foreach(target library_test vectors_test)
+    target_compile_options(${target} PRIVATE -fexceptions)
+    # Loaded asynchronously, an older Emscripten's program would ask a newer Node to fetch a path.
+    target_link_options(${target} PRIVATE -O0 -fexceptions -sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME
+                                          -sWASM_ASYNC_COMPILATION=0)
+  endforeach()
 elseif(NOT MSVC)
   target_link_options(library_test PRIVATE -static)
 endif()

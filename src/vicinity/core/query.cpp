@@ -39,10 +39,10 @@ VICINITY_APART bool newest_overlaps_any(ScratchState& scratch, std::size_t caugh
         const auto nodes = scratch.pool.nodes();
         Footprints<>& footprints = scratch.footprints;
         const auto introduce = [&footprints](const StoredPolygon& polygon) {
-            footprints.introduce<Kernels>([&polygon](std::size_t i) { return polygon.first_corner[i]; },
+            footprints.introduce<Kernels>([&polygon](std::size_t i) { return polygon.corners()[i]; },
                                           polygon.corner_count);
         };
-        if (caught_up == 0) footprints.clear(*nodes[0].ref->first_corner);
+        if (caught_up == 0) footprints.clear(nodes[0].ref->corners()[0]);
         for (std::size_t i = caught_up; i + 1 < nodes.size(); ++i) {
             if (nodes[i].payload == nullptr) continue;
             introduce(*nodes[i].ref);
@@ -157,7 +157,7 @@ private:
     std::size_t tail_ = 0;
     std::size_t resume_at_ = 0;  ///< where to go on with a polygon whose links did not all fit
     std::size_t caught_up_ = 0;
-    std::uint64_t admitted_bits_ = 0;
+    std::uint32_t admitted_bits_ = 0;
     Vec3 centre_;
     float radius_;
     Band band_;

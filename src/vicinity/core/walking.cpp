@@ -58,8 +58,8 @@ Boundary boundary_around(const Mesh& mesh, PolyRef start, const Vec3& centre, fl
 }
 
 template <class View>
-Move move_from(const View& view, PolyRef start, const Vec3& from, const Vec3& to, ScratchState& scratch,
-               std::span<PolyRef> visited) noexcept {
+VICINITY_FLATTEN Move move_from(const View& view, PolyRef start, const Vec3& from, const Vec3& to,
+                                ScratchState& scratch, std::span<PolyRef> visited) noexcept {
     const auto polygon = view.polygon(static_cast<std::uint64_t>(start));
     if (polygon == nullptr || scratch.in_use || !is_finite(from) || !is_finite(to))
         return {.status = Status::invalid_param};
@@ -77,8 +77,8 @@ Ray ray_from(const View& view, PolyRef start, const Vec3& from, const Vec3& to, 
     const auto price = [area_costs](const detail::RayPart<typename View::Polygon>& part) {
         return cost_of(part, part.polygon->area < area_costs.size() ? area_costs[part.polygon->area] : 1);
     };
-    return detail::RayWalk(view, polygon, from, to, path, area_costs.empty() ? nullptr : &price)
-        .run([&scratch](auto work) { return work(scratch.flood); });
+    return cast_on(view, polygon, from, to, path, area_costs.empty() ? nullptr : &price,
+                   [&scratch](auto work) { return work(scratch.flood); });
 }
 
 }  // namespace
@@ -125,7 +125,8 @@ Move move_along_surface(const Mesh& mesh, PolyRef start, const Vec3& from, const
     return move_from(OwnMeshView(mesh, filter), start, from, to, ScratchState::of(scratch), visited);
 }
 
-std::optional<float> get_polygon_height(const Mesh& mesh, PolyRef polygon, const Vec3& point) noexcept {
+VICINITY_FLATTEN std::optional<float> get_polygon_height(const Mesh& mesh, PolyRef polygon,
+                                                         const Vec3& point) noexcept {
     const OwnMeshView view(mesh);
     const auto found = view.polygon(static_cast<std::uint64_t>(polygon));
     if (found == nullptr || !is_finite(point.x) || !is_finite(point.z)) return std::nullopt;

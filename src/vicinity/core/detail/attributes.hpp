@@ -26,6 +26,7 @@ static_assert(sizeof(1.0) == sizeof(double), "Vicinity cannot be compiled with -
 /// For the exact fallbacks, which must stay out of the search's inner loop.
 #define VICINITY_RARE [[gnu::noinline, gnu::cold]]
 #define VICINITY_APART [[gnu::noinline]]
+/// All that it calls is compiled into it, but for what is kept apart.
 #define VICINITY_FLATTEN [[gnu::flatten]]
 #elif defined(_MSC_VER)
 #define VICINITY_RARE __declspec(noinline)
@@ -37,11 +38,11 @@ static_assert(sizeof(1.0) == sizeof(double), "Vicinity cannot be compiled with -
 #define VICINITY_FLATTEN
 #endif
 
-#if defined(__GNUC__) && !defined(__clang__)
-/// GCC would pack pairs of pointers into vectors, and stall on loading what it has just stored in halves.
-#define VICINITY_AS_WRITTEN [[gnu::optimize("no-tree-slp-vectorize")]]
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+/// For what passes vectors, which a call would send through memory.
+#define VICINITY_INLINE [[gnu::always_inline]] inline
 #else
-#define VICINITY_AS_WRITTEN
+#define VICINITY_INLINE inline
 #endif
 
 // On Windows, GCC may spill AVX2's vectors to a stack that is not aligned for them: its bug 54412.

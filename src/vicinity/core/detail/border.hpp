@@ -36,13 +36,16 @@ struct BorderProfile {
     BorderProfile(const Vec3& a, const Vec3& b, std::uint8_t side) noexcept {
         runs_along_z = side % 4 == 0;
         faces_up_axis = side < 4;
-        is_straight = runs_along_z ? a.x == b.x : a.z == b.z;
-        across = runs_along_z ? a.x : a.z;
-        along = {runs_along_z ? a.z : a.x, runs_along_z ? b.z : b.x};
+        // Members are chosen, since a compiler would branch on a choice of floats.
+        is_straight = a.*axes[runs_along_z] == b.*axes[runs_along_z];
+        across = a.*axes[runs_along_z];
+        along = {a.*axes[!runs_along_z], b.*axes[!runs_along_z]};
         height = {a.y, b.y};
     }
 
     double signed_length() const noexcept { return double{along[1]} - along[0]; }
+
+    static constexpr std::array axes{&Vec3::z, &Vec3::x};
 
     bool runs_along_z;
     bool faces_up_axis;
@@ -63,6 +66,11 @@ public:
 
     double length() const noexcept { return high_ - low_; }
 
+    bool is_all_of_edge() const noexcept {
+        return low_ == std::min(edge_.along[0], edge_.along[1]) &&
+               high_ == std::max(edge_.along[0], edge_.along[1]);
+    }
+
     /// `climb` is that of the other edge's tile.
     bool is_to_be_linked(double climb) const noexcept {
         if (length() <= 2 * border_slack || std::abs(double{edge_.across} - other_.across) > border_slack)
@@ -74,12 +82,12 @@ public:
     Stretch stretch() const noexcept {
         const double at_low = (low_ - edge_.along[0]) / edge_.signed_length();
         const double at_high = (high_ - edge_.along[0]) / edge_.signed_length();
-        const bool has_gap =
-            edge_.is_straight && other_.is_straight && (other_.across > edge_.across) == edge_.faces_up_axis;
+        const unsigned has_gap = unsigned{edge_.is_straight} & unsigned{other_.is_straight} &
+                                 unsigned{(other_.across > edge_.across) == edge_.faces_up_axis};
         const double offset = double{other_.across} - edge_.across;
-        const double seam = has_gap ? offset : 0;
-        return {std::min(at_low, at_high), std::max(at_low, at_high), edge_.runs_along_z ? seam : 0,
-                edge_.runs_along_z ? 0 : seam, std::abs(offset)};
+        const unsigned along_z = edge_.runs_along_z;
+        return {std::min(at_low, at_high), std::max(at_low, at_high), offset * (has_gap & along_z),
+                offset * (has_gap & ~along_z), std::abs(offset)};
     }
 
     std::array<std::uint8_t, 2> steps() const noexcept {

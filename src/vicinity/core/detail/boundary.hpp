@@ -21,28 +21,30 @@ inline void keep_if_near(std::span<BoundaryWall> walls, std::size_t& count,
 
 /// The boundary of a neighbourhood that has been found.
 template <MeshView View, class Ref>
-VICINITY_APART Boundary collect_boundary(const View& view, std::span<const Ref> neighbourhood,
-                                         const Vec3& given, float radius, std::span<BoundaryWall> walls,
-                                         std::span<Ref> polygons) noexcept {
+VICINITY_APART VICINITY_FLATTEN Boundary collect_boundary(const View& view,
+                                                          std::span<const Ref> neighbourhood,
+                                                          const Vec3& given, float radius,
+                                                          std::span<BoundaryWall> walls,
+                                                          std::span<Ref> polygons) noexcept {
     const Spot centre = spot_of(given);
+    const Origin origin(given.x, given.z);
     double limit = double{radius} * radius;
     Boundary result;
     for (const Ref ref : neighbourhood) {
         const auto number = static_cast<typename View::Ref>(ref);
         const Outline<View> outline(view, view.polygon(number));
-        outline.for_each_side([&](const typename Outline<View>::Side& edge) {
-            if (edge.nearest_to(centre).distance_squared > limit) return;
+        const unsigned near = EdgeBounds(outline.corners(), origin).within(limit);
+        outline.for_each_side(near, [&](const typename Outline<View>::Side& edge) {
             const auto add = [&](double from, double to) {
                 const double distance_squared = edge.nearest_to(centre, from, to).distance_squared;
                 if (distance_squared > limit) return;
+                const auto [a, b] = edge.part(from, to);
                 keep_if_near(walls, result.wall_count,
-                             {{edge.point_at(from), edge.point_at(to)},
-                              static_cast<float>(std::sqrt(distance_squared)),
-                              PolyRef{number}});
+                             {{a, b}, static_cast<float>(std::sqrt(distance_squared)), PolyRef{number}});
                 if (!walls.empty() && result.wall_count == walls.size())
                     limit = std::min(limit, double{walls.back().distance} * walls.back().distance);
             };
-            outline.for_each_part(edge, [](const auto&) {}, add);
+            outline.for_each_part(edge, [](double, double, const auto&) {}, add);
         });
     }
 

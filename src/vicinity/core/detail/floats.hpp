@@ -13,6 +13,11 @@ constexpr To bits_as(const From& from) noexcept {
     return __builtin_bit_cast(To, from);
 }
 
+/// Without the instruction, std::has_single_bit calls a library to count them.
+constexpr bool is_one_bit(unsigned bits) noexcept {
+    return (bits ^ (bits - 1)) > bits - 1;
+}
+
 inline constexpr std::uint32_t exponent_bits = 0x7f800000;
 
 /// By its bits, since -ffinite-math-only makes std::isfinite always true.
@@ -31,7 +36,11 @@ constexpr bool is_length(float value) noexcept {
 
 /// For a coordinate. GCC 12's vectoriser drops a plain conversion if the float is then widened again.
 inline float rounded(double value) noexcept {
-#if defined(__GNUC__) && __GNUC__ == 12
+#if defined(__GNUC__) && __GNUC__ == 12 && defined(__SSE2__)
+    auto kept = static_cast<float>(value);
+    __asm__("" : "+x"(kept));
+    return kept;
+#elif defined(__GNUC__) && __GNUC__ == 12
     const volatile auto kept = static_cast<float>(value);
     return kept;
 #else

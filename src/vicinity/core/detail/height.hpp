@@ -3,7 +3,8 @@
 #include <limits>
 #include <optional>
 
-#include "vicinity/core/detail/outline.hpp"
+#include "vicinity/core/detail/mesh_view.hpp"
+#include "vicinity/core/detail/plane.hpp"
 
 namespace vicinity::detail {
 
@@ -16,8 +17,8 @@ inline std::optional<double> height_in_triangle(const Vec3& a, const Vec3& b, co
     const double weight_a = cross(to_b, to_c);
     const double weight_b = cross(to_c, to_a);
     const double weight_c = cross(to_a, to_b);
-    const double least = std::min({weight_a, weight_b, weight_c});
-    const double most = std::max({weight_a, weight_b, weight_c});
+    const double least = std::min(std::min(weight_a, weight_b), weight_c);
+    const double most = std::max(std::max(weight_a, weight_b), weight_c);
     if ((least < 0) == (most > 0)) return std::nullopt;
     // In line with a triangle that has next to no area, the weights are only rounding.
     const double all = weight_a + weight_b + weight_c;
@@ -25,45 +26,53 @@ inline std::optional<double> height_in_triangle(const Vec3& a, const Vec3& b, co
     return a.y + (weight_b * (double{b.y} - a.y) + weight_c * (double{c.y} - a.y)) / all;
 }
 
-template <MeshView View>
-std::optional<float> height_on(const View& view, typename View::Polygon polygon, const Vec3& point) noexcept {
-    const Outline<View> outline(view, polygon);
-    const Corners corners = outline.corners();
-    Spot spot = spot_of(point);
-    if (view.is_off_mesh(polygon))
-        return edge_of(corners, 0).point_at(edge_of(corners, 0).nearest_to(spot).share).y;
-    if (!holds(corners, point)) {
-        const OutlinePoint nearest = nearest_on_outline(corners, spot);
-        const double tolerance = outline.tolerance();
-        if (nearest.distance_squared > tolerance * tolerance) return std::nullopt;
-        spot = nearest.edge.spot_at(nearest.share);
-    }
-
-    const auto for_each_triangle = [&](auto visit) {
-        bool has_any = false;
-        view.for_each_detail_triangle(polygon, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
-            has_any = true;
-            return visit(a, b, c);
-        });
-        for (std::size_t i = 2; !has_any && i < corners.size(); ++i)
-            has_any = visit(corners[0], corners[i - 1], corners[i]);
-    };
-    std::optional<double> height;
-    for_each_triangle([&](const Vec3& a, const Vec3& b, const Vec3& c) {
-        height = height_in_triangle(a, b, c, spot);
-        return height.has_value();
+/// Of the detail mesh, or else of a fan. Until the visit gives true.
+template <MeshView View, class Visit>
+void for_each_triangle(const View& view, typename View::Polygon polygon, Visit visit) noexcept {
+    bool has_any = false;
+    view.for_each_detail_triangle(polygon, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+        has_any = true;
+        return visit(a, b, c);
     });
-    if (height) return static_cast<float>(*height);
+    const auto corners = view.outline(polygon);
+    for (std::size_t i = 2; !has_any && i < corners.size(); ++i)
+        has_any = visit(corners[0], corners[i - 1], corners[i]);
+}
 
-    // A detail mesh need not reach its polygon's rim.
+/// A detail mesh need not reach its polygon's rim.
+template <MeshView View>
+VICINITY_APART double height_of_nearest_triangle(const View& view, typename View::Polygon polygon,
+                                                 Spot spot) noexcept {
+    double height = 0;
     double least = std::numeric_limits<double>::infinity();
-    for_each_triangle([&](const Vec3& a, const Vec3& b, const Vec3& c) {
+    for_each_triangle(view, polygon, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
         const OutlinePoint nearest = nearest_on_outline(std::array{a, b, c}, spot);
         if (nearest.distance_squared < least) height = nearest.edge.height_at(nearest.share);
         least = std::min(least, nearest.distance_squared);
         return false;
     });
-    return static_cast<float>(*height);
+    return height;
+}
+
+template <MeshView View>
+std::optional<float> height_on(const View& view, typename View::Polygon polygon, const Vec3& point) noexcept {
+    const auto corners = view.outline(polygon);
+    Spot spot = spot_of(point);
+    if (view.is_off_mesh(polygon))
+        return edge_of(corners, 0).point_at(edge_of(corners, 0).nearest_to(spot).share).y;
+    if (!holds(corners, point)) {
+        const OutlinePoint nearest = nearest_on_outline(corners, spot);
+        const double tolerance = tolerance_among(corners, view.tolerance());
+        if (nearest.distance_squared > tolerance * tolerance) return std::nullopt;
+        spot = nearest.edge.spot_at(nearest.share);
+    }
+
+    std::optional<double> height;
+    for_each_triangle(view, polygon, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+        height = height_in_triangle(a, b, c, spot);
+        return height.has_value();
+    });
+    return static_cast<float>(height ? *height : height_of_nearest_triangle(view, polygon, spot));
 }
 
 }  // namespace vicinity::detail

@@ -25,7 +25,7 @@ inline VectorPath best_path() noexcept {
 
 #if VICINITY_HAS_AVX2
 template <class Work>
-VICINITY_AVX2 VICINITY_FLATTEN VICINITY_AS_WRITTEN auto with_avx2(Work& work) {
+VICINITY_AVX2 VICINITY_FLATTEN auto with_avx2(Work& work) {
     return work(Avx2Kernels{});
 }
 #endif

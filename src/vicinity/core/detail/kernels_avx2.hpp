@@ -22,8 +22,7 @@ struct Avx2Kernels {
         if (count > Shape::max_corners) [[unlikely]] {
             return PortableKernels::make_shape(shape, corner_at, count, origin);
         }
-        // Multiplied, since a compiler would branch on a choice, and corner counts cannot be predicted.
-        const auto at = [&](std::size_t i) { return corner_at(i * ((i - count) >> 63)); };
+        const auto at = [&](std::size_t i) { return corner_at(or_first(i, count)); };
         const Vec3 c0 = corner_at(0);
         const Vec3 c1 = corner_at(1);
         const Vec3 c2 = at(2);

@@ -36,6 +36,10 @@ private:
     std::uint32_t index_;
 };
 
+/// What is known beforehand of an edge, to spare a look at the links. All from `inner` on have one link,
+/// which opens the whole edge; across a tile's border, the two edges may lie apart, with a seam.
+enum class EdgeKind : std::uint8_t { unknown, wall, inner, border, seam };
+
 /// A mesh and a filter. A `Ref` is an integer, a `Polygon` is a handle that is cheap to copy, and a `Link`
 /// has the `edge` and `side` of a `vicinity::Link`.
 template <class View>
@@ -59,11 +63,24 @@ concept MeshView = requires(const View& view, typename View::Ref ref, typename V
     { view.is_off_mesh(polygon) } -> std::same_as<bool>;
     { view.area(polygon) } -> std::same_as<std::uint8_t>;
     // The corners; but of a connection, its ends as they have landed.
-    { view.outline(polygon, room) } -> std::same_as<std::span<const Vec3>>;
+    { view.outline(polygon) } -> std::same_as<typename View::Ring>;
+    { view.is_plainly_wound(polygon) } -> std::same_as<bool>;
+    // A bit for each edge that has a link, with `first_link(edge)` and `has_one_link(edge)`, which may err
+    // towards false. A connection has none.
+    { view.linked_edges(polygon).bits } -> std::convertible_to<unsigned>;
+    { view.edge_kind(polygon, 0) } -> std::same_as<EdgeKind>;
+    // Of an edge that is known to have one link.
+    { view.beyond(polygon, 0) } -> std::same_as<typename View::Polygon>;
     { view.has_target(link) } -> std::same_as<bool>;
     { view.beyond(link) } -> std::same_as<typename View::Polygon>;
+    // None if the link has outlived its target.
+    { view.find_beyond(link) } -> std::same_as<std::optional<typename View::Polygon>>;
+    // From and to which step of its edge a link across a border opens.
+    { view.limits(link) } -> std::same_as<std::array<std::uint8_t, 2>>;
     // Whether a link across a border opens no more than its limits say, to within their rounding.
     { view.opens_only_its_limits(link) } -> std::same_as<bool>;
+    // If a link across a border surely opens the whole edge: how far apart the two edges lie.
+    { view.seam_of_whole_edge(polygon, link, polygon) } -> std::same_as<std::optional<double>>;
     // What a link across a border really opens, to the polygon beyond it.
     view.for_each_stretch(polygon, link, polygon, [](const Stretch&) {});
     // Until the visit gives true. A polygon may have none.

@@ -20,17 +20,17 @@ inline Spot nearest_in_seam(Spot on_edge, const Stretch& passage, Spot spot) noe
 template <MeshView View, class Scratch>
 class MoveSearch {
 public:
-    MoveSearch(const View& view, const Outline<View>& first, const Vec3& from, const Vec3& to,
+    MoveSearch(const View& view, const typename View::Ring& first, const Vec3& from, const Vec3& to,
                Scratch& scratch) noexcept
         : view_(view), reached_(scratch.reached), to_(to) {
-        const Spot start = moved_onto(first.corners(), from);
+        const Spot start = moved_onto(first, from);
         const Spot diameter = spot_of(to) - start;
         middle_ = {start.x + diameter.x / 2, start.z + diameter.z / 2};
         // A start on an opening must touch it. Detour's margin does that, where the tolerance allows as much.
-        const double radius =
-            std::sqrt(dot(diameter, diameter)) / 2 + std::min(0.001, first.tolerance() / 2.0);
+        const double radius = std::sqrt(dot(diameter, diameter)) / 2 +
+                              std::min(0.001, tolerance_among(first, view.tolerance()) / 2.0);
         radius_squared_ = radius * radius;
-        rounding_ = 0x1p-20 * pair_tolerance(first.corners(), {}, 0);
+        rounding_ = 0x1p-19 * rounding_among(first);
     }
 
     template <class Ref>
@@ -60,19 +60,22 @@ private:
 
     void visit(std::uint32_t index) noexcept {
         const Outline<View> outline(view_, at(index).polygon);
-        if (holds(outline.corners(), to_)) return arrive(index);
+        if (index != 1 && holds(outline.corners(), to_)) return arrive(index);
         const OutlinePoint nearest = nearest_on_outline(outline.corners(), spot_of(to_));
         if (is_nearer(nearest.distance_squared))
             settle(index, nearest.edge.point_at(nearest.share), nearest.distance_squared);
 
-        outline.for_each_side([&](const typename Outline<View>::Side& edge) {
-            if (edge.nearest_to(middle_).distance_squared > reach_of_seams()) return;
-            outline.for_each_passage(edge, [&](const Passage& passage) {
-                if (passage.seam_x != 0 || passage.seam_z != 0) try_seam(index, outline, edge, passage);
-                if (edge.nearest_to(middle_, passage.from, passage.to).distance_squared <= radius_squared_)
-                    enter(index, passage);
+        const unsigned near = EdgeBounds(outline.corners(), {middle_.x, middle_.z}).within(reach_of_seams());
+        outline.for_each_side(
+            near & ~outline.unlinked_edges(), [&](const typename Outline<View>::Side& edge) {
+                if (edge.nearest_to(middle_).distance_squared > reach_of_seams()) return;
+                outline.for_each_passage(edge, [&](const Passage& passage) {
+                    if (passage.seam_x != 0 || passage.seam_z != 0) try_seam(index, outline, edge, passage);
+                    if (edge.nearest_to(middle_, passage.from, passage.to).distance_squared <=
+                        radius_squared_)
+                        enter(index, passage);
+                });
             });
-        });
     }
 
     /// A seam may be in the disc while its edge is not.
@@ -131,17 +134,23 @@ private:
     bool has_lost_any_ = false;
 };
 
+template <MeshView View, class Ref, class Scratch>
+VICINITY_APART VICINITY_FLATTEN Move search_for_move(const View& view, typename View::Polygon start,
+                                                     const Vec3& from, const Vec3& to, std::span<Ref> visited,
+                                                     Scratch& scratch) noexcept {
+    return MoveSearch<View, Scratch>(view, view.outline(start), from, to, scratch).run(start, visited);
+}
+
 /// `with_scratch(work)` calls `work(scratch)`. Most moves end in their own polygon, and need none.
 template <MeshView View, class Ref, class WithScratch>
 Move move_on(const View& view, typename View::Polygon start, const Vec3& from, const Vec3& to,
              std::span<Ref> visited, WithScratch with_scratch) noexcept {
-    const Outline<View> first(view, start);
-    if (holds(first.corners(), to)) {
+    if (holds(view.outline(start), to)) {
         if (!visited.empty()) visited[0] = Ref{view.ref(start)};
         return {to, PolyRef{view.ref(start)}, visited.empty() ? 0U : 1U};
     }
     return with_scratch([&]<class Scratch>(Scratch& scratch) {
-        return MoveSearch<View, Scratch>(view, first, from, to, scratch).run(start, visited);
+        return search_for_move(view, start, from, to, visited, scratch);
     });
 }
 

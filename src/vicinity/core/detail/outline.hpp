@@ -19,38 +19,46 @@ public:
         Polygon target;
     };
 
-    Outline(const View& view, Polygon polygon) noexcept
-        : view_(view), polygon_(polygon), corners_(view.outline(polygon, room_)) {}
-    Outline(const Outline&) = delete;
-    Outline& operator=(const Outline&) = delete;
+    VICINITY_INLINE Outline(const View& view, Polygon polygon) noexcept
+        : view_(view),
+          polygon_(polygon),
+          corners_(view.outline(polygon)),
+          linked_(view.linked_edges(polygon)) {}
 
-    Corners corners() const noexcept { return corners_; }
-    float tolerance() const noexcept { return pair_tolerance(corners_, {}, view_.tolerance()); }
+    const typename View::Ring& corners() const noexcept { return corners_; }
+    float tolerance() const noexcept { return tolerance_among(corners_, view_.tolerance()); }
 
-    /// An edge, with what a first look at the links tells of it.
+    /// A bit for each edge that is all wall, whatever the filter; and for none that is not.
+    unsigned unlinked_edges() const noexcept { return ~linked_.bits; }
+
     struct Side : Edge {
         std::size_t index;
-        const typename View::Link* first_link;  ///< null if it has none
     };
 
-    /// Calls `visit(side)` in Detour's order, which starts with the edge that ends at corner 0.
+    /// Calls `visit(side)` for a set of edges in Detour's order, which starts with the one that ends at
+    /// corner 0.
     template <class Visit>
-    void for_each_side(Visit visit) const noexcept {
-        // The last place takes the links to connections.
-        std::array<const typename View::Link*, max_corners + 1> first_links{};
-        for (const auto& link : view_.links(polygon_)) {
-            auto& first = first_links[std::min<std::size_t>(link.edge, max_corners)];
-            first = first == nullptr && !view_.is_off_mesh(polygon_) ? &link : first;
-        }
-        for (std::size_t next = 0, index = corners_.size() - 1; next < corners_.size(); index = next++)
-            visit(Side{{corners_[index], corners_[next]}, index, first_links[index]});
+    VICINITY_INLINE void for_each_side(unsigned edges, Visit visit) const noexcept {
+        for_each_edge(edges, corners_.size(), [&](std::size_t i) { visit(Side{edge_of(corners_, i), i}); });
+    }
+    unsigned all_edges() const noexcept { return (1U << corners_.size()) - 1; }
+
+    /// Null if it has none.
+    const typename View::Link* first_link(const Side& side) const noexcept {
+        return is_linked(side) ? linked_.first_link(side.index) : nullptr;
     }
 
     /// Calls `visit(passage)` for each of a side, in link order.
     template <class Visit>
     void for_each_passage(const Side& side, Visit visit) const noexcept {
-        if (side.first_link == nullptr) return;
-        for (const auto& link : view_.links(polygon_).from(*side.first_link)) {
+        if (!is_linked(side)) return;
+        if (const EdgeKind kind = view_.edge_kind(polygon_, side.index);
+            kind == EdgeKind::inner || kind == EdgeKind::border) {
+            const Polygon target = view_.beyond(polygon_, side.index);
+            if (view_.is_open(target)) visit(Passage{whole_edge, target});
+            return;
+        }
+        for (const auto& link : view_.links(polygon_).from(*linked_.first_link(side.index))) {
             if (link.edge != side.index || !view_.has_target(link)) continue;
             const Polygon target = view_.beyond(link);
             if (!view_.is_open(target)) continue;
@@ -60,29 +68,17 @@ public:
         }
     }
 
-    /// Calls `on_passage(passage)` and `on_wall(from, to)` along an edge. As in Detour, each passage comes
-    /// before the wall that leads up to it.
-    template <class OnPassage, class OnWall>
-    void for_each_part(const Side& side, OnPassage on_passage, OnWall on_wall) const noexcept {
-        double covered = -1;
-        const auto add_remnant = [&](double from, double to) {
-            if (to > from && !is_short(side, to - from)) on_wall(from, to);
-        };
-        const auto add_passage = [&](const Passage& passage) {
-            on_passage(passage);
-            add_remnant(std::max(covered, 0.0), passage.from);
-            covered = std::max(covered, passage.to);
-        };
-        if (side.first_link == nullptr || side.first_link->side == Tile::no_side) {
-            for_each_passage(side, add_passage);
-        } else {
-            for_each_passage_in_order(side, add_passage);
+    /// Calls `on_opening(from, to, target)` and `on_wall(from, to)` along an edge. As in Detour, each opening
+    /// comes before the wall that leads up to it.
+    template <class OnOpening, class OnWall>
+    VICINITY_INLINE void for_each_part(const Side& side, OnOpening on_opening,
+                                       OnWall on_wall) const noexcept {
+        if (is_linked(side)) {
+            const std::optional<Polygon> target = beyond_whole_edge(side);
+            if (target && view_.is_open(*target)) return on_opening(0.0, 1.0, *target);
+            if (!target && for_each_part_of_open_edge(side, on_opening, on_wall)) return;
         }
-        if (covered >= 0) {
-            add_remnant(covered, 1);
-        } else if (!same_place(side.a, side.b)) {
-            on_wall(0.0, 1.0);
-        }
+        if (!same_place(side.a, side.b)) on_wall(0.0, 1.0);
     }
 
     /// Whether this share of the edge is shorter than the tolerance.
@@ -92,6 +88,38 @@ public:
     }
 
 private:
+    bool is_linked(const Side& side) const noexcept { return (linked_.bits >> side.index & 1) != 0; }
+
+    /// The polygon that all of a linked edge leads to, if that is quickly told.
+    std::optional<Polygon> beyond_whole_edge(const Side& side) const noexcept {
+        if (view_.edge_kind(polygon_, side.index) != EdgeKind::unknown)
+            return view_.beyond(polygon_, side.index);
+        if (!linked_.has_one_link(side.index)) return std::nullopt;
+        const auto& link = *linked_.first_link(side.index);
+        if (!view_.has_target(link)) return std::nullopt;
+        const Polygon target = view_.beyond(link);
+        if (link.side != Tile::no_side && !view_.seam_of_whole_edge(polygon_, link, target))
+            return std::nullopt;
+        return target;
+    }
+
+    /// False, with nothing done, if no part is open.
+    template <class OnOpening, class OnWall>
+    VICINITY_APART VICINITY_FLATTEN bool for_each_part_of_open_edge(const Side& side, OnOpening& on_opening,
+                                                                    OnWall& on_wall) const noexcept {
+        double covered = -1;
+        const auto add_remnant = [&](double from, double to) {
+            if (to > from && !is_short(side, to - from)) on_wall(from, to);
+        };
+        for_each_passage_in_order(side, [&](const Passage& passage) {
+            on_opening(passage.from, passage.to, passage.target);
+            add_remnant(std::max(covered, 0.0), passage.from);
+            covered = std::max(covered, passage.to);
+        });
+        if (covered >= 0) add_remnant(covered, 1);
+        return covered >= 0;
+    }
+
     /// By their starts. An edge may have any number, so they are sorted a batch at a time.
     template <class Visit>
     void for_each_passage_in_order(const Side& side, Visit visit) const noexcept {
@@ -125,8 +153,8 @@ private:
 
     const View& view_;
     Polygon polygon_;
-    std::array<Vec3, max_corners> room_;
-    Corners corners_;
+    typename View::Ring corners_;
+    typename View::LinkedEdges linked_;
 };
 
 }  // namespace vicinity::detail

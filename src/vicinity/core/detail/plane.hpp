@@ -1,10 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 
 #include "vicinity/core/detail/exact_overlap.hpp"
-#include "vicinity/core/detail/floats.hpp"
+#include "vicinity/core/detail/rim.hpp"
 
 // Points and edges in the xz plane, in doubles, which hold the difference and the square of any floats.
 namespace vicinity::detail {
@@ -36,7 +37,7 @@ struct Edge {
     Spot span() const noexcept { return spot_of(b) - spot_of(a); }
 
     /// Of the part between two shares.
-    EdgePoint nearest_to(Spot spot, double from = 0, double to = 1) const noexcept {
+    VICINITY_INLINE EdgePoint nearest_to(Spot spot, double from = 0, double to = 1) const noexcept {
         const Spot along = span();
         const Spot offset = spot - spot_of(a);
         // Far below the square of any difference of floats: it only keeps an empty edge from dividing by
@@ -54,6 +55,9 @@ struct Edge {
         const Spot spot = spot_at(share);
         return {rounded(spot.x), rounded(height_at(share)), rounded(spot.z)};
     }
+    Edge part(double from, double to) const noexcept {
+        return from == 0 && to == 1 ? *this : Edge{point_at(from), point_at(to)};
+    }
 
 private:
     static double between(double first, double last, double share) noexcept {
@@ -61,55 +65,96 @@ private:
     }
 };
 
-inline Edge edge_of(Corners corners, std::size_t index) noexcept {
-    return {corners[index], corners[index + 1 == corners.size() ? 0 : index + 1]};
+template <class Ring>
+VICINITY_INLINE Edge edge_of(const Ring& corners, std::size_t index) noexcept {
+    return {corners[index], corners[or_first(index + 1, corners.size())]};
+}
+
+/// Calls `visit(index)` for a set of a polygon's edges in Detour's order, which starts with the last.
+template <class Visit>
+VICINITY_INLINE void for_each_edge(unsigned edges, std::size_t count, Visit visit) noexcept {
+    unsigned ends = (edges << 1 | edges >> (count - 1)) & ((1U << count) - 1);
+    for (; ends != 0; ends &= ends - 1)
+        visit(static_cast<std::size_t>(std::countr_zero(ends)) + (ends & 1) * count - 1);
 }
 
 /// Negative in Detour's winding.
-inline double twice_area(Corners corners) noexcept {
+template <class Ring>
+VICINITY_APART double twice_area(const Ring& corners) noexcept {
     double area = 0;
     for (std::size_t i = 2; i < corners.size(); ++i)
         area += cross(Edge{corners[0], corners[i - 1]}.span(), Edge{corners[0], corners[i]}.span());
     return area;
 }
 
+/// Whether every triangle from corner 0 surely has Detour's winding, as in nearly all polygons.
+template <class Ring>
+VICINITY_INLINE bool is_plainly_wound(const Ring& corners) noexcept {
+    const Vec3 first = corners[0];
+    const Rim rim = rim_of(corners).seen_from(first.x, first.z);
+    const Floats8 left = rim.x * rim.z.next();
+    const Floats8 right = rim.z * rim.x.next();
+    const Floats8 error = size_of(left) * relative_error + absolute_error;
+    const unsigned fan = (1U << (corners.size() - 1)) - 2;
+    return Rim::fits(corners.size()) && (less(left + error, right) & fan) == fan;
+}
+
 /// Across one of the polygon's edges and into it, as long as the edge.
-inline Spot inward_from(Corners corners, const Edge& edge) noexcept {
-    const Spot along = twice_area(corners) > 0 ? edge.span() : Edge{edge.b, edge.a}.span();
+template <class Ring>
+Spot inward_from(const Ring& corners, const Edge& edge) noexcept {
+    const Spot along =
+        !is_plainly_wound(corners) && twice_area(corners) > 0 ? edge.span() : Edge{edge.b, edge.a}.span();
     return {0 - along.z, along.x};
 }
 
 /// More than rounding to floats can move a point that lies among these.
-inline double rounding_among(Corners points) noexcept {
-    return pair_tolerance(points, {}, 0) / 2.0;
+template <class Ring>
+VICINITY_INLINE double rounding_among(const Ring& points) noexcept {
+    float extent = rim_of(points).extent();
+    for (std::size_t i = Shape::max_corners; i < points.size(); ++i) [[unlikely]]
+        extent = std::max({extent, std::abs(points[i].x), std::abs(points[i].z)});
+    return 2.0 * float_step(extent);
+}
+
+/// `pair_tolerance` for one polygon.
+template <class Ring>
+float tolerance_among(const Ring& corners, float least) noexcept {
+    return std::max(least, static_cast<float>(2 * rounding_among(corners)));
 }
 
 /// Whether it is so thin that rounding may have turned it over.
-inline bool is_sliver(Corners corners) noexcept {
+template <class Ring>
+VICINITY_APART bool is_sliver(const Ring& corners) noexcept {
     double longest = 0;
-    for (const Vec3& corner : corners) {
-        const Spot chord = Edge{corners[0], corner}.span();
+    for (std::size_t i = 1; i < corners.size(); ++i) {
+        const Spot chord = Edge{corners[0], corners[i]}.span();
         longest = std::max(longest, dot(chord, chord));
     }
     return std::abs(twice_area(corners)) <= rounding_among(corners) * std::sqrt(longest);
 }
 
-/// Whether the closed polygon holds the point. Exact, in either winding.
-inline bool holds(Corners corners, const Vec3& point) noexcept {
+template <class Ring>
+VICINITY_APART bool exactly_holds(Ring corners, Vec3 point) noexcept {
     bool is_inside = false;
-    const Vec3* a = &corners.back();
-    for (const Vec3& b : corners) {
-        if ((a->z > point.z) != (b.z > point.z)) {
-            const int side = HalfPlane(*a, b).compare_depth(point, 0);
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const auto [a, b] = edge_of(corners, i);
+        if ((a.z > point.z) != (b.z > point.z)) {
+            const int side = HalfPlane(a, b).compare_depth(point, 0);
             if (side == 0) return true;
-            is_inside ^= (side > 0) == (b.z > a->z);
+            is_inside ^= (side > 0) == (b.z > a.z);
         } else if (b.z == point.z &&
-                   (b.x == point.x || (a->z == point.z && (a->x < point.x) != (b.x < point.x)))) {
+                   (b.x == point.x || (a.z == point.z && (a.x < point.x) != (b.x < point.x)))) {
             return true;
         }
-        a = &b;
     }
     return is_inside;
+}
+
+/// Whether the closed polygon holds the point. Exact, in either winding.
+template <class Ring>
+VICINITY_INLINE bool holds(const Ring& corners, const Vec3& point) noexcept {
+    const std::optional<bool> sure = rim_of(corners).seen_from(point.x, point.z).holds_origin(corners.size());
+    return sure ? *sure : exactly_holds(corners, point);
 }
 
 struct OutlinePoint : EdgePoint {
@@ -117,24 +162,29 @@ struct OutlinePoint : EdgePoint {
 };
 
 /// The outline's nearest point. Of edges that tie, the first in Detour's order has it.
-inline OutlinePoint nearest_on_outline(Corners corners, Spot spot) noexcept {
-    std::size_t best_edge = corners.size() - 1;
-    EdgePoint best = edge_of(corners, best_edge).nearest_to(spot);
-    for (std::size_t i = 0; i + 1 < corners.size(); ++i) {
+template <class Ring>
+VICINITY_APART OutlinePoint nearest_on_outline(const Ring& corners, Spot spot) noexcept {
+    const EdgeBounds bounds(corners, {spot.x, spot.z});
+    std::size_t best_edge = corners.size();
+    EdgePoint best{};
+    for_each_edge(bounds.within(bounds.nearest_of(~0U)), corners.size(), [&](std::size_t i) {
         const EdgePoint point = edge_of(corners, i).nearest_to(spot);
-        if (point.distance_squared > best.distance_squared * (1 + 0x1p-30)) continue;
-        // From far away the distances round alike, so their difference is worked out by itself.
-        const Spot here = edge_of(corners, i).spot_at(point.share);
-        const Spot there = edge_of(corners, best_edge).spot_at(best.share);
-        if (dot(here - there, (here - spot) - (spot - there)) >= 0) continue;
+        if (best_edge != corners.size()) {
+            if (point.distance_squared > best.distance_squared * (1 + 0x1p-30)) return;
+            // From far away the distances round alike, so their difference is worked out by itself.
+            const Spot here = edge_of(corners, i).spot_at(point.share);
+            const Spot there = edge_of(corners, best_edge).spot_at(best.share);
+            if (dot(here - there, (here - spot) - (spot - there)) >= 0) return;
+        }
         best = point;
         best_edge = i;
-    }
+    });
     return {best, edge_of(corners, best_edge)};
 }
 
 /// The point itself if the polygon holds it, and otherwise the polygon's nearest.
-inline Spot moved_onto(Corners corners, const Vec3& point) noexcept {
+template <class Ring>
+VICINITY_INLINE Spot moved_onto(const Ring& corners, const Vec3& point) noexcept {
     if (holds(corners, point)) return spot_of(point);
     const OutlinePoint nearest = nearest_on_outline(corners, spot_of(point));
     return nearest.edge.spot_at(nearest.share);

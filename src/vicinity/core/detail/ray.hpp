@@ -26,10 +26,10 @@ public:
     using Polygon = typename View::Polygon;
 
     /// `price` is null if no cost is wanted.
-    RayWalk(const View& view, Polygon start, const Vec3& from, const Vec3& to, std::span<Ref> path,
-            const Price* price) noexcept
+    VICINITY_INLINE RayWalk(const View& view, Polygon start, const Vec3& from, const Vec3& to,
+                            std::span<Ref> path, const Price* price) noexcept
         : view_(view),
-          band_(moved_onto(Outline<View>(view, start).corners(), from), spot_of(to)),
+          band_(moved_onto(view.outline(start), from), spot_of(to)),
           to_(to),
           path_(path),
           price_(price),
@@ -40,25 +40,16 @@ public:
     template <class WithScratch>
     Ray run(WithScratch with_scratch) noexcept {
         for (double entered = -1;;) {
-            const Progress progress = cross_cleanly(entered);
+            Progress progress = cross_cleanly(entered);
+            if (progress == Progress::unsure) progress = cross_with_care(entered);
             if (progress == Progress::stepped) continue;
             if (progress != Progress::unsure) return finish(progress == Progress::arrived);
-
-            std::size_t ways = 0;
-            std::pair<Polygon, double> way;
-            const auto count = [&](Polygon target, double along) {
-                ++ways;
-                way = {target, along};
-            };
-            if (look_into(polygon_, 1, count)) return finish(true);
-            if (ways == 0) return finish(false);
-            if (ways > 1 || wall_ || way.second <= entered)
-                return with_scratch([this](auto& scratch) { return RayWalk(*this).flood(scratch); });
-            step(way.first, entered = way.second);
+            return with_scratch([this](auto& scratch) { return RayWalk(*this).flood(scratch); });
         }
     }
 
 private:
+    using Crossing = RayBand::Crossing;
     using Side = typename Outline<View>::Side;
     using Passage = typename Outline<View>::Passage;
 
@@ -75,52 +66,81 @@ private:
     /// Most rays cross most polygons well clear of every corner, seam and junction, and need no more than
     /// this.
     Progress cross_cleanly(double& entered) noexcept {
-        std::array<Vec3, max_corners> room{};
-        const Corners corners = view_.outline(polygon_, room);
+        const auto corners = view_.outline(polygon_);
         const double margin = rounding_among(corners) + std::max<double>(widest_seam_, border_slack);
         const auto cut = band_.clean_cut(corners, margin);
         if (!cut || view_.is_off_mesh(polygon_)) return Progress::unsure;
-        const auto [in, out] = *cut;
-        const auto is_near = [&](std::size_t index, Spot spot) {
-            const Edge edge = edge_of(corners, index);
-            const double area = cross(edge.span(), spot - spot_of(edge.a));
-            return area * area <= margin * margin * dot(edge.span(), edge.span());
-        };
-        if (in.along >= band_.length() || out.along <= entered || is_near(out.edge, spot_of(to_)))
-            return Progress::unsure;
-        if (out.along > band_.length()) return Progress::arrived;
-        if (!previous_ && (is_near(in.edge, band_.spot_at(0)) || is_near(out.edge, band_.spot_at(0))))
-            return Progress::unsure;
+        std::size_t in_edge = cut->first;
+        const auto in = [&] { return band_.crossing(corners, in_edge); };
+        Crossing out = band_.crossing(corners, cut->second);
+        if (!view_.is_plainly_wound(polygon_) && out.along < in().along) [[unlikely]]
+            out = band_.crossing(corners, std::exchange(in_edge, out.edge));
+        if (out.along <= entered || out.is_near(band_.length(), margin)) return Progress::unsure;
+        if (out.along > band_.length())
+            return !previous_ || in().along < band_.length() ? Progress::arrived : Progress::unsure;
+        if (!previous_ && (in().is_near(0, margin) || out.is_near(0, margin))) return Progress::unsure;
 
-        const typename View::Link* way = nullptr;
-        for (const auto& link : view_.links(polygon_)) {
-            const bool is_out = link.edge == out.edge;
-            if (!is_out && (link.edge != in.edge || !previous_ || leads_back(view_.target(link)))) continue;
-            if (link.side != Tile::no_side) {
-                // Its limits are good to a step, and a seam or a remnant may widen it.
-                const Opening limits = view_.opening(polygon_, link);
-                const Spot span = Edge{limits.a, limits.b}.span();
-                const double doubt = 1.5 + edge_steps * (margin + view_.tolerance()) * 2 /
-                                               std::abs(cross(span, band_.heading()));
-                const double at = (is_out ? out : in).share * edge_steps;
-                const bool is_beside = at < limits.from - doubt || at > limits.to + doubt;
-                if (is_beside && view_.opens_only_its_limits(link)) continue;
-                if (at < limits.from + doubt || at > limits.to - doubt) return Progress::unsure;
+        // A link's limits are good to a step, and a seam or a remnant may widen it.
+        const auto doubt_at = [&](const Crossing& crossing) {
+            return 1.5 + edge_steps * (margin + view_.tolerance()) * 2 / std::abs(crossing.span.z);
+        };
+        const EdgeKind kind = view_.edge_kind(polygon_, out.edge);
+        std::optional<Polygon> next;
+        if (kind != EdgeKind::unknown && (!previous_ || leads_only_back(in_edge))) {
+            const double to_corner = std::min(out.share, 1 - out.share) * edge_steps;
+            if (unsigned{to_corner < doubt_at(out)} & unsigned{kind > EdgeKind::inner})
+                return Progress::unsure;
+            if (kind != EdgeKind::wall) next = view_.beyond(polygon_, out.edge);
+        } else {
+            for (const auto& link : view_.links(polygon_)) {
+                const bool is_out = link.edge == out.edge;
+                if (!(unsigned{is_out} | (unsigned{link.edge == in_edge} & unsigned{previous_.has_value()} &
+                                          unsigned{!leads_back(view_.target(link))})))
+                    continue;
+                if (link.side != Tile::no_side) {
+                    const auto [from, to] = view_.limits(link);
+                    const Crossing crossing = is_out ? out : in();
+                    const double doubt = doubt_at(crossing);
+                    const double at = crossing.share * edge_steps;
+                    const bool is_beside = at < from - doubt || at > to + doubt;
+                    if (is_beside && view_.opens_only_its_limits(link)) continue;
+                    if (at < from + doubt || at > to - doubt) return Progress::unsure;
+                }
+                if (!is_out || next || !view_.has_target(link)) return Progress::unsure;
+                next = view_.beyond(link);
             }
-            if (!is_out || way != nullptr || !view_.has_target(link)) return Progress::unsure;
-            way = &link;
         }
-        if (way == nullptr || !view_.is_open(view_.beyond(*way))) {
+        if (!next || !view_.is_open(*next)) {
             wall_ = {out.along, out.along, 1, out.edge};
             return Progress::hit;
         }
-        step(view_.beyond(*way), entered = out.along);
+        step(*next, entered = out.along);
+        return Progress::stepped;
+    }
+
+    bool leads_only_back(std::size_t edge) const noexcept {
+        return view_.edge_kind(polygon_, edge) >= EdgeKind::inner &&
+               view_.key(view_.beyond(polygon_, edge)) == view_.key(*previous_);
+    }
+
+    /// Unsure only if there is a choice of ways.
+    VICINITY_APART VICINITY_FLATTEN Progress cross_with_care(double& entered) noexcept {
+        std::size_t ways = 0;
+        std::pair<Polygon, double> way;
+        const auto count = [&](Polygon target, double along) {
+            ++ways;
+            way = {target, along};
+        };
+        if (look_into(polygon_, 1, count)) return Progress::arrived;
+        if (ways == 0) return Progress::hit;
+        if (ways > 1 || wall_ || way.second <= entered) return Progress::unsure;
+        step(way.first, entered = way.second);
         return Progress::stepped;
     }
 
     /// The farthest way first, and of equal ones the first link: that is Detour's way, if it leads through.
     template <class Scratch>
-    Ray flood(Scratch& scratch) noexcept {
+    VICINITY_APART Ray flood(Scratch& scratch) noexcept {
         auto& reached = scratch.reached;
         const auto at = [&reached](std::uint32_t index) -> auto& {
             return reached.nodes()[index - 1].payload;
@@ -161,18 +181,18 @@ private:
     bool look_into(Polygon polygon, std::uint32_t node, Enter enter) noexcept {
         const Outline<View> outline(view_, polygon);
         double farthest = -std::numeric_limits<double>::infinity();
-        for (const Vec3& corner : outline.corners())
-            farthest = std::max(farthest, band_.along(spot_of(corner)));
+        for (std::size_t i = 0; i < outline.corners().size(); ++i)
+            farthest = std::max(farthest, band_.along(spot_of(outline.corners()[i])));
         const double rounding = rounding_among(outline.corners());
         const bool may_end_here =
             farthest + rounding + std::max<double>(widest_seam_, border_slack) >= band_.length();
         if (may_end_here && holds(outline.corners(), to_)) return true;
 
         const std::optional<Wall> earlier = std::exchange(wall_, std::nullopt);
-        outline.for_each_side([&](const Side& side) {
-            const bool is_on_border = side.first_link != nullptr && side.first_link->side != Tile::no_side;
-            if (!is_on_border && side.first_link != nullptr && leads_back(view_.target(*side.first_link)))
-                return;
+        outline.for_each_side(outline.all_edges(), [&](const Side& side) {
+            const auto* const link = outline.first_link(side);
+            const bool is_on_border = link != nullptr && link->side != Tile::no_side;
+            if (!is_on_border && link != nullptr && leads_back(view_.target(*link))) return;
             const double reach = rounding + std::max<double>(widest_seam_, is_on_border ? border_slack : 0);
             const std::optional<double> crossing = band_.meeting(spot_of(side.a), spot_of(side.b), reach);
             if (!crossing) return;
@@ -212,8 +232,8 @@ private:
         if (is_wholly_open) return;
 
         double nearest_end = std::numeric_limits<double>::infinity();
-        const auto measure = [&](const Passage& passage) {
-            for (const double end : {passage.from, passage.to})
+        const auto measure = [&](double from, double to, Polygon /*target*/) {
+            for (const double end : {from, to})
                 nearest_end = std::min(nearest_end, std::abs(band_.across(side.spot_at(end))));
         };
         outline.for_each_part(side, measure, [&](double from, double to) {
@@ -229,7 +249,8 @@ private:
         outline.for_each_passage(side, try_passage);
     }
 
-    void note_wall(Corners corners, const Edge& edge, Spot from, Spot to, Wall wall) noexcept {
+    void note_wall(const typename View::Ring& corners, const Edge& edge, Spot from, Spot to,
+                   Wall wall) noexcept {
         const double blur = rounding_among(corners) + widest_seam_;
         // The heading is rounded, so a ray that runs along a flat polygon may seem to leave it.
         const double facing = dot(inward_from(corners, edge), band_.heading());
@@ -255,16 +276,16 @@ private:
         return {rounded(spot.x), edge.point_at(edge.nearest_to(spot).share).y, rounded(spot.z)};
     }
 
-    Vec3 leaving_for(Polygon next) const noexcept {
-        const Outline<View> outline(view_, polygon_);
+    VICINITY_APART Vec3 leaving_for(Polygon next) const noexcept {
+        const auto corners = view_.outline(polygon_);
         std::pair<double, std::size_t> nearest{std::numeric_limits<double>::infinity(), 0};
         for (const auto& link : view_.links(polygon_)) {
             if (view_.target(link) != view_.ref(next)) continue;
-            const Edge edge = edge_of(outline.corners(), link.edge);
+            const Edge edge = edge_of(corners, link.edge);
             nearest =
                 std::min(nearest, {edge.nearest_to(band_.spot_at(covered_)).distance_squared, link.edge});
         }
-        return leaving_at(covered_, edge_of(outline.corners(), nearest.second));
+        return leaving_at(covered_, edge_of(corners, nearest.second));
     }
 
     void record(const Vec3& to, std::optional<Polygon> next) noexcept {
@@ -280,23 +301,28 @@ private:
         previous_ = std::exchange(polygon_, next);
     }
 
-    /// With no wall, the nodes ran out, or what lies beyond an opening does not lie against it.
-    RayHit hit_at(double along) const noexcept {
-        const Outline<View> outline(view_, polygon_);
-        const Corners corners = outline.corners();
+    /// For a hit with no wall: the nodes ran out, or what lies beyond an opening does not lie against it.
+    VICINITY_RARE std::size_t likeliest_edge(double along) const noexcept {
+        const auto corners = view_.outline(polygon_);
         const auto badness = [&](std::size_t edge) {
             const Edge ends = edge_of(corners, edge);
             return std::pair(dot(inward_from(corners, ends), band_.heading()) >= 0,
                              ends.nearest_to(band_.spot_at(along)).distance_squared);
         };
-        std::size_t edge = wall_ ? wall_->edge : 0;
-        for (std::size_t i = 1; !wall_ && i < corners.size(); ++i)
-            edge = badness(i) < badness(edge) ? i : edge;
+        std::size_t edge = 0;
+        for (std::size_t i = 1; i < corners.size(); ++i) edge = badness(i) < badness(edge) ? i : edge;
+        return edge;
+    }
+
+    RayHit hit_at(double along) const noexcept {
+        const auto corners = view_.outline(polygon_);
+        const std::size_t edge = wall_ ? wall_->edge : likeliest_edge(along);
         Spot inward = inward_from(corners, edge_of(corners, edge));
         if (dot(inward, inward) == 0) inward = Spot{0, 0} - band_.heading();
         const double length = std::sqrt(dot(inward, inward));
         // It faces the ray, unless the ray runs along the wall to within rounding.
-        if (dot(inward, band_.heading()) * band_.length() > rounding_among(corners) * length)
+        const double facing = dot(inward, band_.heading());
+        if (facing > 0 && facing * band_.length() > rounding_among(corners) * length)
             inward = Spot{0, 0} - inward;
         return {leaving_at(along, edge_of(corners, edge)),
                 {static_cast<float>(inward.x / length), 0, static_cast<float>(inward.z / length)},
@@ -304,7 +330,9 @@ private:
     }
 
     Ray finish(bool is_clear) noexcept {
-        Ray ray{std::numeric_limits<float>::max(), std::nullopt, PolyRef{view_.ref(polygon_)}};
+        Ray ray;
+        ray.t = std::numeric_limits<float>::max();
+        ray.polygon = PolyRef{view_.ref(polygon_)};
         if (!is_clear) {
             const double along = wall_ ? wall_->along : covered_;
             ray.t = along > 0 ? static_cast<float>(along / band_.length()) : 0;
@@ -335,6 +363,12 @@ private:
     double cost_ = 0;
     std::size_t length_ = 0;
 };
+
+template <MeshView View, class Ref, class Price, class WithScratch>
+VICINITY_FLATTEN Ray cast_on(const View& view, typename View::Polygon start, const Vec3& from, const Vec3& to,
+                             std::span<Ref> path, const Price* price, WithScratch with_scratch) noexcept {
+    return RayWalk(view, start, from, to, path, price).run(with_scratch);
+}
 
 /// As Detour's own filter has it: the length, y included, times the area's cost.
 template <class Polygon>

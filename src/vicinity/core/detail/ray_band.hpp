@@ -1,10 +1,10 @@
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include "vicinity/core/detail/plane.hpp"
 #include "vicinity/core/tile.hpp"
@@ -16,6 +16,9 @@ class RayBand {
 public:
     RayBand(Spot from, Spot to) noexcept : from_(from), length_(std::sqrt(dot(to - from, to - from))) {
         if (length_ > 0) heading_ = {(to.x - from.x) / length_, (to.z - from.z) / length_};
+        rough_ = {static_cast<float>(from.x), static_cast<float>(from.z), static_cast<float>(heading_.x),
+                  static_cast<float>(heading_.z),
+                  static_cast<float>(std::max(std::abs(from.x), std::abs(from.z)))};
     }
 
     double length() const noexcept { return length_; }
@@ -51,37 +54,66 @@ public:
         std::size_t edge;
         double share;  ///< of the edge
         double along;
+        Spot span;  ///< the edge's, along the ray and across it
+
+        /// Whether the ray is within `margin` of the edge's line, when it has gone so far.
+        bool is_near(double gone, double margin) const noexcept {
+            const double area = (along - gone) * span.z;
+            return area * area <= margin * margin * dot(span, span);
+        }
     };
 
-    /// Where the segment's line enters a polygon and leaves it, if it passes no corner within `margin`.
-    std::optional<std::array<Crossing, 2>> clean_cut(Corners corners, double margin) const noexcept {
-        std::array<double, max_corners> offsets;
-        unsigned left = 0;
-        double nearest = std::numeric_limits<double>::infinity();
-        for (std::size_t i = 0; i < corners.size(); ++i) {
-            offsets[i] = across(spot_of(corners[i]));
-            left |= unsigned{offsets[i] > 0} << i;
-            nearest = std::min(nearest, std::abs(offsets[i]));
-        }
+    /// The two edges that the segment's line crosses, if there are two and it passes no corner within
+    /// `margin`. In Detour's winding, it enters by the first.
+    template <class Ring>
+    VICINITY_INLINE std::optional<std::pair<std::size_t, std::size_t>> clean_cut(
+        const Ring& corners, double margin) const noexcept {
+        const Rim world = rim_of(corners);
+        const Rim rim = world.seen_from(rough_.from_x, rough_.from_z);
+        const Floats8 offsets = rough_.heading_x * rim.z - rough_.heading_z * rim.x;
+        const float clearance = static_cast<float>(margin) * (1 + relative_error) +
+                                (world.extent() + rough_.extent) * relative_error;
+        const unsigned all = (1U << corners.size()) - 1;
+        unsigned left = less(0, offsets) & all;
+        if (less(clearance, size_of(offsets)) != 0xff || !Rim::fits(corners.size()) ||
+            !(clearance < longest_filtered * relative_error)) [[unlikely]]
+            left = corners_to_the_left(corners, margin);
+
         const unsigned next_is_left = left >> 1 | (left & 1) << (corners.size() - 1);
         const unsigned rightward = left & ~next_is_left;
-        if (nearest <= margin || rightward == 0 || (rightward & (rightward - 1)) != 0) return std::nullopt;
-        const auto crossing = [&](unsigned bit) {
-            const auto edge = static_cast<std::size_t>(std::countr_zero(bit));
-            const std::size_t next = edge + 1 == corners.size() ? 0 : edge + 1;
-            const double first = along(spot_of(corners[edge]));
-            const double share = offsets[edge] / (offsets[edge] - offsets[next]);
-            return Crossing{edge, share, first + (along(spot_of(corners[next])) - first) * share};
-        };
-        const Crossing one = crossing(rightward);
-        const Crossing other = crossing(next_is_left & ~left);
-        return one.along < other.along ? std::array{one, other} : std::array{other, one};
+        if (rightward == 0 || (rightward & (rightward - 1)) != 0) return std::nullopt;
+        return std::pair{static_cast<std::size_t>(std::countr_zero(next_is_left & ~left)),
+                         static_cast<std::size_t>(std::countr_zero(rightward))};
+    }
+
+    template <class Ring>
+    VICINITY_INLINE Crossing crossing(const Ring& corners, std::size_t index) const noexcept {
+        const Edge edge = edge_of(corners, index);
+        const Spot first{along(spot_of(edge.a)), across(spot_of(edge.a))};
+        const Spot span = Spot{along(spot_of(edge.b)), across(spot_of(edge.b))} - first;
+        const double share = -first.z / span.z;
+        return {index, share, first.x + span.x * share, span};
     }
 
 private:
+    /// None if any is within `margin`.
+    template <class Ring>
+    VICINITY_APART unsigned corners_to_the_left(Ring corners, double margin) const noexcept {
+        unsigned left = 0;
+        for (std::size_t i = 0; i < corners.size(); ++i) {
+            const double offset = across(spot_of(corners[i]));
+            if (std::abs(offset) <= margin) return 0;
+            left |= unsigned{offset > 0} << i;
+        }
+        return left;
+    }
+
     Spot from_;
     double length_;
     Spot heading_{1, 0};
+    struct {
+        float from_x, from_z, heading_x, heading_z, extent;
+    } rough_;
 };
 
 }  // namespace vicinity::detail

@@ -4,6 +4,13 @@
 
 namespace vicinity::detail {
 
+VICINITY_APART inline int exact_side_of(const Vec3& from, Spot through, Spot point) noexcept {
+    const Vec3 a{rounded(through.x), 0, rounded(through.z)};
+    const Vec3 b{rounded(point.x), 0, rounded(point.z)};
+    if (through == point || spot_of(a) != through || spot_of(b) != point) return 0;
+    return HalfPlane(from, a).compare_depth(b, 0);
+}
+
 /// 1 if `point` is to the left of the line from `from` through `through`, and -1 to its right. Exact for
 /// floats.
 inline int side_of(const Vec3& from, Spot through, Spot point) noexcept {
@@ -12,10 +19,7 @@ inline int side_of(const Vec3& from, Spot through, Spot point) noexcept {
     const double area = cross(line, offset);
     if (std::abs(area) > 0x1p-49 * (std::abs(line.x * offset.z) + std::abs(line.z * offset.x)))
         return area > 0 ? 1 : -1;
-    const Vec3 a{rounded(through.x), 0, rounded(through.z)};
-    const Vec3 b{rounded(point.x), 0, rounded(point.z)};
-    if (through == point || spot_of(a) != through || spot_of(b) != point) return 0;
-    return HalfPlane(from, a).compare_depth(b, 0);
+    return exact_side_of(from, through, point);
 }
 
 /// Pulls a line taut through a corridor. From each turn it looks ahead through a wedge that every gate
@@ -36,18 +40,21 @@ public:
         add(start, PathPoint::Kind::start, 0);
         while (result_.status == Status::ok) {
             const std::size_t arrival = stop.place.index;
-            const Gate gate = pass_gates_at(stop);
+            const Gate& gate = pass_gates_at(stop);
             const bool is_at_goal = gate.kind != Kind::opening && is_at(stop.position, gate.ends);
             if (stop.role == Role::fixed) written_ = stop;
             if (stop.role == Role::turn && !is_at_goal) {
+                const Edge ahead = gate.ends;
                 add_turn(stop, arrival);
                 // A crowd's buffer is short, and the next turn may be far off.
-                if (result_.count == room_ && distance_squared(stop.position, gate.ends) > 4 * same * same)
+                if (result_.count == room_ && distance_squared(stop.position, ahead) > 4 * same * same)
                     return {room_, Status::buffer_too_small};
             }
 
             Kind kind = Kind::opening;
-            const Stop next = next_stop(stop.position, gate, kind);
+            Stop next = stop;
+            if (!find_next_stop_quickly(next, corridor_.gate_of(stop.place), kind))
+                next = next_stop(stop, kind);
             if (stop.role == Role::perhaps_turn && !is_at_goal && bends(stop.position, written_as(next)))
                 add_turn(stop, arrival);
             stop = next;
@@ -79,7 +86,9 @@ private:
     }
 
     double blur_squared(const Edge& ends) const noexcept {
-        const double blur = rounding_among(std::array{ends.a, ends.b}) + corridor_.widest_seam();
+        const float extent = std::max(std::max(std::abs(ends.a.x), std::abs(ends.a.z)),
+                                      std::max(std::abs(ends.b.x), std::abs(ends.b.z)));
+        const double blur = 2.0 * float_step(extent) + corridor_.widest_seam();
         return blur * blur;
     }
 
@@ -110,13 +119,13 @@ private:
 
     /// Gives the first gate that the stop does not lie in, and names the polygon that Detour would: the one
     /// beyond those that it does; but round a corner on the right, only every other.
-    Gate pass_gates_at(Stop& stop) noexcept {
-        for (stop.named = stop.place.index;;) {
-            const Gate gate = corridor_.gate_of(stop.place);
-            if (gate.kind != Kind::opening || !is_at(stop.position, gate.ends)) return gate;
-            stop.place = gate.beyond;
+    const Gate& pass_gates_at(Stop& stop) noexcept {
+        stop.named = stop.place.index;
+        for (const Gate* gate = &corridor_.gate_of(stop.place);; gate = &corridor_.gate_after(*gate)) {
+            if (gate->kind != Kind::opening || !is_at(stop.position, gate->ends)) return *gate;
+            stop.place = gate->beyond;
             const std::size_t index = stop.place.index;
-            if (is_wanted(gate) || (index - std::min(index, stop.alternates_from)) % 2 == 0)
+            if (is_wanted(*gate) || (index - std::min(index, stop.alternates_from)) % 2 == 0)
                 stop.named = index;
         }
     }
@@ -139,7 +148,9 @@ private:
     }
 
     /// `reached` gets the kind of a goal that is in plain sight.
-    Stop next_stop(const Vec3& eye, Gate gate, Kind& reached) noexcept {
+    VICINITY_APART VICINITY_FLATTEN Stop next_stop(const Stop& stop, Kind& reached) noexcept {
+        const Vec3 eye = stop.position;
+        Gate gate = corridor_.gate_of(stop.place);
         Stop left{gate.ends.a, gate.beyond, Role::turn};
         Stop right{gate.ends.b, gate.beyond, Role::turn};
         Spot leftmost = spot_of(left.position);
@@ -152,7 +163,7 @@ private:
                 const Stop& nearer = passed.nearest_to(spot_of(eye)).share <= 0.5 ? left : right;
                 return {nearer.position, nearer.place, Role::perhaps_turn};
             }
-            gate = corridor_.gate_of(between);
+            gate = corridor_.gate_after(gate);
             const bool is_left_behind = is_behind(passed, gate.ends.a);
             const bool is_right_behind = is_behind(passed, gate.ends.b);
             const bool is_moved = is_left_behind || is_right_behind;
@@ -193,10 +204,50 @@ private:
         return {gate.ends.a, gate.beyond, Role::fixed};
     }
 
+    /// The same in floats, with no branch but the last, for as long as no side is in doubt. False if one is.
+    bool find_next_stop_quickly(Stop& stop, const Gate& first, Kind& reached) noexcept {
+        using Gates = Corridor<View, Ref>;
+        const Floats4 eye{stop.position.x, stop.position.z, stop.position.x, stop.position.z};
+        const Gate* gate = &first;
+        const Gate* left = gate;
+        const Gate* right = gate;
+        Floats4 wedge = gate->flat - eye;
+        unsigned narrows = Gates::new_left | Gates::new_right;
+        for (std::size_t seen = 1; gate->kind == Kind::opening; ++seen) {
+            // From the right side to the left one is bit 3.
+            const unsigned faces_away = unsigned{narrows == 3} & ~Turns(wedge, wedge).surely_left() >> 3;
+            if ((faces_away | unsigned{seen == Gates::gates_kept}) != 0) return false;
+            gate = &corridor_.gate_after(*gate);
+            const Floats4 ends = gate->flat - eye;
+            const Turns turns(wedge, ends);
+            // Each new end must be sure against both sides.
+            constexpr std::array<std::uint8_t, 8> needed{0, 0b1001, 0b0110, 0b1111, 16, 16, 16, 16};
+            if ((needed[gate->new_ends] & ~turns.sure()) != 0) return false;
+            const unsigned is_left = turns.surely_left();
+            narrows = gate->new_ends & (is_left ^ Gates::new_left);
+            const unsigned passes_left = narrows >> 1 & is_left >> 2;
+            const unsigned passes_right = narrows & ~is_left >> 3 & 1;
+            if ((passes_left | passes_right) != 0) {
+                const Gate& turn = *(passes_left != 0 ? left : right);
+                stop = {passes_left != 0 ? turn.ends.a : turn.ends.b, turn.beyond, Role::turn};
+                if (passes_left == 0 && same_place(turn.ends.b, gate->ends.b))
+                    stop.alternates_from = gate->beyond.index;
+                return true;
+            }
+            const std::array<const Gate*, 3> gates{left, gate, right};
+            left = gates[narrows & 1];
+            right = gates[2 - narrows / 2];
+            wedge = pick<0, 1, 2, 3>(left->flat, right->flat) - eye;
+        }
+        reached = gate->kind;
+        stop = {gate->ends.a, gate->beyond, Role::fixed};
+        return true;
+    }
+
     /// A turn that is at a goal gives way to it.
-    Vec3 written_as(Stop stop) noexcept {
+    VICINITY_APART Vec3 written_as(Stop stop) noexcept {
         if (stop.role == Role::fixed) return stop.position;
-        const Gate gate = pass_gates_at(stop);
+        const Gate& gate = pass_gates_at(stop);
         return gate.kind != Kind::opening && is_at(stop.position, gate.ends) ? gate.ends.a : stop.position;
     }
 
@@ -206,7 +257,7 @@ private:
     }
 
     void add_turn(const Stop& stop, std::size_t arrival) noexcept {
-        add_crossings(stop.position, arrival - 1);
+        if (crossings_ != Crossings::none) add_crossings(stop.position, arrival - 1);
         add(stop.position, PathPoint::Kind::inner, stop.named);
         written_ = stop;
     }
@@ -214,7 +265,7 @@ private:
     /// Gives whether the path ends there.
     bool add_goal(const Stop& stop, Kind kind) noexcept {
         const bool is_last = kind == Kind::end || kind == Kind::broken;
-        add_crossings(stop.position, stop.place.index - (is_last ? 0 : 1));
+        if (crossings_ != Crossings::none) add_crossings(stop.position, stop.place.index - (is_last ? 0 : 1));
         add(stop.position,
             kind == Kind::end               ? PathPoint::Kind::end
             : kind == Kind::onto_connection ? PathPoint::Kind::connection
@@ -225,8 +276,7 @@ private:
     }
 
     /// Those of the leg from the last stop that was written, up to the polygon at `index`.
-    void add_crossings(const Vec3& to, std::size_t index) noexcept {
-        if (crossings_ == Crossings::none) return;
+    VICINITY_APART void add_crossings(const Vec3& to, std::size_t index) noexcept {
         const Edge leg{written_.position, to};
         double done = 0;
         bool has_any = false;
@@ -280,16 +330,16 @@ private:
 };
 
 template <MeshView View, class Ref, class Write>
-StraightPath pull_straight(const View& view, std::span<const Ref> corridor, const Vec3& from, const Vec3& to,
-                           Crossings crossings, std::size_t room, Write write) noexcept {
+VICINITY_FLATTEN StraightPath pull_straight(const View& view, std::span<const Ref> corridor, const Vec3& from,
+                                            const Vec3& to, Crossings crossings, std::size_t room,
+                                            Write write) noexcept {
     const auto is_valid = [&view](Ref ref) { return view.contains(static_cast<typename View::Ref>(ref)); };
     if (corridor.empty() || !is_valid(corridor.front()) || !is_valid(corridor.back()) || !is_finite(from) ||
         !is_finite(to))
         return {.status = Status::invalid_param};
     const auto first = view.polygon(static_cast<typename View::Ref>(corridor.front()));
-    std::array<Vec3, max_corners> corners;
     return TautLine<View, Ref, Write>(view, corridor, to, crossings, room, write)
-        .run(first, nearest_of(view.outline(first, corners), from));
+        .run(first, nearest_of(view.outline(first), from));
 }
 
 }  // namespace vicinity::detail

@@ -18,7 +18,7 @@ bool meet_deeply(const Box& a, const Box& b, float tolerance) noexcept {
 
 void make_crowded(StoredPolygon& polygon) noexcept {
     polygon.crowded = true;
-    polygon.overlap_bits = ~std::uint64_t{0};
+    polygon.overlap_bits = ~0U;
     polygon.overlap_count = 0;
     polygon.overlap_list.reset();
     --polygon.tile->uncrowded;
@@ -126,8 +126,8 @@ void forget_overlaps(TileState& tile, const TileState& gone) noexcept {
     for (StoredPolygon& polygon : tile.ground()) {
         const StoredPolygon** const list = polygon.overlap_list.get();
         const auto is_gone = [&gone](const StoredPolygon* other) { return other->tile == &gone; };
-        polygon.overlap_count =
-            static_cast<std::uint8_t>(std::remove_if(list, list + polygon.overlap_count, is_gone) - list);
+        polygon.overlap_count = (std::remove_if(list, list + polygon.overlap_count, is_gone) - list) &
+                                (2 * StoredPolygon::max_overlaps - 1);
     }
 }
 

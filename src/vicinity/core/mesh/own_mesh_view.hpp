@@ -1,7 +1,5 @@
 #pragma once
 
-#include <utility>
-
 #include "vicinity/core/detail/mesh_view.hpp"
 #include "vicinity/core/filter.hpp"
 #include "vicinity/core/mesh/mesh_state.hpp"
@@ -25,6 +23,7 @@ public:
     using Polygon = const StoredPolygon*;
     using Key = Polygon;
     using Link = StoredLink;
+    using Ring = PaddedCorners;
 
     explicit OwnMeshView(const Mesh& mesh, AnyFilter filter = {}) noexcept
         : mesh_(MeshState::of(mesh)), filter_(filter) {}
@@ -53,22 +52,50 @@ public:
     static bool opens_only_its_limits(const Link& /*link*/) noexcept { return true; }
     static Polygon beyond(const Link& link) noexcept { return link.target; }
 
-    static std::span<const Vec3> outline(Polygon polygon, std::span<Vec3> room) noexcept {
-        if (!polygon->off_mesh) [[likely]]
-            return polygon->corners();
-        std::array<bool, 2> has_landed{};
-        std::copy_n(polygon->first_corner, 2, room.data());
-        for (const Link& link : links(polygon)) {
-            if (!std::exchange(has_landed[link.edge], true)) room[link.edge] = opening(polygon, link).a;
+    static std::optional<Polygon> find_beyond(const Link& link) noexcept { return link.target; }
+    static std::array<std::uint8_t, 2> limits(const Link& link) noexcept { return {link.from, link.to}; }
+    static Ring outline(Polygon polygon) noexcept { return polygon->outline(); }
+    static bool is_plainly_wound(Polygon polygon) noexcept { return polygon->plainly_wound; }
+
+    struct LinkedEdges {
+        Polygon polygon;
+        unsigned bits;
+
+        static bool has_one_link(std::size_t /*edge*/) noexcept { return false; }
+        const Link* first_link(std::size_t edge) const noexcept {
+            LinkChain<Link> link = links(polygon);
+            while ((*link).edge != edge) ++link;
+            return &*link;
         }
-        return room.first(2);
+    };
+
+    static LinkedEdges linked_edges(Polygon polygon) noexcept {
+        unsigned bits = polygon->linked_edges;
+        if (!Rim::fits(polygon->corner_count)) [[unlikely]] {
+            for (const Link& link : links(polygon)) bits |= link.edge < max_corners ? 1U << link.edge : 0;
+        }
+        return {polygon, bits};
+    }
+
+    static EdgeKind edge_kind(Polygon polygon, std::size_t edge) noexcept {
+        return edge < polygon->edges.size() ? polygon->edges[edge].kind : EdgeKind::unknown;
+    }
+
+    static Polygon beyond(Polygon polygon, std::size_t edge) noexcept {
+        const std::size_t older = polygon->edges[edge].older;
+        return polygon->group_of(older).targets[StoredPolygon::lane_of(older)];
+    }
+
+    static std::optional<double> seam_of_whole_edge(Polygon from, const Link& link, Polygon to) noexcept {
+        if (edge_kind(from, link.edge) == EdgeKind::unknown) return std::nullopt;
+        const std::uint8_t facing = from->tile->facing_edges[&link - from->tile->links.data()];
+        return std::abs(double{profile_of(*to, facing, link.side).across} -
+                        profile_of(*from, link.edge, link.side).across);
     }
 
     template <class Visit>
-    static void for_each_stretch(Polygon from, const Link& link, Polygon to, Visit visit) noexcept {
-        const std::uint8_t facing = from->tile->facing_edges[&link - from->tile->links.data()];
-        visit(SharedStretch(profile_of(*from, link.edge, link.side), profile_of(*to, facing, link.side))
-                  .stretch());
+    static void for_each_stretch(Polygon from, const Link& link, Polygon /*to*/, Visit visit) noexcept {
+        visit(from->tile->stretch_of(*from, link));
     }
 
     template <class Visit>

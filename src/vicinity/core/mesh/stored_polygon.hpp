@@ -6,7 +6,8 @@
 #include <memory>
 #include <span>
 
-#include "vicinity/core/detail/lanes.hpp"
+#include "vicinity/core/detail/mesh_view.hpp"
+#include "vicinity/core/detail/rim.hpp"
 #include "vicinity/core/mesh.hpp"
 
 namespace vicinity::detail {
@@ -19,6 +20,12 @@ struct LinkGroup {
     static constexpr std::size_t lanes = PortalGroup::lanes;
     PortalGroup portals{};
     std::array<const StoredPolygon*, lanes> targets{};  ///< spare lanes lead to the polygon itself
+};
+
+struct PreparedEdge {
+    static constexpr std::size_t max_older = 31;
+    EdgeKind kind : 3 = EdgeKind::wall;
+    std::uint8_t older : 5 = 0;  ///< if it has one link, how many to the ground come after that
 };
 
 /// A polygon of a mesh, in three cache lines.
@@ -45,12 +52,17 @@ struct alignas(64) StoredPolygon {
     std::uint16_t flags = 0;
     std::uint8_t area = 0;
     std::uint8_t corner_count = 0;
-    std::uint8_t overlap_count = 0;
-    bool crowded = false;
-    bool off_mesh = false;
+    std::uint8_t overlap_count : 5 = 0;
+    bool crowded : 1 = false;
+    bool off_mesh : 1 = false;
+    bool plainly_wound : 1 = false;
+    std::uint8_t linked_edges = 0;  ///< a bit for each of `edges`
+    std::array<PreparedEdge, Shape::max_corners> edges{};
     /// The `bit()` of each polygon that it overlaps, and perhaps others. It spares most looks at the list.
-    std::uint64_t overlap_bits = 0;
+    std::uint32_t overlap_bits = 0;
     std::unique_ptr<const StoredPolygon*[]> overlap_list;
+    /// Its `PaddedCorners`. A connection's are its ends as they have landed, and then come those that it was
+    /// given.
     const Vec3* first_corner = nullptr;
     TileState* tile = nullptr;
 
@@ -58,10 +70,23 @@ struct alignas(64) StoredPolygon {
         return (std::max(ground_link_count, 1U) - 1) / LinkGroup::lanes;
     }
     std::size_t spare_lanes() const noexcept { return (0U - ground_link_count) % LinkGroup::lanes; }
-    std::uint64_t bit() const noexcept { return std::uint64_t{1} << (hash >> 26); }
-    std::span<const Vec3> corners() const noexcept { return {first_corner, corner_count}; }
+    std::uint32_t bit() const noexcept { return 1U << (hash >> 27); }
+
+    /// These two are of the link that `older` links to the ground come after.
+    static constexpr std::size_t lane_of(std::size_t older) noexcept {
+        return LinkGroup::lanes - 1 - older % LinkGroup::lanes;
+    }
+    const LinkGroup& group_of(std::size_t older) const noexcept {
+        const std::size_t number = older / LinkGroup::lanes;
+        return number == later_group_count() ? first_group : later_groups[number];
+    }
+
+    PaddedCorners outline() const noexcept { return {first_corner, corner_count}; }
+    std::span<const Vec3> corners() const noexcept {
+        return {first_corner + (off_mesh ? Shape::max_corners : 0), corner_count};
+    }
     const Vec3& corner_after(std::size_t corner) const noexcept {
-        return first_corner[corner + 1 == corner_count ? 0 : corner + 1];
+        return first_corner[or_first(corner + 1, corner_count)];
     }
     Polygon polygon() const noexcept { return {corners(), flags, area, off_mesh}; }
 
@@ -70,6 +95,8 @@ struct alignas(64) StoredPolygon {
         return {overlap_list.get(), overlap_count};
     }
 };
+
+static_assert(sizeof(StoredPolygon) == 192);
 
 /// The node pool knows a polygon by its address, and finds it by its ref's hash.
 inline std::uint32_t hash_ref(const StoredPolygon* polygon) noexcept {

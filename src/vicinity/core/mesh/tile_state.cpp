@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "vicinity/core/detail/plane.hpp"
 #include "vicinity/core/hash.hpp"
 
 namespace vicinity::detail {
@@ -74,11 +75,11 @@ TileState::TileState(const Tile& tile, TileRef tile_ref, unsigned ref_width)
     std::size_t corner_count = 0;
     std::size_t open_edges = 0;
     for (const Tile::Polygon& given : tile.polygons) {
-        corner_count += given.corner_count;
+        corner_count += std::max<std::size_t>(given.corner_count, Shape::max_corners);
         for (std::size_t edge = 0; edge < given.corner_count; ++edge)
             open_edges += given.neighbours[edge] != 0;
     }
-    corners.reserve(corner_count);
+    corners.reserve(corner_count + 2 * connections.size());
     links.reserve(open_edges);
     boxes.reserve(tile.ground_count());
 
@@ -87,7 +88,7 @@ TileState::TileState(const Tile& tile, TileRef tile_ref, unsigned ref_width)
         link_inner_edges(tile.polygons[index], index);
 
     list_border_edges(tile);
-    bounds = box_around(std::span(corners).first(corner_count - 2 * connections.size()));
+    bounds = box_around(std::span(corners).first(corner_count - Shape::max_corners * connections.size()));
     box_index = {boxes.size(), [this](std::size_t i) {
                      const Box& box = boxes[i].box;
                      return std::array{Range{box.min_x, box.max_x}, Range{box.min_z, box.max_z}};
@@ -111,16 +112,19 @@ void TileState::add_polygon(const Tile& tile, std::size_t index, unsigned ref_wi
 
     if (given.off_mesh) {
         const Tile::Connection& connection = connections[index - tile.ground_count()];
+        corners.resize(corners.size() + Shape::max_corners);
         corners.insert(corners.end(), {connection.start, connection.end});
+        land_outline(polygon);
         // Its links start from landings, which its corners do not bound.
         polygon.reach_error = squared_error(longest_filtered);
         return;
     }
 
     Range heights;
-    for (std::size_t i = 0; i < given.corner_count; ++i) {
-        heights.include(corners.emplace_back(tile.vertices[given.vertices[i]]).y);
-    }
+    for (std::size_t i = 0; i < std::max<std::size_t>(given.corner_count, Shape::max_corners); ++i)
+        heights.include(
+            corners.emplace_back(tile.vertices[given.vertices[or_first(i, given.corner_count)]]).y);
+    polygon.plainly_wound = is_plainly_wound(polygon.outline());
     if (!tile.detail_meshes.empty()) {
         const Tile::DetailMesh& detail = tile.detail_meshes[index];
         for (std::size_t i = 0; i < detail.vertex_count; ++i) {
@@ -206,20 +210,50 @@ void TileState::add_landed_link(StoredPolygon& polygon, const StoredLink& link, 
     landings.resize(links.size() + 1);
     landings[next_link()] = landing;
     add_link(polygon, link);
+    if (polygon.off_mesh) land_outline(polygon);
+}
+
+/// An end lies where its first link has landed.
+void TileState::land_outline(const StoredPolygon& connection) noexcept {
+    Vec3* const ends = &corners[connection.first_corner - corners.data()];
+    std::copy_n(connection.corners().data(), 2, ends);
+    std::array<bool, 2> has_landed{};
+    for (const StoredLink& link : links_of(connection)) {
+        if (!std::exchange(has_landed[link.edge], true)) ends[link.edge] = opening_of(connection, link).a;
+    }
+    std::fill(ends + 2, ends + Shape::max_corners, ends[0]);
 }
 
 /// `older` counts the polygon's links to the ground that come after this one.
 void TileState::place_in_group(StoredPolygon& polygon, const StoredLink& link,
                                std::size_t older) const noexcept {
-    const std::size_t number = older / LinkGroup::lanes;
-    const std::size_t lane = LinkGroup::lanes - 1 - older % LinkGroup::lanes;
-    LinkGroup& group =
-        number == polygon.later_group_count() ? polygon.first_group : polygon.later_groups[number];
-    group.targets[lane] = link.target;
-    prepare_portal(group.portals, lane, opening_of(polygon, link), polygon);
+    auto& group = const_cast<LinkGroup&>(polygon.group_of(older));
+    group.targets[StoredPolygon::lane_of(older)] = link.target;
+    prepare_portal(group.portals, StoredPolygon::lane_of(older), opening_of(polygon, link), polygon);
+    if (!polygon.off_mesh && link.edge < polygon.edges.size()) prepare_edge(polygon, link, older);
 }
 
-void TileState::regroup_links(StoredPolygon& polygon) const noexcept {
+void TileState::prepare_edge(StoredPolygon& polygon, const StoredLink& link,
+                             std::size_t older) const noexcept {
+    PreparedEdge& edge = polygon.edges[link.edge];
+    polygon.linked_edges |= static_cast<std::uint8_t>(1U << link.edge);
+    EdgeKind kind = EdgeKind::inner;
+    if (edge.kind != EdgeKind::wall || older > PreparedEdge::max_older) {
+        kind = EdgeKind::unknown;
+    } else if (link.side != Tile::no_side) {
+        const Stretch stretch = stretch_of(polygon, link);
+        kind = stretch.from != 0 || stretch.to != 1 ? EdgeKind::unknown
+               : stretch.apart != 0                 ? EdgeKind::seam
+                                                    : EdgeKind::border;
+    }
+    edge.kind = kind;
+    edge.older = older & PreparedEdge::max_older;
+}
+
+void TileState::regroup_links(StoredPolygon& polygon) noexcept {
+    if (polygon.off_mesh) land_outline(polygon);
+    polygon.linked_edges = 0;
+    polygon.edges = {};
     std::uint32_t left = 0;
     for (const StoredLink& link : links_of(polygon)) left += link.edge != StoredLink::no_edge;
     polygon.ground_link_count = left;

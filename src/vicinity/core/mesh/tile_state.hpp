@@ -37,7 +37,7 @@ struct PlacedBox {
 };
 
 inline BorderProfile profile_of(const StoredPolygon& polygon, std::size_t edge, std::uint8_t side) noexcept {
-    return {polygon.corners()[edge], polygon.corner_after(edge), side};
+    return {polygon.first_corner[edge], polygon.corner_after(edge), side};
 }
 
 /// A tile of a mesh. Polygons point at each other and at it, so it never moves.
@@ -64,7 +64,14 @@ struct TileState {
             const Vec3& landing = landings[&link - links.data()];
             return {landing, landing, 0, edge_steps};
         }
-        return {polygon.corners()[link.edge], polygon.corner_after(link.edge), link.from, link.to};
+        return {polygon.first_corner[link.edge], polygon.corner_after(link.edge), link.from, link.to};
+    }
+
+    /// Of a link across a border.
+    Stretch stretch_of(const StoredPolygon& polygon, const StoredLink& link) const noexcept {
+        return SharedStretch(profile_of(polygon, link.edge, link.side),
+                             profile_of(*link.target, facing_edges[&link - links.data()], link.side))
+            .stretch();
     }
 
     /// The link in this lane of the polygon's groups, counted on from the first group's.
@@ -114,7 +121,9 @@ private:
     void list_border_edges(const Tile& tile);
     std::uint32_t next_link() const noexcept;
     void place_in_group(StoredPolygon& polygon, const StoredLink& link, std::size_t older) const noexcept;
-    void regroup_links(StoredPolygon& polygon) const noexcept;
+    void prepare_edge(StoredPolygon& polygon, const StoredLink& link, std::size_t older) const noexcept;
+    void land_outline(const StoredPolygon& connection) noexcept;
+    void regroup_links(StoredPolygon& polygon) noexcept;
 };
 
 }  // namespace vicinity::detail

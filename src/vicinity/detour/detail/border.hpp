@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <climits>
 #include <cstdlib>
 
@@ -16,14 +17,21 @@ inline BorderProfile profile_of(DetourPolygon polygon, std::size_t edge, std::ui
     return {polygon.corner(edge), polygon.corner_after(edge), side};
 }
 
+/// A bit for each edge of `to` that faces a tile on whose `side` it lies.
+inline unsigned edges_facing(std::uint8_t side, DetourPolygon to) noexcept {
+    unsigned edges = 0;
+    for (std::size_t i = 0; i < DT_VERTS_PER_POLYGON; ++i)
+        edges |= unsigned{to.poly->neis[i] == (DT_EXT_LINK | opposite(side))} << i;
+    return edges & ((1U << to.poly->vertCount) - 1);
+}
+
 /// Calls `visit(shared)` for each edge of `to` that faces `edge`, which is on `side` of its tile, and touches
 /// it.
 template <class Visit>
 void for_each_facing_edge(const BorderProfile& edge, std::uint8_t side, DetourPolygon to,
                           Visit visit) noexcept {
-    for (std::size_t i = 0; i < to.poly->vertCount; ++i) {
-        if (to.poly->neis[i] != (DT_EXT_LINK | opposite(side))) continue;
-        const SharedStretch shared(edge, profile_of(to, i, side));
+    for (unsigned facing = edges_facing(side, to); facing != 0; facing &= facing - 1) {
+        const SharedStretch shared(edge, profile_of(to, std::countr_zero(facing), side));
         if (shared.length() >= 0) visit(shared);
     }
 }
@@ -83,13 +91,11 @@ void for_each_shared_stretch(DetourPolygon from, const dtLink& link, DetourPolyg
         }
         return is_meant;
     };
-    const auto candidates =
-        std::count(to.poly->neis, to.poly->neis + to.poly->vertCount, DT_EXT_LINK | opposite(link.side));
+    const bool is_alone = is_one_bit(edges_facing(link.side, to));
     bool faces_any = false;
     for_each_facing_edge(edge, link.side, to, [&](const SharedStretch& shared) {
         faces_any = true;
-        if (shared.length() > corner_length(edge) && (candidates == 1 || is_linked(shared)))
-            visit(shared.stretch());
+        if (shared.length() > corner_length(edge) && (is_alone || is_linked(shared))) visit(shared.stretch());
     });
     // A link that a game has made by hand has only its limits.
     if (!faces_any) visit(Stretch{link.bmin / double{edge_steps}, link.bmax / double{edge_steps}, 0, 0, 0});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vicinity/core/detail/mesh_view.hpp"
+#include "vicinity/core/detail/plane.hpp"
 #include "vicinity/core/mesh_options.hpp"
 #include "vicinity/detour/detail/border.hpp"
 #include "vicinity/detour/detail/filter.hpp"
@@ -15,6 +16,16 @@ public:
     using Link = dtLink;
     struct Polygon : DetourPolygon {
         Ref ref;
+    };
+
+    struct Ring {
+        const float* vertices;
+        const dtPoly* poly;
+
+        std::size_t size() const noexcept { return poly->vertCount; }
+        Vec3 operator[](std::size_t i) const noexcept {
+            return to_vec3(vertices + 3 * std::size_t{std::data(poly->verts)[i]});
+        }
     };
 
     /// The filter may be null if `is_open` is never asked.
@@ -56,15 +67,54 @@ public:
     static std::uint8_t area(Polygon polygon) noexcept { return polygon.poly->getArea(); }
     static bool has_target(const Link& link) noexcept { return link.ref != 0; }
     Polygon beyond(const Link& link) const noexcept { return polygon(link.ref); }
-    static std::span<const Vec3> outline(Polygon polygon, std::span<Vec3> room) noexcept {
-        return polygon.corners(room);
+    std::optional<Polygon> find_beyond(const Link& link) const noexcept { return find(link.ref); }
+    static std::array<std::uint8_t, 2> limits(const Link& link) noexcept { return {link.bmin, link.bmax}; }
+    static Ring outline(Polygon polygon) noexcept { return {polygon.tile->verts, polygon.poly}; }
+    static bool is_plainly_wound(Polygon polygon) noexcept {
+        return detail::is_plainly_wound(outline(polygon));
     }
+
+    struct LinkedEdges {
+        unsigned bits = 0;
+        unsigned with_several = 0;
+        /// The last place takes the links to connections.
+        std::array<const Link*, DT_VERTS_PER_POLYGON + 1> firsts{};
+
+        bool has_one_link(std::size_t edge) const noexcept { return (with_several >> edge & 1) == 0; }
+        const Link* first_link(std::size_t edge) const noexcept { return firsts[edge]; }
+    };
+
+    static LinkedEdges linked_edges(Polygon polygon) noexcept {
+        LinkedEdges edges;
+        if (polygon.off_mesh()) return edges;
+        for (const Link& link : polygon.links()) {
+            const unsigned edge = std::min<unsigned>(link.edge, DT_VERTS_PER_POLYGON);
+            edges.firsts[(edges.bits >> edge & 1) != 0 ? DT_VERTS_PER_POLYGON : edge] = &link;
+            edges.with_several |= edges.bits & 1U << edge;
+            edges.bits |= 1U << edge;
+        }
+        return edges;
+    }
+
+    // Nothing is prepared.
+    static EdgeKind edge_kind(Polygon /*polygon*/, std::size_t /*edge*/) noexcept {
+        return EdgeKind::unknown;
+    }
+    static Polygon beyond(Polygon polygon, std::size_t /*edge*/) noexcept { return polygon; }
 
     /// Not if the polygon beyond faces it with several edges.
     bool opens_only_its_limits(const Link& link) const noexcept {
-        if (!has_target(link)) return true;
-        const dtPoly& poly = *beyond(link).poly;
-        return std::count(poly.neis, poly.neis + poly.vertCount, DT_EXT_LINK | opposite(link.side)) == 1;
+        return !has_target(link) || is_one_bit(edges_facing(link.side, beyond(link)));
+    }
+
+    static std::optional<double> seam_of_whole_edge(Polygon from, const Link& link, Polygon to) noexcept {
+        const unsigned facing = edges_facing(link.side, to);
+        if (!is_one_bit(facing)) return std::nullopt;
+        const BorderProfile edge = profile_of(from, link.edge, link.side);
+        const BorderProfile other = profile_of(to, std::countr_zero(facing), link.side);
+        const SharedStretch shared(edge, other);
+        if (!shared.is_all_of_edge() || shared.length() <= 2 * border_slack) return std::nullopt;
+        return std::abs(double{other.across} - edge.across);
     }
 
     template <class Visit>

@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include "vicinity/core/detail/mesh_view.hpp"
+#include "vicinity/core/detail/rim.hpp"
 #include "vicinity/core/detail/search.hpp"
 #include "vicinity/core/tile.hpp"
 
@@ -44,10 +45,10 @@ struct DetourPolygon {
 
     bool off_mesh() const noexcept { return poly->getType() == DT_POLYTYPE_OFFMESH_CONNECTION; }
     Vec3 corner(std::size_t i) const noexcept {
-        return to_vec3(tile->verts + 3 * std::size_t{poly->verts[i]});
+        return to_vec3(tile->verts + 3 * std::size_t{std::data(poly->verts)[i]});
     }
 
-    Vec3 corner_after(std::size_t i) const noexcept { return corner(i + 1 == poly->vertCount ? 0 : i + 1); }
+    Vec3 corner_after(std::size_t i) const noexcept { return corner(or_first(i + 1, poly->vertCount)); }
     LinkChain<dtLink> links() const noexcept { return {tile->links, poly->firstLink}; }
 
     std::span<const Vec3> corners(std::span<Vec3> room) const noexcept {

@@ -86,9 +86,10 @@ Boundary boundary_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRe
 
 /// moveAlongSurface.
 template <class Memory>
-dtStatus move_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef start, const float* from,
-                        const float* to, const dtQueryFilter* filter, float* position, dtPolyRef* visited,
-                        int* count, int max_visited, float tolerance) noexcept {
+VICINITY_FLATTEN dtStatus move_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef start,
+                                         const float* from, const float* to, const dtQueryFilter* filter,
+                                         float* position, dtPolyRef* visited, int* count, int max_visited,
+                                         float tolerance) noexcept {
     if (count == nullptr) return refused;
     *count = 0;
     const DetourMeshView view(query, filter, tolerance);
@@ -106,8 +107,9 @@ dtStatus move_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef st
 }
 
 /// getPolyHeight.
-inline dtStatus height_on_detour(const dtNavMeshQuery& query, dtPolyRef ref, const float* point,
-                                 float* height, float tolerance) noexcept {
+VICINITY_FLATTEN inline dtStatus height_on_detour(const dtNavMeshQuery& query, dtPolyRef ref,
+                                                  const float* point, float* height,
+                                                  float tolerance) noexcept {
     const DetourMeshView view(query, nullptr, tolerance);
     const auto polygon = view.find(ref);
     if (!polygon || point == nullptr || !is_finite(point[0]) || !is_finite(point[2]) || !is_length(tolerance))
@@ -176,11 +178,10 @@ dtStatus ray_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef sta
     };
     const std::span path(hit->path,
                          hit->path != nullptr ? static_cast<std::size_t>(std::max(hit->maxPath, 0)) : 0);
-    const Ray ray = RayWalk(view, *polygon, to_vec3(from), to_vec3(to), path,
-                            (options & DT_RAYCAST_USE_COSTS) != 0 ? &price : nullptr)
-                        .run([&memory](auto work) {
-                            return memory.template run<DetourFlood, flood_nodes_on_stack>(work);
-                        });
+    const Ray ray = cast_on(view, *polygon, to_vec3(from), to_vec3(to), path,
+                            (options & DT_RAYCAST_USE_COSTS) != 0 ? &price : nullptr, [&memory](auto work) {
+                                return memory.template run<DetourFlood, flood_nodes_on_stack>(work);
+                            });
     if (ray.status == Status::invalid_param) return refused;
     hit->t = ray.t;
     write(hit->hitNormal, ray.hit ? ray.hit->normal : Vec3{});
