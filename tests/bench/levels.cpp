@@ -6,12 +6,11 @@
 namespace vicinity::bench {
 namespace {
 
-constexpr int side = 10;
 constexpr float square = 2;
 
-Tile grid_tile(int x, int y, int floor) {
+Tile grid_tile(int x, int y, int floor, int side) {
     Tile tile{x, y, floor, 0.9F};
-    const auto place = [](int cell, int line, int pattern) {
+    const auto place = [side](int cell, int line, int pattern) {
         const float crook = line % side == 0 ? 0 : 0.1F * static_cast<float>(pattern % 5 - 2);
         return (static_cast<float>(cell * side + line) + crook) * square;
     };
@@ -49,11 +48,12 @@ io::Level empty_level(std::string name, float tile_width, float tile_depth) {
 
 }  // namespace
 
-io::Level grid_level(int tiles_across, int floors) {
-    io::Level level = empty_level("grid", side * square, side * square);
+io::Level grid_level(int tiles_across, int floors, int side) {
+    const float width = static_cast<float>(side) * square;
+    io::Level level = empty_level("grid", width, width);
     for (int i = 0; i < floors * tiles_across * tiles_across; ++i) {
-        level.tiles.push_back(
-            {grid_tile(i % tiles_across, i / tiles_across % tiles_across, i / tiles_across / tiles_across)});
+        level.tiles.push_back({grid_tile(i % tiles_across, i / tiles_across % tiles_across,
+                                         i / tiles_across / tiles_across, side)});
     }
     return level;
 }

@@ -12,8 +12,8 @@ namespace vicinity::bench {
 /// Those named on the command line, or else the samples on which Detour is right.
 inline std::vector<io::Level> levels;
 
-/// Tiles of 10 by 10 crooked squares, each 2 units across, on floors 4 units apart.
-io::Level grid_level(int tiles_across, int floors = 1);
+/// Tiles of `side` by `side` crooked squares, each 2 units across, on floors 4 units apart.
+io::Level grid_level(int tiles_across, int floors = 1, int side = 10);
 
 /// Copies of a level side by side, with about this many polygons in all.
 io::Level repeated(const io::Level& level, std::size_t polygons);

@@ -82,6 +82,11 @@ void load_grid(benchmark::State& state) {
 }
 BENCHMARK(load_grid)->Arg(100'000)->Arg(1'000'000)->Apply(once);
 
+void load_one_tile(benchmark::State& state) {
+    load(state, grid_level(1, 1, 100));
+}
+BENCHMARK(load_one_tile)->Apply(once);
+
 void load_copies(benchmark::State& state) {
     load(state, repeated(levels.back(), static_cast<std::size_t>(state.range(0))));
 }

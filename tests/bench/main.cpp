@@ -7,8 +7,10 @@
 int main(int count, char** words) {
     benchmark::Initialize(&count, words);
     std::vector<std::filesystem::path> files(words + 1, words + count);
-    if (files.empty())
-        files = {VICINITY_SOURCE_DIR "/samples/keep.navmesh", VICINITY_SOURCE_DIR "/samples/tower.navmesh"};
+    if (files.empty()) {
+        const std::filesystem::path samples = VICINITY_SOURCE_DIR "/samples";
+        files = {samples / "keep.navmesh", samples / "market.navmesh", samples / "town.navmesh"};
+    }
     for (const std::filesystem::path& file : files) {
         vicinity::Result<vicinity::io::Level> level = vicinity::io::read_level(file);
         if (!level) {

@@ -30,7 +30,7 @@ void note_overlap(StoredPolygon& polygon, const StoredPolygon& other) {
     const std::size_t count = polygon.overlap_count;
     if (count == StoredPolygon::max_overlaps) return make_crowded(polygon);
     // A list's room is the next power of two.
-    if (std::popcount(count) <= 1) {
+    if ((count & (count - 1)) == 0) {
         auto longer = std::make_unique<const StoredPolygon*[]>(std::bit_ceil(count + 1));
         std::copy_n(polygon.overlap_list.get(), count, longer.get());
         polygon.overlap_list = std::move(longer);

@@ -19,8 +19,7 @@ Result<TileRef> Slots::choose(std::size_t polygon_count, TileRef restore) const 
     if (restore == TileRef::none) {
         const std::size_t slot = freed_.empty() ? next_fresh_ : freed_.back();
         if (slot == limit_) return Error{"all " + to_string(limit_) + " tile slots are taken"};
-        const std::uint64_t salt = freed_.empty() ? 1 : slots_[slot].salt;
-        return TileRef{(salt << layout_.tile_bits | slot) << layout_.polygon_bits};
+        return TileRef{freed_.empty() ? ref_of(1, slot) : slots_[slot].first_ref};
     }
 
     const auto bits = static_cast<std::uint64_t>(restore);
@@ -43,18 +42,18 @@ void Slots::insert(std::unique_ptr<TileState> tile) noexcept {
     const auto bits = static_cast<std::uint64_t>(tile->ref);
     const std::size_t index = slot_of(bits);
     Slot& slot = slots_[index];
-    if (slot.salt != 0) freed_.erase(std::find(freed_.rbegin(), freed_.rend(), index).base() - 1);
+    if (slot.first_ref != 0) freed_.erase(std::find(freed_.rbegin(), freed_.rend(), index).base() - 1);
     const std::span<StoredPolygon> polygons = tile->polygons;
-    slot = {std::move(tile), salt_of(bits), bits, polygons};
-    while (next_fresh_ < slots_.size() && slots_[next_fresh_].salt != 0) ++next_fresh_;
+    slot = {std::move(tile), bits, polygons};
+    while (next_fresh_ < slots_.size() && slots_[next_fresh_].first_ref != 0) ++next_fresh_;
 }
 
 void Slots::erase(const TileState& tile) noexcept {
     const std::size_t index = slot_of(static_cast<std::uint64_t>(tile.ref));
     // Salt 0 is skipped, so that no ref is 0.
-    slots_[index] = {nullptr,
-                     std::max<std::uint64_t>(low_bits(slots_[index].salt + 1, layout_.salt_bits), 1)};
-    freed_.push_back(index);
+    const std::uint64_t salt = low_bits(salt_of(slots_[index].first_ref) + 1, layout_.salt_bits);
+    slots_[index] = {nullptr, ref_of(std::max<std::uint64_t>(salt, 1), index)};
+    freed_.push_back(static_cast<std::uint32_t>(index));
 }
 
 }  // namespace vicinity::detail

@@ -15,10 +15,8 @@ class Slots {
 public:
     struct Slot {
         std::unique_ptr<TileState> tile;
-        std::uint64_t salt = 0;  ///< 0 until it is first used
-        // The tile's own, kept here to save a query one load.
-        std::uint64_t first_ref = 0;
-        std::span<StoredPolygon> polygons;
+        std::uint64_t first_ref = 0;        ///< its tile's, or else the next one's; 0 until it is first used
+        std::span<StoredPolygon> polygons;  ///< kept here to save a query one load
     };
 
     explicit Slots(const MeshOptions& options) noexcept;
@@ -58,6 +56,9 @@ private:
     std::uint64_t salt_of(std::uint64_t ref) const noexcept {
         return ref >> (layout_.polygon_bits + layout_.tile_bits);
     }
+    std::uint64_t ref_of(std::uint64_t salt, std::size_t slot) const noexcept {
+        return (salt << layout_.tile_bits | slot) << layout_.polygon_bits;
+    }
     TileState* tile_in(std::size_t slot) const noexcept {
         return slot < slots_.size() ? slots_[slot].tile.get() : nullptr;
     }
@@ -65,7 +66,7 @@ private:
     RefLayout layout_;
     std::size_t limit_;
     std::vector<Slot> slots_;
-    std::vector<std::size_t> freed_;  ///< the last is used first
+    std::vector<std::uint32_t> freed_;  ///< the last is used first
     std::size_t next_fresh_ = 0;
 };
 

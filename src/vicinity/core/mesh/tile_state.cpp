@@ -27,7 +27,7 @@ void open_a_lane(StoredPolygon& polygon) {
     if (polygon.ground_link_count == 0 || polygon.spare_lanes() != 0) return;
     // Their room is the next power of two.
     const std::size_t later = polygon.later_group_count();
-    if (std::popcount(later) <= 1) {
+    if ((later & (later - 1)) == 0) {
         auto longer = std::make_unique<LinkGroup[]>(std::bit_ceil(later + 1));
         std::copy_n(polygon.later_groups.get(), later, longer.get());
         polygon.later_groups = std::move(longer);
@@ -59,43 +59,56 @@ void prepare_portal(PortalGroup& portals, std::size_t lane, const Opening& openi
 
 }  // namespace
 
-TileState::TileState(const Tile& tile, TileRef tile_ref, unsigned ref_width)
+TileState::TileState(const Tile& tile, TileRef tile_ref)
     : ref(tile_ref),
       x(tile.x),
       y(tile.y),
       layer(tile.layer),
       climb(tile.walkable_climb),
-      polygons(tile.polygons.size()),
-      connections(tile.connections),
-      detail_meshes(tile.detail_meshes),
-      detail_vertices(tile.detail_vertices),
-      detail_triangles(tile.detail_triangles),
-      bounds{},
+      bounds(box_around({})),
       uncrowded(tile.ground_count()) {
-    std::size_t corner_count = 0;
+    std::size_t corner_count = 2 * tile.connections.size();
     std::size_t open_edges = 0;
+    std::size_t border_count = 0;
     for (const Tile::Polygon& given : tile.polygons) {
         corner_count += std::max<std::size_t>(given.corner_count, Shape::max_corners);
-        for (std::size_t edge = 0; edge < given.corner_count; ++edge)
+        for (std::size_t edge = 0; edge < given.corner_count; ++edge) {
             open_edges += given.neighbours[edge] != 0;
+            border_count += given.neighbours[edge] >= Tile::border;
+        }
     }
-    corners.reserve(corner_count + 2 * connections.size());
     links.reserve(open_edges);
-    boxes.reserve(tile.ground_count());
+    block_.allocate(alignof(StoredPolygon), [&](auto place) {
+        place(polygons, tile.polygons.size());
+        place(corners, corner_count);
+        place(boxes, tile.ground_count());
+        place(border_edges, border_count);
+        place(connections, tile.connections.size());
+        place(detail_meshes, tile.detail_meshes.size());
+        place(detail_vertices, tile.detail_vertices.size());
+        place(detail_triangles, tile.detail_triangles.size());
+    });
+}
 
-    for (std::size_t index = 0; index < polygons.size(); ++index) add_polygon(tile, index, ref_width);
+TileState::TileState(const Tile& tile, TileRef tile_ref, unsigned ref_width) : TileState(tile, tile_ref) {
+    std::copy(tile.connections.begin(), tile.connections.end(), connections.begin());
+    std::copy(tile.detail_meshes.begin(), tile.detail_meshes.end(), detail_meshes.begin());
+    std::copy(tile.detail_vertices.begin(), tile.detail_vertices.end(), detail_vertices.begin());
+    std::copy(tile.detail_triangles.begin(), tile.detail_triangles.end(), detail_triangles.begin());
+    Vec3* room = corners.data();
+    for (std::size_t index = 0; index < polygons.size(); ++index)
+        room = add_polygon(tile, index, ref_width, room);
     for (std::uint32_t index = 0; index < tile.ground_count(); ++index)
         link_inner_edges(tile.polygons[index], index);
 
     list_border_edges(tile);
-    bounds = box_around(std::span(corners).first(corner_count - Shape::max_corners * connections.size()));
     box_index = {boxes.size(), [this](std::size_t i) {
                      const Box& box = boxes[i].box;
                      return std::array{Range{box.min_x, box.max_x}, Range{box.min_z, box.max_z}};
                  }};
 }
 
-void TileState::add_polygon(const Tile& tile, std::size_t index, unsigned ref_width) {
+Vec3* TileState::add_polygon(const Tile& tile, std::size_t index, unsigned ref_width, Vec3* room) noexcept {
     const Tile::Polygon& given = tile.polygons[index];
     StoredPolygon& polygon = polygons[index];
     const std::uint64_t bits = static_cast<std::uint64_t>(ref) + index;
@@ -106,24 +119,26 @@ void TileState::add_polygon(const Tile& tile, std::size_t index, unsigned ref_wi
     polygon.area = given.area;
     polygon.off_mesh = given.off_mesh;
     polygon.corner_count = given.corner_count;
-    polygon.first_corner = corners.data() + corners.size();
+    polygon.first_corner = room;
     polygon.tile = this;
     polygon.first_group.targets.fill(&polygon);
 
     if (given.off_mesh) {
         const Tile::Connection& connection = connections[index - tile.ground_count()];
-        corners.resize(corners.size() + Shape::max_corners);
-        corners.insert(corners.end(), {connection.start, connection.end});
+        room[Shape::max_corners] = connection.start;
+        room[Shape::max_corners + 1] = connection.end;
         land_outline(polygon);
         // Its links start from landings, which its corners do not bound.
         polygon.reach_error = squared_error(longest_filtered);
-        return;
+        return room + Shape::max_corners + 2;
     }
 
+    const std::span padded(room, std::max<std::size_t>(given.corner_count, Shape::max_corners));
     Range heights;
-    for (std::size_t i = 0; i < std::max<std::size_t>(given.corner_count, Shape::max_corners); ++i)
-        heights.include(
-            corners.emplace_back(tile.vertices[given.vertices[or_first(i, given.corner_count)]]).y);
+    for (std::size_t i = 0; i < padded.size(); ++i) {
+        padded[i] = tile.vertices[given.vertices[or_first(i, given.corner_count)]];
+        heights.include(padded[i].y);
+    }
     polygon.plainly_wound = is_plainly_wound(polygon.outline());
     if (!tile.detail_meshes.empty()) {
         const Tile::DetailMesh& detail = tile.detail_meshes[index];
@@ -132,11 +147,14 @@ void TileState::add_polygon(const Tile& tile, std::size_t index, unsigned ref_wi
         }
     }
 
-    const Box box = box_around(polygon.corners());
-    boxes.push_back({box, heights});
+    const Box box = box_around(padded);
+    boxes[index] = {box, heights};
+    bounds = {std::min(bounds.min_x, box.min_x), std::min(bounds.min_z, box.min_z),
+              std::max(bounds.max_x, box.max_x), std::max(bounds.max_z, box.max_z)};
     polygon.anchor_x = polygon.first_corner->x;
     polygon.anchor_z = polygon.first_corner->z;
     polygon.reach_error = squared_error((box.max_x - box.min_x) + (box.max_z - box.min_z));
+    return room + padded.size();
 }
 
 void TileState::link_inner_edges(const Tile::Polygon& given, std::uint32_t index) {
@@ -160,7 +178,6 @@ void TileState::list_border_edges(const Tile& tile) {
     };
     for_each_border_edge([this](const BorderEdge& edge) { ++border_starts[edge.side / 2 + 1]; });
     std::partial_sum(border_starts.begin(), border_starts.end(), border_starts.begin());
-    border_edges.resize(border_starts.back());
 
     auto next = border_starts;
     for_each_border_edge([&](const BorderEdge& edge) {
@@ -214,7 +231,7 @@ void TileState::add_landed_link(StoredPolygon& polygon, const StoredLink& link, 
 }
 
 /// An end lies where its first link has landed.
-void TileState::land_outline(const StoredPolygon& connection) noexcept {
+void TileState::land_outline(const StoredPolygon& connection) const noexcept {
     Vec3* const ends = &corners[connection.first_corner - corners.data()];
     std::copy_n(connection.corners().data(), 2, ends);
     std::array<bool, 2> has_landed{};

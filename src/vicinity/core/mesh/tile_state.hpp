@@ -7,6 +7,7 @@
 #include "vicinity/core/detail/border.hpp"
 #include "vicinity/core/detail/landing.hpp"
 #include "vicinity/core/detail/mesh_view.hpp"
+#include "vicinity/core/mesh/array_block.hpp"
 #include "vicinity/core/mesh/spatial_index.hpp"
 #include "vicinity/core/mesh/stored_polygon.hpp"
 
@@ -46,6 +47,7 @@ struct TileState {
     TileState(const Tile& tile, TileRef tile_ref, unsigned ref_width);
     TileState(const TileState&) = delete;
     TileState& operator=(const TileState&) = delete;
+    ~TileState() { std::destroy(polygons.begin(), polygons.end()); }
 
     /// These put a link in front of the polygon's others. If they cannot allocate, they change nothing.
     void add_link(StoredPolygon& polygon, StoredLink link);
@@ -78,11 +80,11 @@ struct TileState {
     const StoredLink& link_in_lane(const StoredPolygon& polygon, std::size_t lane) const noexcept;
 
     std::span<const BorderEdge> border(std::uint8_t side) const noexcept {
-        return std::span(border_edges).first(border_starts[side / 2 + 1]).subspan(border_starts[side / 2]);
+        return border_edges.first(border_starts[side / 2 + 1]).subspan(border_starts[side / 2]);
     }
 
-    std::span<StoredPolygon> ground() noexcept {
-        return std::span(polygons).first(polygons.size() - connections.size());
+    std::span<StoredPolygon> ground() const noexcept {
+        return polygons.first(polygons.size() - connections.size());
     }
 
     TileRef ref;
@@ -90,12 +92,12 @@ struct TileState {
     std::int32_t y;
     std::int32_t layer;
     float climb;
-    std::vector<StoredPolygon> polygons;
-    std::vector<Vec3> corners;
-    std::vector<Tile::Connection> connections;
-    std::vector<Tile::DetailMesh> detail_meshes;
-    std::vector<Vec3> detail_vertices;
-    std::vector<Tile::DetailTriangle> detail_triangles;
+    std::span<StoredPolygon> polygons;
+    std::span<Vec3> corners;
+    std::span<Tile::Connection> connections;
+    std::span<Tile::DetailMesh> detail_meshes;
+    std::span<Vec3> detail_vertices;
+    std::span<Tile::DetailTriangle> detail_triangles;
 
     std::vector<StoredLink> links;
     std::uint32_t first_free_link = StoredPolygon::no_link;
@@ -105,25 +107,31 @@ struct TileState {
     /// By link, as far as the last one across a border: the edge of its target that it meets.
     std::vector<std::uint8_t> facing_edges;
 
-    std::vector<BorderEdge> border_edges;  ///< by side, then by polygon, then by edge
+    std::span<BorderEdge> border_edges;  ///< by side, then by polygon, then by edge
     std::array<std::uint32_t, 5> border_starts{};
     std::array<Range, 4> border_heights;  ///< these two by side / 2
     SpatialIndex<3> border_index;         ///< of `border_edges`, along x, y and z
 
-    Box bounds;                    ///< of its ground; inside out if it has none
-    std::vector<PlacedBox> boxes;  ///< of its ground polygons
-    SpatialIndex<2> box_index;     ///< of `boxes`, along x and z
-    std::size_t uncrowded;         ///< ground polygons that keep a list of overlaps
+    Box bounds;                  ///< of its ground; inside out if it has none
+    std::span<PlacedBox> boxes;  ///< of its ground polygons
+    SpatialIndex<2> box_index;   ///< of `boxes`, along x and z
+    std::size_t uncrowded;       ///< ground polygons that keep a list of overlaps
 
 private:
-    void add_polygon(const Tile& tile, std::size_t index, unsigned ref_width);
+    /// Only allocates. Once it is done, a failure in the public one runs the destructor.
+    TileState(const Tile& tile, TileRef tile_ref);
+
+    /// Gives the room that is left for corners.
+    Vec3* add_polygon(const Tile& tile, std::size_t index, unsigned ref_width, Vec3* room) noexcept;
     void link_inner_edges(const Tile::Polygon& given, std::uint32_t index);
     void list_border_edges(const Tile& tile);
     std::uint32_t next_link() const noexcept;
     void place_in_group(StoredPolygon& polygon, const StoredLink& link, std::size_t older) const noexcept;
     void prepare_edge(StoredPolygon& polygon, const StoredLink& link, std::size_t older) const noexcept;
-    void land_outline(const StoredPolygon& connection) noexcept;
+    void land_outline(const StoredPolygon& connection) const noexcept;
     void regroup_links(StoredPolygon& polygon) noexcept;
+
+    ArrayBlock block_;  ///< of the spans
 };
 
 }  // namespace vicinity::detail
