@@ -41,6 +41,7 @@ script_test(Canary.Leak ${canary_dir} canary_test.sh leak leak)
 script_test(Canary.Hang ${canary_dir} canary_test.sh hang hang)
 
 script_test(FuzzScript.FromFindingToRegression ${canary_dir} finding_test.sh)
+script_test(FuzzScript.Explore ${canary_dir} explore_test.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 script_test(FuzzScript.Merge ${canary_dir} merge_test.sh)
 script_test(FuzzScript.Interrupt ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} interrupt_test.sh)
 script_test(FuzzScript.Usage ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} usage_test.sh)

@@ -9,7 +9,7 @@ mkdir "$scratch/the user's folder"
 cd "$scratch/the user's folder"
 
 export VICINITY_FUZZ_WORK="$PWD/fuzz work" VICINITY_CORPUS="$PWD/tracked corpus"
-unset VICINITY_SUBJECT VICINITY_ACCEPT VICINITY_CANARY
+unset VICINITY_SUBJECT VICINITY_ACCEPT VICINITY_CANARY VICINITY_EXPLORE_BIN
 output=''
 
 fail() {

@@ -21,6 +21,7 @@ With no command: installs what is missing, builds, and fuzzes every target for a
       --seconds N           for each target [60]
       --jobs N              processes at once [1]
       --empty               start from no corpus
+      --sanitised           never explore with the fast build, as runs of 20 s or more do
       --seed N              the engine's seed [a fresh one]
       --engine NAME         libfuzzer or afl [libfuzzer]
   repro FILE [--gdb]        run a case or a crash file under the sanitizers

@@ -11,7 +11,7 @@ from ..build import make, setup
 from ..paths import ROOT, files_in, read_log
 from ..targets import Target
 from .engine import Job
-from .workspace import INPUT_SECONDS, built, fuzzers_of, import_input, prepare
+from .workspace import BIN, INPUT_SECONDS, built, fuzzers_of, import_input, prepare
 
 AFL_BIN = ROOT / "build/afl/bin"
 
@@ -28,6 +28,8 @@ def output_of(job: Job) -> Path:
 
 
 class Afl:
+    programs = BIN
+
     def prepare(self, targets: Sequence[Target]) -> list[Target]:
         setup("afl")
         prepare("vicinity")

@@ -40,6 +40,8 @@ class Job:
 
 
 class Engine(Protocol):
+    programs: Path  # the folder of the fuzzers that repeat what a replay does not
+
     def prepare(self, targets: Sequence[Target]) -> list[Target]:
         """Builds the command and the fuzzers. Returns the targets that have one."""
 

@@ -10,10 +10,10 @@ from ..process import shell_words
 from .command import CaseOptions, Finding, findings_of
 from .engine import Job
 from .machine import asked_for_too_much
-from .workspace import BIN, limits
+from .workspace import limits
 
 
-def finding_for(file: Path, job: Job, options: CaseOptions) -> Finding:
+def finding_for(file: Path, job: Job, programs: Path, options: CaseOptions) -> Finding:
     file.write_bytes(job.target.as_input(file.read_bytes()))
     log = read_log(job.log)
     kind = "oom" if asked_for_too_much(log) else file.name.partition("-")[0]
@@ -27,7 +27,7 @@ def finding_for(file: Path, job: Job, options: CaseOptions) -> Finding:
         *sorted(set(re.findall(r"(?m)^SUMMARY: (.*)", log))),
         f"logs:  {shell_words(job.folder)}",
         f"file:  {shell_words(file)}",
-        f"next:  {shell_words(*env, short_path(BIN / job.target.fuzzer), *limits(job.target), file)}",
+        f"next:  {shell_words(*env, short_path(programs / job.target.fuzzer), *limits(job.target), file)}",
     ]
     details = "\n".join(f"  {line}" for line in lines)
     return Finding(kind, "in the fuzzer but not in a replay", 1, file.stat().st_size, details)

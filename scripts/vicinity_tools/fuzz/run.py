@@ -15,11 +15,14 @@ from .afl import Afl
 from .command import CaseOptions, Finding, findings_of
 from .engine import Engine, Job
 from .findings import finding_for, grouped
-from .libfuzzer import LibFuzzer
+from .libfuzzer import Explorer, LibFuzzer
 from .machine import trouble_in
 from .workspace import GROWN, TRACKED, count_inputs, new_folder
 
 ENGINES: dict[str, Engine] = {"libfuzzer": LibFuzzer(), "afl": Afl()}
+EXPLORER = Explorer()
+# In a shorter run, it would not repay its build.
+LEAST_SECONDS_TO_EXPLORE = 20
 ROW = "{:<14} {:>10} {:>8} {:>7} {:>7} {:>16}  {}"
 
 
@@ -35,15 +38,22 @@ def interrupted() -> bool:
     return signal.SIGINT in signal.sigpending()
 
 
-def jobs_for(target: Target, folder: Path, given: Arguments) -> list[Job]:
+Stage = tuple[Engine, list[Job]]
+
+
+def stages_for(target: Target, folder: Path, given: Arguments, engine: Engine, explores: bool) -> list[Stage]:
     corpora = [folder / "corpus"] if given.has("empty") else [GROWN / target.name]
     if not given.has("empty") and (TRACKED / target.name).is_dir():
         corpora.append(TRACKED / target.name)
     seconds, seed = given.count("seconds", 60), given.count("seed", 0)
-    return [
-        Job(target, number, folder, corpora, seconds, seed + number if seed else None)
-        for number in range(given.count("jobs", 1))
-    ]
+
+    def jobs(within: Path, share: int) -> list[Job]:
+        numbers = range(given.count("jobs", 1))
+        return [Job(target, number, within, corpora, share, seed + number if seed else None) for number in numbers]
+
+    if not explores:
+        return [(engine, jobs(folder, seconds))]
+    return [(EXPLORER, jobs(folder / "explore", seconds - seconds // 4)), (engine, jobs(folder, seconds // 4))]
 
 
 def work(engine: Engine, jobs: Sequence[Job]) -> list[int]:
@@ -83,14 +93,16 @@ def judge(engine: Engine, jobs: Sequence[Job], statuses: Sequence[int], options:
         else:
             failing |= dict.fromkeys(files, job)
     for file in sorted(failing):
-        yield finding_for(file, failing[file], options)
+        yield finding_for(file, failing[file], engine.programs, options)
     if troubles:
         raise Trouble(troubles[0])
 
 
-def print_row(engine: Engine, jobs: Sequence[Job], seconds: float, findings: Sequence[Finding]) -> None:
-    figures = [engine.figures(job) for job in jobs]
-    runs, edges = sum(runs for runs, _ in figures), max(edges for _, edges in figures)
+def print_row(stages: Sequence[Stage], seconds: float, findings: Sequence[Finding]) -> None:
+    jobs = [job for _, its_jobs in stages for job in its_jobs]
+    figures = [[engine.figures(job) for job in its_jobs] for engine, its_jobs in stages]
+    # Each build has its own edges.
+    runs, edges = sum(runs for stage in figures for runs, _ in stage), max(edges for _, edges in figures[-1])
     tallies = re.findall(r"(?m)^vicinity: (\d+) cases, (\d+) ", "\n".join(read_log(job.log) for job in jobs))
     cases, abstained = (sum(int(tally[column]) for tally in tallies) for column in (0, 1))
     share = f"{abstained} ({abstained / cases:.2%})" if cases else "-"
@@ -101,7 +113,16 @@ def print_row(engine: Engine, jobs: Sequence[Job], seconds: float, findings: Seq
 
 def run(words: Sequence[str]) -> int:
     given = Arguments(
-        words, "run", seconds=COUNT, jobs=COUNT, seed=COUNT, engine=TEXT, subject=TEXT, accept=TEXT, empty=FLAG
+        words,
+        "run",
+        seconds=COUNT,
+        jobs=COUNT,
+        seed=COUNT,
+        engine=TEXT,
+        subject=TEXT,
+        accept=TEXT,
+        empty=FLAG,
+        sanitised=FLAG,
     )
     if not given.operands:
         raise Trouble(f"run needs 'all', or some of: {target_names()}")
@@ -116,6 +137,9 @@ def run(words: Sequence[str]) -> int:
     options = CaseOptions(subject, accept=[accept])
 
     targets = engine.prepare(choose_targets(given.operands))
+    is_long = given.count("seconds", 60) >= LEAST_SECONDS_TO_EXPLORE
+    explores = is_long and isinstance(engine, LibFuzzer) and not given.has("sanitised")
+    explored = EXPLORER.prepare(targets) if explores else []
     # The choices are the program's to know, and it names them if one is wrong.
     findings_of(ROOT / "fuzz/smallest.case", options)
     folder = new_folder("runs")
@@ -127,13 +151,18 @@ def run(words: Sequence[str]) -> int:
         for target in targets:
             if interrupted():
                 break
-            jobs = jobs_for(target, folder / target.name, given)
-            started, earlier = time.monotonic(), len(findings)
-            statuses = work(engine, jobs)
-            seconds = time.monotonic() - started
-            for finding in judge(engine, jobs, statuses, options):
-                findings.append(finding)
-            print_row(engine, jobs, seconds, findings[earlier:])
+            earlier, seconds = len(findings), 0.0
+            done: list[Stage] = []
+            for stage in stages_for(target, folder / target.name, given, engine, target in explored):
+                started = time.monotonic()
+                statuses = work(*stage)
+                seconds += time.monotonic() - started
+                done.append(stage)
+                for finding in judge(*stage, statuses, options):
+                    findings.append(finding)
+                if findings[earlier:] or interrupted():
+                    break
+            print_row(done, seconds, findings[earlier:])
     finally:
         # Trouble must not hide what was found before it.
         for finding in grouped(findings):

@@ -13,6 +13,7 @@ from ..process import say
 from ..targets import Target, all_targets
 
 BIN = Path(os.environ.get("VICINITY_FUZZ_BIN") or ROOT / "build/sanitize/bin").absolute()
+EXPLORE_BIN = Path(os.environ.get("VICINITY_EXPLORE_BIN") or ROOT / "build/explore/bin").absolute()
 WORK = Path(os.environ.get("VICINITY_FUZZ_WORK") or ROOT / "build/fuzz")
 TRACKED = Path(os.environ.get("VICINITY_CORPUS") or ROOT / "corpus")
 GROWN = WORK / "corpus"

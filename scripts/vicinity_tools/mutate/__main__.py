@@ -1,6 +1,7 @@
 """scripts/mutate."""
 
 import os
+import statistics
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -41,6 +42,11 @@ def summarise(mutants: Sequence[Mutant]) -> int:
     verdicts = Counter(results[mutant.name].verdict for mutant in mutants)
     counts = ", ".join(f"{count} {verdict}" for verdict, count in sorted(verdicts.items()))
     print(f"{counts}; results in {short_path(RESULTS)}")
+    fuzzed = (results[mutant.name] for mutant in mutants if results[mutant.name].fuzzed not in ("-", "nothing"))
+    if seconds := [float(result.fuzzer_seconds) for result in fuzzed]:
+        print(
+            f"A fuzzer caught {len(seconds)}: in {statistics.median(seconds):.2f} s at the median, and {max(seconds):.2f} s at worst"
+        )
     return 1 if escaped else 0
 
 

@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Sequence, Set
 
 from ..fuzz.command import finding_name
+from ..fuzz.libfuzzer import EXPLORE_ENV, EXPLORE_FLAGS
 from ..paths import short_path
 from ..process import Trouble, quietly
 from ..targets import target_named
@@ -90,12 +91,12 @@ class Judge:
     def run_fuzzer(self, mutant: Mutant) -> tuple[str, float, str]:
         """Fuzzes from an empty corpus. Returns the check that failed, the seconds, and the saved case."""
         target, folder = target_named(mutant.fuzzer), self.tree.folder
-        env = {"VICINITY_FINDINGS": str(folder / "findings")}
+        env = {"VICINITY_FINDINGS": str(folder / "findings"), **EXPLORE_ENV}
         if mutant.subject:
             env |= {"VICINITY_SUBJECT": mutant.subject, "VICINITY_ACCEPT": "missing-link,false-link"}
         fuzzer = self.tree.compile(target.fuzzer, f"{mutant.name}: its fuzzer does not build")
         artifacts = f"-artifact_prefix={folder}/last-"
-        flags = ["-seed=1", "-len_control=0", "-entropic_scale_per_exec_time=1", "-print_funcs=0", "-timeout=10"]
+        flags = ["-seed=1", *EXPLORE_FLAGS, "-timeout=10"]
         run = self.tree.run(FUZZER_SECONDS, fuzzer, *flags, f"-max_len={target.max_bytes}", artifacts, env=env)
 
         if saved := re.search(r"(?m)^  saved: (.*)", run.log):

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "vicinity/check/query.hpp"
-#include "vicinity/oracle/ground.hpp"
+#include "vicinity/oracle/ruling.hpp"
 
 namespace vicinity::check {
 

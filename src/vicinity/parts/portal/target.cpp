@@ -115,17 +115,13 @@ void check_unlinked(WorldRun& run, model::Ref from, model::Ref to) {
              {from, to});
 }
 
-void check_all(WorldRun& run, model::Ref asked, const Setting& setting) {
+void check_links(WorldRun& run, const Setting& setting) {
     const JudgedLinks& links = run.links();
     for (std::size_t i = 0; i < links.causes.size(); ++i) {
         const oracle::LinkFault& fault = links.verdict.faults[i];
         run.fail({"links", links.causes[i], fault.message}, {fault.from, fault.link.target});
     }
-    for (const model::Node& node : links.claimed.nodes) {
-        check_polygon(run, node, setting);
-        check_unlinked(run, node.ref, asked);
-        check_unlinked(run, asked, node.ref);
-    }
+    for (const model::Node& node : links.claimed.nodes) check_polygon(run, node, setting);
 }
 
 class PortalTarget final : public WorldTarget {
@@ -136,14 +132,24 @@ public:
         const auto& world = std::get<model::WorldCase>(body);
         WorldRun steps(world, run);
         const Setting setting{run.subject.traits(), borders_are_straight(world)};
+        bool are_links_checked = false;
         // A question's start, which may be stale or forged, is the other end of the pairs that must have no
         // portal.
+        const auto check_from = [&](model::Ref asked) {
+            if (!std::exchange(are_links_checked, true)) check_links(steps, setting);
+            for (const model::Node& node : steps.links().claimed.nodes) {
+                check_unlinked(steps, node.ref, asked);
+                check_unlinked(steps, asked, node.ref);
+            }
+        };
         for (const model::Step& step : world.steps) {
-            if (!steps.change(step))
-                check_all(steps, steps.question_of(std::get<model::Ask>(step)).start, setting);
+            if (steps.change(step)) {
+                are_links_checked = false;
+            } else {
+                check_from(steps.question_of(std::get<model::Ask>(step)).start);
+            }
         }
-        if (world.steps.empty() || !std::holds_alternative<model::Ask>(world.steps.back()))
-            check_all(steps, 0, setting);
+        if (!are_links_checked) check_from(0);
     }
 
     std::vector<const Cause*> causes() const override { return {&missing_link, &false_link}; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vicinity/oracle/ground.hpp"
+#include "vicinity/oracle/ruling.hpp"
 
 namespace vicinity::oracle {
 

@@ -5,7 +5,7 @@
 #include <queue>
 #include <unordered_set>
 
-#include "vicinity/oracle/ground.hpp"
+#include "vicinity/oracle/ruling.hpp"
 #include "vicinity/queries/straight/parts.hpp"
 
 namespace vicinity::straight {
