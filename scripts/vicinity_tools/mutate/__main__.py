@@ -44,9 +44,8 @@ def summarise(mutants: Sequence[Mutant]) -> int:
     print(f"{counts}; results in {short_path(RESULTS)}")
     fuzzed = (results[mutant.name] for mutant in mutants if results[mutant.name].fuzzed not in ("-", "nothing"))
     if seconds := [float(result.fuzzer_seconds) for result in fuzzed]:
-        print(
-            f"A fuzzer caught {len(seconds)}: in {statistics.median(seconds):.2f} s at the median, and {max(seconds):.2f} s at worst"
-        )
+        median, worst = statistics.median(seconds), max(seconds)
+        print(f"A fuzzer caught {len(seconds)}: in {median:.2f} s at the median, and {worst:.2f} s at worst")
     return 1 if escaped else 0
 
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "vicinity/core/detail/function_ref.hpp"
 #include "vicinity/core/detail/mesh_view.hpp"
 #include "vicinity/core/detail/plane.hpp"
 
@@ -104,9 +105,9 @@ private:
     }
 
     /// False, with nothing done, if no part is open.
-    template <class OnOpening, class OnWall>
-    VICINITY_APART VICINITY_FLATTEN bool for_each_part_of_open_edge(const Side& side, OnOpening& on_opening,
-                                                                    OnWall& on_wall) const noexcept {
+    VICINITY_APART VICINITY_FLATTEN bool for_each_part_of_open_edge(
+        const Side& side, FunctionRef<void(double, double, Polygon)> on_opening,
+        FunctionRef<void(double, double)> on_wall) const noexcept {
         double covered = -1;
         const auto add_remnant = [&](double from, double to) {
             if (to > from && !is_short(side, to - from)) on_wall(from, to);

@@ -36,16 +36,52 @@ public:
           polygon_(start),
           position_{rounded(band_.spot_at(0).x), from.y, rounded(band_.spot_at(0).z)} {}
 
-    /// `with_scratch(work)` calls `work(scratch)`, perhaps twice.
-    template <class WithScratch>
-    Ray run(WithScratch with_scratch) noexcept {
+    /// `flood_from(walk)` calls `flood` on a copy of the walk, perhaps twice.
+    Ray run(FunctionRef<Ray(const RayWalk&)> flood_from) noexcept {
         for (double entered = -1;;) {
             Progress progress = cross_cleanly(entered);
             if (progress == Progress::unsure) progress = cross_with_care(entered);
             if (progress == Progress::stepped) continue;
             if (progress != Progress::unsure) return finish(progress == Progress::arrived);
-            return with_scratch([this](auto& scratch) { return RayWalk(*this).flood(scratch); });
+            return flood_from(*this);
         }
+    }
+
+    /// The farthest way first, and of equal ones the first link: that is Detour's way, if it leads through.
+    template <class Scratch>
+    VICINITY_APART Ray flood(Scratch& scratch) noexcept {
+        auto& reached = scratch.reached;
+        const auto at = [&reached](std::uint32_t index) -> auto& {
+            return reached.nodes()[index - 1].payload;
+        };
+        reached.clear();
+        NearestFirst waiting(scratch.heap.data());
+        auto* node = reached.get(view_.key(polygon_));
+        node->payload.polygon = polygon_;
+        bool is_clear = false;
+        bool has_lost_any = false;
+        std::uint32_t last = 1;
+        for (; node != nullptr && !is_clear; node = waiting.take()) {
+            last = static_cast<std::uint32_t>(node - reached.nodes().data()) + 1;
+            is_clear = look_into(node->payload.polygon, last, [&](Polygon target, double along) {
+                const std::size_t known = reached.size();
+                auto* const next = reached.get(view_.key(target));
+                has_lost_any |= next == nullptr;
+                if (reached.size() == known) return;
+                next->payload = {target, -along, last, 0};
+                waiting.put(*next);
+            });
+        }
+
+        // The chain of parents is turned round in place.
+        std::uint32_t first = 0;
+        for (std::uint32_t index = wall_ && !is_clear ? wall_->node : last; index != 0;)
+            index = std::exchange(at(index).parent, std::exchange(first, index));
+        for (std::uint32_t index = at(first).parent; index != 0; index = at(index).parent)
+            step(at(index).polygon, -at(index).priority);
+        Ray ray = finish(is_clear);
+        if (has_lost_any) ray.status = Status::out_of_nodes;
+        return ray;
     }
 
 private:
@@ -124,7 +160,7 @@ private:
     }
 
     /// Unsure only if there is a choice of ways.
-    VICINITY_APART VICINITY_FLATTEN Progress cross_with_care(double& entered) noexcept {
+    VICINITY_APART Progress cross_with_care(double& entered) noexcept {
         std::size_t ways = 0;
         std::pair<Polygon, double> way;
         const auto count = [&](Polygon target, double along) {
@@ -138,47 +174,10 @@ private:
         return Progress::stepped;
     }
 
-    /// The farthest way first, and of equal ones the first link: that is Detour's way, if it leads through.
-    template <class Scratch>
-    VICINITY_APART Ray flood(Scratch& scratch) noexcept {
-        auto& reached = scratch.reached;
-        const auto at = [&reached](std::uint32_t index) -> auto& {
-            return reached.nodes()[index - 1].payload;
-        };
-        reached.clear();
-        NearestFirst waiting(scratch.heap.data());
-        auto* node = reached.get(view_.key(polygon_));
-        node->payload.polygon = polygon_;
-        bool is_clear = false;
-        bool has_lost_any = false;
-        std::uint32_t last = 1;
-        for (; node != nullptr && !is_clear; node = waiting.take()) {
-            last = static_cast<std::uint32_t>(node - reached.nodes().data()) + 1;
-            is_clear = look_into(node->payload.polygon, last, [&](Polygon target, double along) {
-                const std::size_t known = reached.size();
-                auto* const next = reached.get(view_.key(target));
-                has_lost_any |= next == nullptr;
-                if (reached.size() == known) return;
-                next->payload = {target, -along, last, 0};
-                waiting.put(*next);
-            });
-        }
-
-        // The chain of parents is turned round in place.
-        std::uint32_t first = 0;
-        for (std::uint32_t index = wall_ && !is_clear ? wall_->node : last; index != 0;)
-            index = std::exchange(at(index).parent, std::exchange(first, index));
-        for (std::uint32_t index = at(first).parent; index != 0; index = at(index).parent)
-            step(at(index).polygon, -at(index).priority);
-        Ray ray = finish(is_clear);
-        if (has_lost_any) ray.status = Status::out_of_nodes;
-        return ray;
-    }
-
     /// Gives whether the ray ends in the polygon. If not, it calls `enter(target, along)` for each way out
     /// that the ray touches, and notes the walls that it leaves through.
-    template <class Enter>
-    bool look_into(Polygon polygon, std::uint32_t node, Enter enter) noexcept {
+    VICINITY_APART VICINITY_FLATTEN bool look_into(Polygon polygon, std::uint32_t node,
+                                                   FunctionRef<void(Polygon, double)> enter) noexcept {
         const Outline<View> outline(view_, polygon);
         double farthest = -std::numeric_limits<double>::infinity();
         for (std::size_t i = 0; i < outline.corners().size(); ++i)
@@ -364,10 +363,21 @@ private:
     std::size_t length_ = 0;
 };
 
+template <MeshView View, class Ref, class Price>
+VICINITY_APART VICINITY_FLATTEN Ray walk_ray(
+    const View& view, typename View::Polygon start, const Vec3& from, const Vec3& to, std::span<Ref> path,
+    const Price* price, FunctionRef<Ray(const RayWalk<View, Ref, Price>&)> flood_from) noexcept {
+    return RayWalk(view, start, from, to, path, price).run(flood_from);
+}
+
+/// `with_scratch(work)` calls `work(scratch)`, perhaps twice.
 template <MeshView View, class Ref, class Price, class WithScratch>
-VICINITY_FLATTEN Ray cast_on(const View& view, typename View::Polygon start, const Vec3& from, const Vec3& to,
-                             std::span<Ref> path, const Price* price, WithScratch with_scratch) noexcept {
-    return RayWalk(view, start, from, to, path, price).run(with_scratch);
+Ray cast_on(const View& view, typename View::Polygon start, const Vec3& from, const Vec3& to,
+            std::span<Ref> path, const Price* price, WithScratch with_scratch) noexcept {
+    using Walk = RayWalk<View, Ref, Price>;
+    return walk_ray<View, Ref, Price>(view, start, from, to, path, price, [&](const Walk& walk) {
+        return with_scratch([&](auto& scratch) { return Walk(walk).flood(scratch); });
+    });
 }
 
 /// As Detour's own filter has it: the length, y included, times the area's cost.

@@ -145,22 +145,14 @@ inline dtStatus straight_on_detour(const dtNavMeshQuery& query, const float* fro
            (path.is_partial ? DT_PARTIAL_RESULT : 0);
 }
 
-/// raycast, in the form with a dtRaycastHit.
-template <class Memory>
-dtStatus ray_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef start, const float* from,
-                       const float* to, const dtQueryFilter* filter, unsigned options, dtRaycastHit* hit,
-                       dtPolyRef previous, float tolerance) noexcept {
+struct RayPrice {
     using Polygon = DetourMeshView::Polygon;
-    if (hit == nullptr) return refused;
-    hit->t = hit->pathCost = 0;
-    hit->pathCount = 0;
-    const DetourMeshView view(query, filter, tolerance);
-    const auto polygon = view.find(start);
-    if (!polygon || !is_point(from) || !is_point(to) || !is_length(tolerance) || filter == nullptr ||
-        (previous != 0 && !view.contains(previous)))
-        return refused;
 
-    const auto price = [&](const RayPart<Polygon>& part) -> double {
+    const DetourMeshView& view;
+    const dtQueryFilter* filter;
+    dtPolyRef previous;
+
+    double operator()(const RayPart<Polygon>& part) const noexcept {
 #ifdef DT_VIRTUAL_QUERYFILTER
         // Where there is no polygon, Detour gives a ref of 0 with the one in hand.
         const Polygon& here = part.polygon;
@@ -175,7 +167,24 @@ dtStatus ray_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef sta
         // Unless it is virtual, Detour exports nothing that calls getCost alone.
         return cost_of(part, filter->getAreaCost(part.polygon.poly->getArea()));
 #endif
-    };
+    }
+};
+
+/// raycast, in the form with a dtRaycastHit.
+template <class Memory>
+dtStatus ray_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef start, const float* from,
+                       const float* to, const dtQueryFilter* filter, unsigned options, dtRaycastHit* hit,
+                       dtPolyRef previous, float tolerance) noexcept {
+    if (hit == nullptr) return refused;
+    hit->t = hit->pathCost = 0;
+    hit->pathCount = 0;
+    const DetourMeshView view(query, filter, tolerance);
+    const auto polygon = view.find(start);
+    if (!polygon || !is_point(from) || !is_point(to) || !is_length(tolerance) || filter == nullptr ||
+        (previous != 0 && !view.contains(previous)))
+        return refused;
+
+    const RayPrice price{view, filter, previous};
     const std::span path(hit->path,
                          hit->path != nullptr ? static_cast<std::size_t>(std::max(hit->maxPath, 0)) : 0);
     const Ray ray = cast_on(view, *polygon, to_vec3(from), to_vec3(to), path,
