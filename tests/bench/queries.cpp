@@ -1,47 +1,55 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
-#include <map>
 #include <thread>
 
 #include "tests/bench/levels.hpp"
 #include "vicinity/bench/bench.hpp"
+#include "vicinity/check/target.hpp"
 #include "vicinity/queries/neighbourhood/query.hpp"
 
 namespace vicinity::bench {
 namespace {
 
 std::vector<Runner> runners_of(std::initializer_list<const char*> names, const io::Level& level,
-                               const Work& work) {
+                               const Work& work, const check::Query& asked = neighbourhood::query()) {
     std::vector<const subjects::Subject*> timed;
     for (const char* name : names) timed.push_back(&subjects::subject_named(name));
-    return make_runners(level, neighbourhood::query(), work, timed);
+    return make_runners(level, asked, work, timed);
 }
 
 /// Prints each level's figures. The counters are how many times Detour's speed, as the geometric mean.
-void query(benchmark::State& state, float radius, std::size_t max_results) {
-    const Work work{radius, max_results};
-    std::map<std::string, double> product;
+void query(benchmark::State& state, const char* name, const Work& work) {
+    const check::Query& asked = *check::target_named(name).code.query();
     while (state.KeepRunning()) {
         for (const io::Level& level : levels) {
-            const std::vector<Timing> timings =
-                time_in_turns(runners_of({"vicinity", "drop-in", "detour"}, level, work), 7);
-            std::printf("  %-24s", std::filesystem::path(level.name).stem().c_str());
-            for (const Timing& timing : timings) {
-                std::printf("  %s %.0f ns, %.1f polygons;", timing.name.c_str(), timing.ns_per_query,
+            std::vector<Runner> runners = runners_of({"detour", "vicinity", "drop-in"}, level, work, asked);
+            for (std::size_t ours = 1; &asked == &neighbourhood::query() && ours <= 2; ++ours)
+                runners.push_back(runners[ours].portable_twin());
+            const std::vector<Timing> timings = time_in_turns(runners, 9);
+            std::printf("  %-10s", std::filesystem::path(level.name).stem().c_str());
+            for (const Timing& timing : timings)
+                std::printf("  %s %.0f ns, %.1f results;", timing.name.c_str(), timing.ns_per_query,
                             timing.mean_polygons);
-                product.try_emplace(timing.name, 1).first->second *=
-                    timings.back().ns_per_query / timing.ns_per_query;
-            }
             std::printf("\n");
+            for (const Timing& timing : std::span(timings).subspan(1)) {
+                state.counters.try_emplace(timing.name, 1).first->second.value *= std::pow(
+                    timings[0].ns_per_query / timing.ns_per_query, 1 / static_cast<double>(levels.size()));
+            }
         }
     }
-    for (const auto& [name, times] : product)
-        state.counters[name] = std::pow(times, 1 / static_cast<double>(levels.size()));
 }
-BENCHMARK_CAPTURE(query, crowd, 7.2F, 16)->Apply(once);
-BENCHMARK_CAPTURE(query, near, 2, 16)->Apply(once);
-BENCHMARK_CAPTURE(query, far, 20, 256)->Apply(once);
+BENCHMARK_CAPTURE(query, crowd, "neighbourhood", Work{7.2F, 16})->Apply(once);
+BENCHMARK_CAPTURE(query, near, "neighbourhood", Work{2, 16})->Apply(once);
+BENCHMARK_CAPTURE(query, far, "neighbourhood", Work{20, 256, 2000})->Apply(once);
+
+BENCHMARK_CAPTURE(query, walls, "walls", Work{7.2F, 64})->Apply(once);
+BENCHMARK_CAPTURE(query, distance, "distance", Work{7.2F, 64})->Apply(once);
+BENCHMARK_CAPTURE(query, boundary, "boundary", Work{7.2F, 64})->Apply(once);
+BENCHMARK_CAPTURE(query, move, "move", Work{7.2F, 64})->Apply(once);
+BENCHMARK_CAPTURE(query, height, "height", Work{7.2F, 64})->Apply(once);
+BENCHMARK_CAPTURE(query, straight, "straight", Work{7.2F, 64})->Apply(once);
+BENCHMARK_CAPTURE(query, ray, "ray", Work{7.2F, 64})->Apply(once);
 
 /// The counters are nanoseconds for each polygon returned.
 void per_polygon(benchmark::State& state, const io::Level& level, const Work& work) {

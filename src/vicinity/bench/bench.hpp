@@ -28,7 +28,15 @@ public:
     /// Shares the mesh and has a scratch of its own, for another thread.
     Runner twin() const { return {*query_, world_, questions_}; }
 
-    std::string name() const { return std::string(world_->traits().name); }
+    Runner portable_twin() const {
+        Runner other = twin();
+        other.asker_->times_portable_path = true;
+        return other;
+    }
+
+    std::string name() const {
+        return std::string(world_->traits().name) + (asker_->times_portable_path ? "-portable" : "");
+    }
     std::size_t queries() const { return questions_.size(); }
 
     /// Asks every question once, and gives the number of polygons returned in all.

@@ -34,6 +34,9 @@ public:
     /// Asks them all as a game would, with nothing else in the loop, and counts the polygons returned. They
     /// differ only in where they ask.
     virtual std::size_t ask_all(std::span<const model::Question> questions) = 0;
+
+    /// Whether `ask_all` does without AVX2, which only the neighbourhood uses.
+    bool times_portable_path = false;
 };
 
 /// A subject's answer beside the right one.

@@ -36,8 +36,9 @@ public:
     }
 
     std::size_t ask_all(std::span<const Question> questions) override {
-        prepare(questions[0].max_results, questions[0].max_nodes, all_ways[0]);
-        return with_search(all_ways[0], [questions](auto search) {
+        const Way way{.portable = times_portable_path};
+        prepare(questions[0].max_results, questions[0].max_nodes, way);
+        return with_search(way, [questions](auto search) {
             std::size_t polygons = 0;
             for (const Question& question : questions) polygons += search(question).count;
             return polygons;

@@ -45,7 +45,7 @@ public:
         prepare(questions[0], questions[0].max_results, questions[0].max_nodes);
         std::size_t polygons = 0;
         for (std::size_t first = 0; first < questions.size(); first += batch) {
-            with_search(all_ways[0], [&](auto search) {
+            with_search({.portable = times_portable_path}, [&](auto search) {
                 for (const Question& question :
                      questions.subspan(first, std::min(batch, questions.size() - first))) {
                     int count = 0;

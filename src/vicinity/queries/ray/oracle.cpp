@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -205,17 +206,43 @@ private:
         }
     }
 
+    /// Rounding decides which side of a sliver is its inside, so the answer's normal need only face the ray.
+    bool is_wall_of_sliver(const Node& last, std::uint8_t edge, Spot hit) const {
+        const auto lies_along = [&](std::size_t i) {
+            const auto [from, to] = ends_of(last, static_cast<std::uint8_t>(i));
+            const Course line(from, to);
+            return std::ranges::all_of(last.corners, [&](const Point& corner) {
+                return std::abs(line.aside(spot_of(corner))) <= 2 * float_step_at(last);
+            });
+        };
+        const std::optional<Spot> inward = inward_normal(last, edge);
+        return inward &&
+               std::ranges::any_of(std::views::iota(std::size_t{0}, last.corners.size()), lies_along) &&
+               answer_.normal->y == 0 &&
+               distance({-inward->x, -inward->z}, spot_of(*answer_.normal)) <= 1e-6 &&
+               inward->x * course_.direction().x + inward->z * course_.direction().z > 0 &&
+               std::ranges::any_of(ground_.walls(last, question_), [&](const Stretch& wall) {
+                   return wall.edge == edge && distance(hit, last, wall) <= slack_;
+               });
+    }
+
     std::optional<Fault> fault_in_wall(std::size_t piece) const {
         const Node& last = node(piece);
         const Spot hit = course_.at(stop_);
+        bool has_wall_of_sliver = false;
         for (std::size_t i = 0; answer_.normal && i < last.corners.size(); ++i) {
             const auto edge = static_cast<std::uint8_t>(i);
             if (answer_.edge ? *answer_.edge != edge : !area_costs_.empty()) continue;
-            if (!is_left_through(piece, edge, hit, slack_)) continue;
+            if (!is_left_through(piece, edge, hit, slack_)) {
+                has_wall_of_sliver |= is_wall_of_sliver(last, edge, hit);
+                continue;
+            }
             const std::optional<Spot> inward = inward_normal(last, edge);
             const double off = inward ? distance(*inward, spot_of(*answer_.normal)) : 0;
             if (answer_.normal->y == 0 && off <= (strictness_.fine_print ? 1e-6 : 1e-2)) return {};
         }
+        abstained_ |= has_wall_of_sliver;
+        if (has_wall_of_sliver) return {};
         // At a wall's corner, or from a start on a wall, Detour may name any edge or none.
         const auto is_brushed = [&](const Node& owner, const Stretch& wall) {
             return stop_ <= slack_ || distance(hit, spot_on(owner, wall.edge, wall.from)) <= 2 * slack_ ||
@@ -390,7 +417,7 @@ private:
     bool is_clear_ = false;
     double stop_ = 0;  ///< how far the answer says that the ray runs
     double t_rounding_ = 0;
-    bool abstained_ = false;
+    mutable bool abstained_ = false;
 };
 
 }  // namespace
