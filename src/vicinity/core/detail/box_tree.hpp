@@ -12,7 +12,8 @@
 namespace vicinity::detail {
 
 /// Boxes in the order added, with a box around each group of 8, around each group of 8 of those, and so on.
-/// A breadth-first search adds neighbours together, so groups are compact without any sorting.
+/// A breadth-first search adds neighbours together, so groups are compact without any sorting. Its front
+/// is a ring, whose box would hold much of the next ring, so each group also has a box along the diagonals.
 template <std::size_t Capacity = std::dynamic_extent>
 class BoxTree {
 public:
@@ -34,9 +35,7 @@ public:
         std::uint64_t hits = 0;
         for (std::size_t i = 0; i < size_ % run; i += lanes)
             hits |= std::uint64_t{Kernels::boxes_meeting(groups_[(first + i) / lanes], box)} << i;
-        for (hits &= (std::uint64_t{1} << size_ % run) - 1; hits != 0; hits &= hits - 1) {
-            if (test(first + static_cast<std::size_t>(std::countr_zero(hits)))) return true;
-        }
+        if (any_of(hits & ((std::uint64_t{1} << size_ % run) - 1), first, test)) return true;
         return Capacity >= run && size_ >= run && any_sealed<Kernels>(box, test);
     }
 
@@ -46,19 +45,28 @@ private:
     static constexpr std::size_t lanes = BoxGroup::lanes;
     static constexpr std::size_t max_levels = 11;
 
-    /// The levels lie one after another, from the leaves up.
+    /// The levels lie one after another, from the leaves up. Above the leaves, the diagonal groups follow.
     struct Level {
         const BoxGroup* groups;
+        const BoxGroup* diagonal;
         std::size_t capacity;
-        Level above() const noexcept { return {groups + (capacity + lanes - 1) / lanes, capacity / lanes}; }
+
+        Level above() const noexcept {
+            const BoxGroup* const next = diagonal + groups_of(capacity);
+            return {next, next + groups_of(capacity / lanes), capacity / lanes};
+        }
     };
 
+    static constexpr std::size_t groups_of(std::size_t boxes) noexcept { return (boxes + lanes - 1) / lanes; }
+
     static constexpr std::size_t groups_for(std::size_t capacity) noexcept {
-        if (capacity < run) return (capacity + lanes - 1) / lanes;
-        std::size_t groups = 0;
-        for (; capacity != 0; capacity /= lanes) groups += (capacity + lanes - 1) / lanes;
+        std::size_t groups = groups_of(capacity);
+        for (capacity = capacity < run ? 0 : capacity / lanes; capacity != 0; capacity /= lanes)
+            groups += 2 * groups_of(capacity);
         return groups;
     }
+
+    Level leaves() const noexcept { return {groups_.data(), groups_.data(), capacity()}; }
 
     std::size_t capacity() const noexcept { return Capacity == std::dynamic_extent ? capacity_ : Capacity; }
 
@@ -70,15 +78,31 @@ private:
         group.max_z[index % lanes] = box.max_z;
     }
 
+    /// In a group's order. Rounding keeps the order of sums, so boxes that meet still touch.
+    template <class Number>
+    static std::array<Number, 4> on_diagonals(const std::array<Number, 4>& box) noexcept {
+        const auto& [min_x, min_z, max_x, max_z] = box;
+        return {min_x + min_z, min_x - max_z, max_x + max_z, max_x - min_z};
+    }
+
+    static std::array<Floats8, 4> sides_of(const BoxGroup& group) noexcept {
+        return {Floats8(group.min_x), Floats8(group.min_z), Floats8(group.max_x), Floats8(group.max_z)};
+    }
+
     void enclose(const Level& level, std::size_t index) noexcept {
-        const BoxGroup& group = level.groups[index];
-        store(groups_.data() + (level.above().groups - groups_.data()), index,
-              {Floats8(group.min_x).least_lane(), Floats8(group.min_z).least_lane(),
-               Floats8(group.max_x).greatest_lane(), Floats8(group.max_z).greatest_lane()});
+        const auto store_around = [&](const BoxGroup* above, const std::array<Floats8, 4>& sides) {
+            store(groups_.data() + (above - groups_.data()), index,
+                  {sides[0].least_lane(), sides[1].least_lane(), sides[2].greatest_lane(),
+                   sides[3].greatest_lane()});
+        };
+        const auto diagonal = sides_of(level.diagonal[index]);
+        store_around(level.above().groups, sides_of(level.groups[index]));
+        store_around(level.above().diagonal,
+                     level.diagonal == level.groups ? on_diagonals(diagonal) : diagonal);
     }
 
     void seal_run() noexcept {
-        Level level{groups_.data(), capacity()};
+        Level level = leaves();
         for (std::size_t i = (size_ - run) / lanes; i + 1 < size_ / lanes; ++i) enclose(level, i);
         for (std::size_t size = size_; size % lanes == 0; size /= lanes, level = level.above())
             enclose(level, size / lanes - 1);
@@ -87,22 +111,27 @@ private:
     /// Depth first through the complete runs, starting from each level's unfinished group.
     template <class Kernels, class Test>
     bool any_sealed(const Box& box, Test& test) const noexcept {
+        const auto diagonal = on_diagonals(std::array{box.min_x, box.min_z, box.max_x, box.max_z});
+        const auto meeting = [&](const Level& level, std::size_t group) {
+            const auto sides = sides_of(level.diagonal[group]);
+            return Kernels::boxes_meeting(level.groups[group], box) &
+                   ~(less(sides[2], diagonal[0]) | less(sides[3], diagonal[1]) | less(diagonal[2], sides[0]) |
+                     less(diagonal[3], sides[1]));
+        };
         struct Frame {
             Level level;
             std::size_t group;
             unsigned hits;
         };
         std::array<Frame, max_levels> frames;
-        frames[0].level = {groups_.data(), capacity()};
-        frames[1].level = frames[0].level.above();
+        frames[1].level = leaves().above();
 
         std::size_t top = 2;
         for (std::size_t size = size_ / run; size != 0; size /= lanes, ++top) {
             const Level level = frames[top].level = frames[top - 1].level.above();
             if (size % lanes == 0) continue;
             frames[top].group = size / lanes;
-            frames[top].hits =
-                Kernels::boxes_meeting(level.groups[size / lanes], box) & ((1U << size % lanes) - 1);
+            frames[top].hits = meeting(level, size / lanes) & ((1U << size % lanes) - 1);
             for (std::size_t depth = top; depth <= top;) {
                 Frame& frame = frames[depth];
                 if (frame.hits == 0) {
@@ -112,14 +141,22 @@ private:
                 const std::size_t index =
                     frame.group * lanes + static_cast<std::size_t>(std::countr_zero(frame.hits));
                 frame.hits &= frame.hits - 1;
-                if (depth == 0) {
-                    if (test(index)) return true;
+                if (depth == 1) {
+                    if (any_of(Kernels::boxes_meeting(groups_[index], box), index * lanes, test)) return true;
                     continue;
                 }
                 Frame& below = frames[--depth];
                 below.group = index;
-                below.hits = Kernels::boxes_meeting(below.level.groups[index], box);
+                below.hits = meeting(below.level, index);
             }
+        }
+        return false;
+    }
+
+    template <class Test>
+    static bool any_of(std::uint64_t hits, std::size_t first, Test& test) noexcept {
+        for (; hits != 0; hits &= hits - 1) {
+            if (test(first + static_cast<std::size_t>(std::countr_zero(hits)))) return true;
         }
         return false;
     }

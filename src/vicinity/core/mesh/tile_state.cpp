@@ -227,18 +227,24 @@ void TileState::add_landed_link(StoredPolygon& polygon, const StoredLink& link, 
     landings.resize(links.size() + 1);
     landings[next_link()] = landing;
     add_link(polygon, link);
-    if (polygon.off_mesh) land_outline(polygon);
+    if (polygon.off_mesh) move_end(polygon, link.edge, landing);
+}
+
+void TileState::move_end(const StoredPolygon& connection, std::size_t end, const Vec3& to) const noexcept {
+    Vec3* const ends = &corners[connection.first_corner - corners.data()];
+    ends[end] = to;
+    std::fill(ends + 2, ends + Shape::max_corners, ends[0]);
 }
 
 /// An end lies where its first link has landed.
 void TileState::land_outline(const StoredPolygon& connection) const noexcept {
-    Vec3* const ends = &corners[connection.first_corner - corners.data()];
-    std::copy_n(connection.corners().data(), 2, ends);
-    std::array<bool, 2> has_landed{};
-    for (const StoredLink& link : links_of(connection)) {
-        if (!std::exchange(has_landed[link.edge], true)) ends[link.edge] = opening_of(connection, link).a;
+    for (std::size_t end = 0; end < 2; ++end) {
+        LinkChain<StoredLink> link = links_of(connection);
+        while (link != StoredPolygon::no_link && (*link).edge != end) ++link;
+        move_end(
+            connection, end,
+            link != StoredPolygon::no_link ? opening_of(connection, *link).a : connection.corners()[end]);
     }
-    std::fill(ends + 2, ends + Shape::max_corners, ends[0]);
 }
 
 /// `older` counts the polygon's links to the ground that come after this one.

@@ -128,6 +128,7 @@ private:
     std::uint32_t next_link() const noexcept;
     void place_in_group(StoredPolygon& polygon, const StoredLink& link, std::size_t older) const noexcept;
     void prepare_edge(StoredPolygon& polygon, const StoredLink& link, std::size_t older) const noexcept;
+    void move_end(const StoredPolygon& connection, std::size_t end, const Vec3& to) const noexcept;
     void land_outline(const StoredPolygon& connection) const noexcept;
     void regroup_links(StoredPolygon& polygon) noexcept;
 
