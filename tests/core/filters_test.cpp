@@ -22,7 +22,7 @@ std::pair<Vec3, Vec3> extremes(std::span<const Vec3> corners, Measure measure) {
     return {*least, *most};
 }
 
-using Corners = std::vector<Vec3>;
+using CornerList = std::vector<Vec3>;
 
 class Filters : public testing::TestWithParam<VectorPath> {
 protected:
@@ -39,8 +39,8 @@ protected:
         return static_cast<float>(static_cast<int>(random_() % (2 * reach + 1)) - reach);
     }
 
-    Corners corners(std::size_t count, const Vec3& around) {
-        Corners made(count);
+    CornerList corners(std::size_t count, const Vec3& around) {
+        CornerList made(count);
         for (Vec3& corner : made) corner = {around.x + whole(6), 0, around.z + whole(6)};
         return made;
     }
@@ -51,7 +51,7 @@ protected:
         return {x, z, x + 2 + whole(2), z + 2 + whole(2)};
     }
 
-    static Shape shape_of(const Corners& polygon, const Vec3& origin = {}, Box* box = nullptr) {
+    static Shape shape_of(const CornerList& polygon, const Vec3& origin = {}, Box* box = nullptr) {
         Shape shape{};
         const Box made = on_path([&]<class Kernels>(Kernels) {
             return Kernels::make_shape(
@@ -101,7 +101,7 @@ TEST(VectorPaths, IncludeAvx2WhereTheProcessorHasIt) {
 
 TEST_P(Filters, ShapeHoldsEveryCornerItsBoxAndItsExtent) {
     for (std::size_t round = 0; round < 600; ++round) {
-        const Corners polygon = corners(2 + round % 6, {whole(9), 0, whole(9)});
+        const CornerList polygon = corners(2 + round % 6, {whole(9), 0, whole(9)});
         const Vec3 origin{whole(9), 0, whole(9)};
         Box box{};
         const Shape shape = shape_of(polygon, origin, &box);
@@ -122,7 +122,7 @@ TEST_P(Filters, ShapeHoldsEveryCornerItsBoxAndItsExtent) {
     }
 }
 
-bool some_edge_separates(const Corners& a, const Corners& b) {
+bool some_edge_separates(const CornerList& a, const CornerList& b) {
     for (std::size_t i = 0; i < a.size(); ++i) {
         const Vec3& next = a[(i + 1) % a.size()];
         const auto across = [&](const Vec3& p) { return (next.z - a[i].z) * p.x - (next.x - a[i].x) * p.z; };
@@ -136,8 +136,8 @@ bool some_edge_separates(const Corners& a, const Corners& b) {
 
 TEST_P(Filters, PartPolygonsThatAtMostTouch) {
     for (std::size_t round = 0; round < 2000; ++round) {
-        const Corners a = corners(3 + round % 4, {});
-        const Corners b = corners(3 + round / 4 % 4, {whole(9), 0, whole(9)});
+        const CornerList a = corners(3 + round % 4, {});
+        const CornerList b = corners(3 + round / 4 % 4, {whole(9), 0, whole(9)});
         const Shape shape_a = shape_of(a);
         const Shape shape_b = shape_of(b);
         const bool apart =
@@ -148,7 +148,7 @@ TEST_P(Filters, PartPolygonsThatAtMostTouch) {
 
 TEST_P(Filters, FindTheEdgesInReach) {
     for (std::size_t round = 0; round < 1000 && !HasFailure(); ++round) {
-        const Corners polygon = corners(3 + round % 4, {whole(4), 0, whole(4)});
+        const CornerList polygon = corners(3 + round % 4, {whole(4), 0, whole(4)});
         const Shape shape = shape_of(polygon);
         const float radius = 4 + whole(3);
         const Reach reach = on_path(
@@ -162,7 +162,7 @@ TEST_P(Filters, FindThePortalsInReach) {
     for (std::size_t round = 0; round < 1000 && !HasFailure(); ++round) {
         const Vec3 centre{whole(4), 0, whole(4)};
         const float radius = 4 + whole(3);
-        const Corners middles = corners(PortalGroup::lanes, {});
+        const CornerList middles = corners(PortalGroup::lanes, {});
         PortalGroup group{};
         std::array<double, PortalGroup::lanes> distances{};
         for (std::size_t i = 0; i < PortalGroup::lanes; ++i) {

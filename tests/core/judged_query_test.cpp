@@ -37,7 +37,7 @@ void expect_cured(const model::WorldCase& world, std::size_t right, std::size_t 
     expect_answer(world, "detour", stock, cause);
 }
 
-const model::Tile square = grid(1, 1, {}, 8);
+const model::Tile one_square = grid(1, 1, {}, 8);
 const model::Tile next_square = placed(grid(1, 1, {8, 0, 0}, 8), 1, 0);
 
 TEST(StockFault, NoneNearTheOrigin) {
@@ -56,11 +56,11 @@ TEST(StockFault, SilentTruncation) {
 TEST(StockFault, UncheckedSibling) {
     model::Tile ramp_and_floor = sloped(next_square, 8, 0.5F);
     ramp_and_floor.polygons.push_back(next_square.polygons[0]);
-    expect_cured(world_of({square, ramp_and_floor}, 8, 0, {7, 0, 4}, 3), 2, 3, "unchecked-sibling");
+    expect_cured(world_of({one_square, ramp_and_floor}, 8, 0, {7, 0, 4}, 3), 2, 3, "unchecked-sibling");
 }
 
 TEST(StockFault, FirstLinkOnly) {
-    model::Tile split = square;
+    model::Tile split = one_square;
     model::Polygon& polygon = split.polygons[0];
     polygon.corners.insert(polygon.corners.begin() + 3, {8, 0, 4});
     polygon.edges.insert(polygon.edges.begin() + 3, border(high_x));

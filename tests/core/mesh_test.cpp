@@ -21,7 +21,7 @@ using subjects::to_library;
 using namespace model::shapes;
 
 /// Four slots of 16 polygons, so that a tile's ref is 64 x salt + 16 x slot.
-constexpr MeshOptions small{.tile_width = 8, .tile_depth = 8, .refs = {10, 2, 4}};
+constexpr MeshOptions small_world{.tile_width = 8, .tile_depth = 8, .refs = {10, 2, 4}};
 
 constexpr TileRef tile_ref(std::uint64_t salt, std::uint64_t slot) {
     return TileRef{64 * salt + 16 * slot};
@@ -75,7 +75,7 @@ protected:
                   (std::vector{left.x, left.y, left.z, right.x, right.y, right.z}));
     }
 
-    Mesh mesh = must(Mesh::create(small));
+    Mesh mesh = must(Mesh::create(small_world));
 };
 
 TEST(RefLayout, IsChosenAsByANarrowDetour) {
@@ -91,7 +91,7 @@ TEST_F(MeshTest, IsNotMadeFromBadOptions) {
     const Result<Mesh> refused = Mesh::create({.max_tiles = 0});
     EXPECT_FALSE(refused);
     EXPECT_EQ(refused.error().message, "max tiles is 0, but must be at least 1");
-    EXPECT_EQ(mesh.options().refs, small.refs);
+    EXPECT_EQ(mesh.options().refs, small_world.refs);
 }
 
 TEST_F(MeshTest, RefusesATileWithItsReasonAndStaysAsItWas) {
@@ -117,7 +117,7 @@ TEST_F(MeshTest, RefusesATileWithItsReasonAndStaysAsItWas) {
 }
 
 TEST_F(MeshTest, UsesNoMoreSlotsThanItsOptionsAllow) {
-    MeshOptions options = small;
+    MeshOptions options = small_world;
     options.max_tiles = 1;
     mesh = must(Mesh::create(options));
     expect_refusal(to_library(cell(0)), tile_ref(1, 1),
@@ -127,7 +127,7 @@ TEST_F(MeshTest, UsesNoMoreSlotsThanItsOptionsAllow) {
 }
 
 TEST_F(MeshTest, PassesOnARefusalWhenBuiltFromALevel) {
-    io::Level level{.options = small, .tiles = {{to_library(cell(0))}, {to_library(cell(0))}}};
+    io::Level level{.options = small_world, .tiles = {{to_library(cell(0))}, {to_library(cell(0))}}};
     EXPECT_EQ(io::build_mesh(level).error().message, "tile (0, 0, layer 0): another tile is in its place");
     level.options.max_tiles = 0;
     EXPECT_EQ(io::build_mesh(level).error().message, "max tiles is 0, but must be at least 1");

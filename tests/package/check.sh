@@ -4,11 +4,43 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 play_game() {
-    cp -R "$SOURCE/tests/package/game" game
+    cp -R "$SOURCE"/tests/package/{game,first_release} .
     "$CMAKE" -S game -B built "$@"
-    "$CMAKE" --build built --target game --parallel 2
+    "$CMAKE" --build built --target game first_release --parallel 2
     built/game | tee answers
     expect_line "core 2" answers
+    built/first_release "$SOURCE/samples/tower.navmesh"
+}
+
+# as_first_release EXIT_CODE KEYS ARGUMENT...: the installed command still ends so, and has these JSON keys.
+as_first_release() {
+    local status=0 key
+    prefix/bin/vicinity "${@:3}" --json >said || status=$?
+    ((status == $1)) || fail "vicinity ${*:3} exits with $status"
+    for key in $2; do expect_line ".*\"$key\":.*" said; done
+}
+
+use_command_as_first_release() {
+    local level=prefix/share/vicinity/samples/harbour_far.navmesh case cause
+    as_first_release 0 'file format ref_bits byte_order tiles polygons off_mesh_connections bounds min max
+        polygons_at_risk errors' info $level
+    as_first_release 0 'flags polygons ref parent' query $level --centre 5000,0,5000 --radius 7 --max-results 9 \
+        --include 0xffff --exclude 0 --subject vicinity --tolerance 0.01 --svg query.svg
+    as_first_release 1 'file subject radius queries wrong failed abstained findings cause count accepted places flaws
+        errors' audit $level --subject classic --radius 5 --sample 50 --seed 2 --jobs 1 --report report
+    as_first_release 0 'queries radius max_results subjects ns_per_query mean_polygons' bench $level --queries 10
+    as_first_release 0 'hashes bias mean input_bits cells loads' hash --samples 1024 --seed 1
+    [[ -n $DETOUR_LIBRARY ]] || return 0
+
+    as_first_release 0 'cases failed accepted abstained findings errors' replay first_release/stored --accept known
+    expect_line '.*"cases": *17,.*' said
+    as_first_release 0 '' replay first_release/stored/*.case --subject vicinity
+    # A case that was kept for one of Detour's faults still shows it.
+    for case in first_release/stored/detour-*.case; do
+        cause=$(basename "${case/detour-/}" .case)
+        as_first_release 1 'check cause subject count message files' replay "$case" --subject classic
+        expect_line ".*\"cause\": *\"$cause\".*" said
+    done
 }
 
 check_installed() {
@@ -18,6 +50,7 @@ check_installed() {
     expect_line "io 2" answers
     if [[ $DETOUR_LIBRARY == *.so* ]]; then expect_line "detour 2" answers; fi
     prefix/bin/vicinity audit prefix/share/vicinity/samples/tower.navmesh --subject vicinity
+    use_command_as_first_release
 }
 
 check_fetched() {
