@@ -28,7 +28,8 @@ if(Detour_FOUND AND CMAKE_BUILD_TYPE STREQUAL "Release")
 elseif(Detour_FOUND)
   # Not built, but known to the linter, which reads the sanitize build's commands.
   add_subdirectory(bench EXCLUDE_FROM_ALL)
-  add_library(only_linted OBJECT EXCLUDE_FROM_ALL package/game/game.cpp package/old_game/game.cpp
+  add_library(only_linted OBJECT EXCLUDE_FROM_ALL ../examples/cured_game/game.cpp package/first_release/program.cpp
+    package/game/game.cpp package/old_game/game.cpp
     package/old_game/own_detour/boundary.cpp package/old_game/own_detour/query.cpp)
   vicinity_target(only_linted)
   target_link_libraries(only_linted PRIVATE Detour::Detour)

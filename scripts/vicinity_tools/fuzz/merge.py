@@ -22,7 +22,7 @@ ROW = "{:<14} {:>7} {:>7} {:>8}"
 
 
 def bytes_allowed_for(target: Target) -> int:
-    """The parsers' inputs are longer. With the regressions, these must add up to less than the limit."""
+    """The parsers' inputs are longer."""
     return 500_000 if target.max_bytes > 512 else 130_000
 
 

@@ -37,7 +37,7 @@ ORDERS = {
     "*classic*": "classic overlap query portals core drop-in",
     "detour/*": "query classic laws portals mending drop-in game-filter core",
     "*/box_tree.hpp": "query filters laws core drop-in",
-    "*/kernels*:*/lanes.hpp": "overlap query filters laws core drop-in",
+    "*/kernels*:*/lanes.hpp:*/rim.hpp:*/vectors.hpp": "overlap query filters laws core drop-in",
     "core/overlap.cpp:*/exact*:*/floats.hpp": "overlap query laws portals core drop-in",
     "core/mesh.cpp:*_links.cpp:*/nearest_*:*/border.hpp:*/landing.hpp": "portals query classic laws core drop-in",
     "*": "query portals classic laws core drop-in",

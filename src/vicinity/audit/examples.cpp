@@ -126,12 +126,13 @@ std::vector<model::Finding> Examples::finish(const Means& means) {
 
     std::ranges::sort(faults_, {},
                       [](const FaultOfLoading& fault) { return std::tie(fault.polygon, fault.what); });
-    for (std::size_t i = 0; i < faults_.size(); ++i) {
-        model::Finding& finding = finding_of({&means.first_query, faults_[i].cause});
+    std::map<const check::Cause*, std::size_t> met;
+    for (const FaultOfLoading& fault : faults_) {
+        model::Finding& finding = finding_of({&means.first_query, fault.cause});
         ++finding.count;
-        if (i >= examples_per_cause) continue;
-        finding.meaning += " In loading: " + faults_[i].what + ".";
-        add_example(finding, example_of(faults_[i], means));
+        if (++met[fault.cause] > examples_per_cause) continue;
+        finding.meaning += " In loading: " + fault.what + ".";
+        add_example(finding, example_of(fault, means));
     }
 
     std::vector<model::Finding> ranked;

@@ -60,15 +60,6 @@ constexpr std::array<Words, 12> words{{
      "Move that end onto the mesh, in its own tile or the next, or widen the connection's radius."},
 }};
 
-Point middle_of(const Node& node) {
-    const auto mean = [&node](float Point::* axis) {
-        double sum = 0;
-        for (const Point& corner : node.corners) sum += corner.*axis;
-        return static_cast<float>(sum / static_cast<double>(node.corners.size()));
-    };
-    return {mean(&Point::x), mean(&Point::y), mean(&Point::z)};
-}
-
 bool repeats_a_corner(const Node& node) {
     for (std::size_t i = 0; i < node.corners.size(); ++i) {
         for (std::size_t j = 0; j < i; ++j) {
@@ -149,7 +140,7 @@ void Flaws::look_at_tile(const LoadedBlock& block, std::size_t index) {
 
 void Flaws::look_at_polygon(const LoadedBlock& block, const Node& node) {
     const auto add_if = [&](bool has_it, Kind kind) {
-        if (has_it) add(kind, block, node.ref, middle_of(node));
+        if (has_it) add(kind, block, node.ref, node.middle());
     };
     if (node.off_mesh)
         return add_if(std::ranges::count(node.links, 1, &model::Link::edge) == 0, Kind::loose_connection);
@@ -182,7 +173,7 @@ void Flaws::look_at_links(const LoadedBlock& block) {
     std::set<std::size_t> shown;
     const auto add_exhausted = [&](const Node& node, Ref in_full_tile) {
         shown.insert(block.tile_of(in_full_tile));
-        add(Kind::links_exhausted, block, node.ref, middle_of(node),
+        add(Kind::links_exhausted, block, node.ref, node.middle(),
             fmt::format("the tile needs {} and has {}", wanted[block.tile_of(in_full_tile)],
                         room_in(in_full_tile)));
     };
@@ -191,13 +182,13 @@ void Flaws::look_at_links(const LoadedBlock& block) {
         const Node* const node = block.graph().find(fault.from);
         if (node == nullptr || !block.owns(fault.from)) continue;
         if (fault.kind == oracle::LinkFault::Kind::through_corner)
-            add(Kind::false_link, block, fault.from, middle_of(*node));
+            add(Kind::false_link, block, fault.from, node->middle());
         if (fault.kind != oracle::LinkFault::Kind::missing) continue;
         // A connection whose own tile has no room to link it is reached from no other.
         if (runs_out(fault.from) || (fault.link.edge == 0xff && runs_out(fault.link.target))) {
             add_exhausted(*node, runs_out(fault.from) ? fault.from : fault.link.target);
         } else {
-            add(Kind::missing_link, block, fault.from, middle_of(*node));
+            add(Kind::missing_link, block, fault.from, node->middle());
         }
     }
     // Our own mesh drops no link, so it can show only the tile.

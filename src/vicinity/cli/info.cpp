@@ -91,7 +91,7 @@ void print(const io::Level& level, const Survey& found) {
 }
 
 /// A folder answers with the sums, and with what its maps have in common.
-Json sum_up(const Json& maps) {
+Json sum_up_sizes(const Json& maps) {
     Json all{{"format", nullptr}, {"ref_bits", nullptr}, {"tiles", 0U}, {"polygons", 0U}};
     for (const Json& map : maps) {
         for (const char* key : {"tiles", "polygons"})
@@ -114,7 +114,7 @@ int info(const Arguments& arguments) {
         if (!arguments.json) print(level, found);
     });
     if (arguments.json) {
-        Json all = visited.is_folder ? sum_up(maps) : maps[0];
+        Json all = visited.is_folder ? sum_up_sizes(maps) : maps[0];
         all["errors"] = visited.errors;
         print_json(all);
     }

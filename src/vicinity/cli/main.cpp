@@ -289,7 +289,7 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments, int& code) {
     time.mesh();
     time.query(false);
     time.length("--radius", arguments.radius, "How far to look [7.2]");
-    time.max_results("The result buffer's size [room for the whole answer]");
+    time.max_results("The result buffer's size [all for the neighbourhood; otherwise 64]");
     time.whole("--queries", arguments.count, 1U, 100'000'000U, "How many different ones [20000]");
     time.seed();
     time.tolerance();

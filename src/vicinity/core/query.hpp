@@ -8,6 +8,7 @@
 #include <span>
 #include <type_traits>
 
+#include "vicinity/core/detail/function_ref.hpp"
 #include "vicinity/core/filter.hpp"
 #include "vicinity/core/mesh.hpp"
 #include "vicinity/core/status.hpp"
@@ -21,7 +22,7 @@ struct ScratchState;
 /// The memory that a query works in. Make one for each thread and reuse it, with any mesh.
 class Scratch {
 public:
-    /// A query takes a node for each polygon that it returns or drops for overlap, at about 210 bytes each.
+    /// A query takes a node for each polygon that it returns or drops for overlap, at about 225 bytes each.
     /// `max_nodes` is brought within 1 to 2^24.
     explicit Scratch(std::size_t max_nodes = 1024);
     Scratch(Scratch&&) noexcept;
@@ -40,17 +41,13 @@ class Predicate {
 public:
     template <class Test>
         requires std::is_invocable_r_v<bool, const Test&, PolyRef, const Polygon&> && std::is_class_v<Test> &&
-                     (!std::is_same_v<Test, Predicate>)
-    Predicate(const Test& test) noexcept
-        : test_(&test), call_([](const void* erased, PolyRef ref, const Polygon& polygon) -> bool {
-              return (*static_cast<const Test*>(erased))(ref, polygon);
-          }) {}
+                 (!std::is_same_v<Test, Predicate>)
+    Predicate(const Test& test) noexcept : test_(test) {}
 
-    bool operator()(PolyRef ref, const Polygon& polygon) const { return call_(test_, ref, polygon); }
+    bool operator()(PolyRef ref, const Polygon& polygon) const { return test_(ref, polygon); }
 
 private:
-    const void* test_;
-    bool (*call_)(const void*, PolyRef, const Polygon&);
+    detail::FunctionRef<bool(PolyRef, const Polygon&)> test_;
 };
 
 /// Finds the polygons around `centre` that can be walked to from `start`, through portals within `radius`

@@ -4,10 +4,14 @@
 #include <cstdio>
 #include <string>
 
+#include "vicinity/core/detail/floats.hpp"
+
 namespace vicinity {
 namespace {
 
 using Fault = std::optional<Error>;
+using detail::is_finite;
+using detail::is_length;
 using std::to_string;
 
 std::string text(float value) {
@@ -18,14 +22,6 @@ std::string text(float value) {
 
 std::string item(const char* kind, std::size_t index) {
     return kind + (' ' + to_string(index));
-}
-
-bool is_finite(const Vec3& point) {
-    return std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z);
-}
-
-bool is_length(float value) {
-    return std::isfinite(value) && value >= 0;
 }
 
 Error not_finite(const std::string& field, const Vec3& point) {

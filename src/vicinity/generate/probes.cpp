@@ -5,19 +5,13 @@
 #include <random>
 
 #include "vicinity/generate/floats.hpp"
+#include "vicinity/generate/question_parts.hpp"
 
 namespace vicinity::generate {
 
 using model::Point;
 
 namespace {
-
-Point between(const Point& a, const Point& b, double share) {
-    const auto mix = [share](double from, double to) {
-        return static_cast<float>(from + (to - from) * share);
-    };
-    return {mix(a.x, b.x), mix(a.y, b.y), mix(a.z, b.z)};
-}
 
 Point middle_of(const model::Outline& corners) {
     Point middle = corners[0];

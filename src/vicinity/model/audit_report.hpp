@@ -33,7 +33,7 @@ struct Example {
 struct Finding {
     std::string cause;    ///< a stable name, such as "false-overlap"
     std::string meaning;  ///< one sentence
-    std::string cure;     ///< one sentence
+    std::string cure;     ///< a few lines
     std::uint64_t count = 0;
     bool accepted = false;  ///< the user has accepted this cause, so it does not fail the audit
     std::vector<Example> examples;
@@ -75,7 +75,7 @@ struct AuditReport {
     float radius = 0;
     std::uint64_t queries = 0;
     std::uint64_t wrong = 0;
-    std::uint64_t abstained = 0;  ///< too close to the radius to judge a subject that computes in floats
+    std::uint64_t abstained = 0;  ///< too close to call
     /// These two are empty if no page is wanted. Of a level in blocks, only connections have their links.
     Graph graph;
     std::vector<Tally> tallies;  ///< one for each of the graph's nodes

@@ -29,6 +29,24 @@ struct Node {
     std::uint16_t flags = 0;
     bool off_mesh = false;
     std::vector<Link> links;  ///< in link order
+
+    /// Null if it has none.
+    const Link* first_link(Ref target) const {
+        const auto found = std::find_if(links.begin(), links.end(),
+                                        [target](const Link& link) { return link.target == target; });
+        return found == links.end() ? nullptr : &*found;
+    }
+
+    /// Stored cases depend on its rounding, through the corridors that are found for them.
+    Point middle() const {
+        const auto mean = [this](float Point::* axis) {
+            double sum = 0;
+            for (const Point& corner : corners) sum += corner.*axis;
+            return static_cast<float>(sum / static_cast<double>(corners.size()));
+        };
+        return {mean(&Point::x), mean(&Point::y), mean(&Point::z)};
+    }
+
     friend bool operator==(const Node&, const Node&) = default;
 };
 

@@ -40,7 +40,7 @@ struct Question {
     std::uint16_t exclude = 0;
     std::uint32_t max_results = unlimited;
     std::uint32_t max_nodes = unlimited;  ///< at least 1
-    Point end;                            ///< of a move, which starts at `centre`
+    Point end;                            ///< of a move, a ray or a path, which starts at `centre`
     bool with_openings = false;           ///< whether they are listed beside the walls
     std::uint32_t moves = 1;              ///< more make a walk
     /// In the order of `Arguments::options`.
@@ -49,6 +49,8 @@ struct Question {
     std::vector<Ref> corridor;
     /// Nor this: an audit seeks the corridor no farther from the centre, along x or z.
     float corridor_reach = std::numeric_limits<float>::infinity();
+
+    bool passes(std::uint16_t flags) const { return (flags & include) != 0 && (flags & exclude) == 0; }
     friend bool operator==(const Question&, const Question&) = default;
 };
 

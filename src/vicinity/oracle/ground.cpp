@@ -84,10 +84,6 @@ void settle_pairings(std::vector<Pairing> pairings, Openings openings, std::vect
     }
 }
 
-bool is_open(const Node& target, const model::Question& question) {
-    return (target.flags & question.include) != 0 && (target.flags & question.exclude) == 0;
-}
-
 }  // namespace
 
 struct Ground::State {
@@ -143,7 +139,7 @@ struct Ground::State {
             for (const Passage& passage : passages_of(*nodes[i])) {
                 if (seen.contains(passage.target) || distance(centre, *nodes[i], passage) > radius) continue;
                 const Node* target = graph.find(passage.target);
-                if (!is_open(*target, question)) continue;
+                if (!question.passes(target->flags)) continue;
                 seen.insert(passage.target);
                 nodes.push_back(target);
             }
@@ -175,7 +171,7 @@ const std::vector<Passage>& Ground::passages(const Node& node) {
 
 std::vector<Passage> Ground::open_passages(const Node& node, const model::Question& question) {
     std::vector<Passage> open = state_->passages_of(node);
-    std::erase_if(open, [&](const Passage& p) { return !is_open(*graph().find(p.target), question); });
+    std::erase_if(open, [&](const Passage& p) { return !question.passes(graph().find(p.target)->flags); });
     return open;
 }
 

@@ -16,8 +16,8 @@ enum class Precision {
     /// Only a decision that double precision could not make is left to the subject.
     full,
     /// For Detour, which links in floats on absolute coordinates and may truncate to 255ths. It may be a step
-    /// off
-    /// at a portal's ends. Where its arithmetic could decide otherwise than the contract and does, that is an
+    /// off at a portal's ends. Where its arithmetic could decide otherwise than the contract and does, that
+    /// is an
     /// abstention.
     single,
 };

@@ -18,6 +18,25 @@ constexpr std::uint8_t opposite(std::uint8_t side) noexcept {
     return side == Tile::no_side ? side : static_cast<std::uint8_t>((side + 4) % 8);
 }
 
+/// The way from a cell to itself and to the eight around it, in the order of linking.
+struct CellStep {
+    std::uint8_t side;
+    std::int32_t x;
+    std::int32_t y;
+};
+inline constexpr std::array<CellStep, 9> cell_steps{{{Tile::no_side, 0, 0},
+                                                     {0, 1, 0},
+                                                     {1, 1, 1},
+                                                     {2, 0, 1},
+                                                     {3, -1, 1},
+                                                     {4, -1, 0},
+                                                     {5, -1, -1},
+                                                     {6, 0, -1},
+                                                     {7, 1, -1}}};
+
+/// The edge of a link from the ground to an off-mesh connection.
+inline constexpr std::uint8_t no_edge = 0xff;
+
 /// The part of an edge that a link opens, in shares of it from its first corner.
 struct Stretch {
     double from;

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "vicinity/core/detail/plane.hpp"
-#include "vicinity/core/tile.hpp"
 
 namespace vicinity::detail {
 
@@ -81,7 +80,7 @@ public:
 
         const unsigned next_is_left = left >> 1 | (left & 1) << (corners.size() - 1);
         const unsigned rightward = left & ~next_is_left;
-        if (rightward == 0 || (rightward & (rightward - 1)) != 0) return std::nullopt;
+        if (!is_one_bit(rightward)) return std::nullopt;
         return std::pair{static_cast<std::size_t>(std::countr_zero(next_is_left & ~left)),
                          static_cast<std::size_t>(std::countr_zero(rightward))};
     }

@@ -36,7 +36,4 @@ void reserve(std::vector<T>& storage, std::size_t size) {
     storage.resize(size);
 }
 
-template <class T, std::size_t Extent>
-constexpr void reserve(std::array<T, Extent>& /*storage*/, std::size_t /*size*/) noexcept {}
-
 }  // namespace vicinity::detail

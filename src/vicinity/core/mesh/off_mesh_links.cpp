@@ -28,8 +28,7 @@ void attach(StoredPolygon& connection, std::uint8_t end, std::uint8_t side, Tile
             const Landing& landing, bool both_ways, LinkRoom& room) {
     StoredPolygon& ground = tile.polygons[landing.polygon];
     connection.tile->add_landed_link(connection, {&ground, end, side}, landing.point);
-    if (both_ways)
-        tile.add_landed_link(ground, {&connection, StoredLink::no_edge, opposite(side)}, landing.point);
+    if (both_ways) tile.add_landed_link(ground, {&connection, no_edge, opposite(side)}, landing.point);
     room.left -= both_ways ? 2 : 1;
 }
 

@@ -29,10 +29,10 @@ public:
     /// order of linking: by side, this cell first, and the newest layer first.
     template <class Visit>
     void for_each_neighbour(const TileState& tile, Visit visit) const {
-        for (const Side& side : sides) {
-            const std::span<TileState* const> layers = at(tile.x + side.x, tile.y + side.y);
+        for (const auto& [side, x, y] : cell_steps) {
+            const std::span<TileState* const> layers = at(std::int64_t{tile.x} + x, std::int64_t{tile.y} + y);
             for (std::size_t i = layers.size(); i-- > 0;) {
-                if (layers[i] != &tile) visit(*layers[i], side.number);
+                if (layers[i] != &tile) visit(*layers[i], side);
             }
         }
     }
@@ -89,21 +89,6 @@ public:
     }
 
 private:
-    struct Side {
-        std::uint8_t number;
-        std::int64_t x;
-        std::int64_t y;
-    };
-    static constexpr std::array<Side, 9> sides{{{Tile::no_side, 0, 0},
-                                                {0, 1, 0},
-                                                {1, 1, 1},
-                                                {2, 0, 1},
-                                                {3, -1, 1},
-                                                {4, -1, 0},
-                                                {5, -1, -1},
-                                                {6, 0, -1},
-                                                {7, 1, -1}}};
-
     using Place = std::pair<std::int64_t, std::int64_t>;
     struct PlaceHash {
         std::size_t operator()(const Place& place) const noexcept;

@@ -206,7 +206,7 @@ void TileState::add_link(StoredPolygon& polygon, StoredLink link) {
     const std::uint32_t index = next_link();
     // Doubling would leave a tile that outgrows its estimate by one link half empty.
     if (index == links.capacity()) links.reserve(links.size() + links.size() / 4 + 4);
-    const bool leads_to_ground = link.edge != StoredLink::no_edge;
+    const bool leads_to_ground = link.edge != no_edge;
     if (leads_to_ground) open_a_lane(polygon);
 
     if (index == links.size()) links.emplace_back();
@@ -278,11 +278,11 @@ void TileState::regroup_links(StoredPolygon& polygon) noexcept {
     polygon.linked_edges = 0;
     polygon.edges = {};
     std::uint32_t left = 0;
-    for (const StoredLink& link : links_of(polygon)) left += link.edge != StoredLink::no_edge;
+    for (const StoredLink& link : links_of(polygon)) left += link.edge != no_edge;
     polygon.ground_link_count = left;
     polygon.first_group.targets.fill(&polygon);
     for (const StoredLink& link : links_of(polygon)) {
-        if (link.edge != StoredLink::no_edge) place_in_group(polygon, link, --left);
+        if (link.edge != no_edge) place_in_group(polygon, link, --left);
     }
 }
 
@@ -309,7 +309,7 @@ std::size_t TileState::remove_links_to(const TileState& other) noexcept {
 
 const StoredLink& TileState::link_in_lane(const StoredPolygon& polygon, std::size_t lane) const noexcept {
     LinkChain<StoredLink> link = links_of(polygon);
-    while ((*link).edge == StoredLink::no_edge || lane-- != polygon.spare_lanes()) ++link;
+    while ((*link).edge == no_edge || lane-- != polygon.spare_lanes()) ++link;
     return *link;
 }
 

@@ -15,9 +15,6 @@ namespace vicinity::detail {
 
 /// One of a polygon's chain of links.
 struct StoredLink {
-    /// The edge of a link from the ground to an off-mesh connection.
-    static constexpr std::uint8_t no_edge = 0xff;
-
     const StoredPolygon* target = nullptr;
     std::uint8_t edge = 0;
     std::uint8_t side = Tile::no_side;
@@ -62,7 +59,7 @@ struct TileState {
     }
 
     Opening opening_of(const StoredPolygon& polygon, const StoredLink& link) const noexcept {
-        if (polygon.off_mesh || link.edge == StoredLink::no_edge) {
+        if (polygon.off_mesh || link.edge == no_edge) {
             const Vec3& landing = landings[&link - links.data()];
             return {landing, landing, 0, edge_steps};
         }

@@ -7,9 +7,6 @@
 
 namespace vicinity::detail {
 
-/// A link from the ground to an off-mesh connection has this edge.
-inline constexpr std::uint8_t no_edge = 0xff;
-
 inline bool crosses_border(DetourPolygon from, const dtLink& link) noexcept {
     return link.side != Tile::no_side && link.edge != no_edge && !from.off_mesh();
 }

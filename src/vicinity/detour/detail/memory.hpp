@@ -5,7 +5,8 @@
 #include "vicinity/detour/detail/thread_scratch.hpp"
 #include "vicinity/detour/detail/walker.hpp"
 
-/// The most polygons that one replaced method can reach. Past it, the status has DT_OUT_OF_NODES.
+/// The most polygons that one replaced method can reach, but for findDistanceToWall and raycast, which
+/// go on. Past it, the status has DT_OUT_OF_NODES.
 #ifndef VICINITY_REPLACEMENT_NODES
 #define VICINITY_REPLACEMENT_NODES 512
 #endif

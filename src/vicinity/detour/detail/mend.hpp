@@ -11,23 +11,10 @@ template <class Visit>
 void for_each_neighbour(const dtNavMesh& mesh, const dtMeshTile& tile, Visit visit) noexcept {
     constexpr int stock_layers = 32;
     constexpr int most_layers = 256;
-    struct Step {
-        std::uint8_t side;
-        int x, y;
-    };
-    static constexpr std::array<Step, 9> steps{{{Tile::no_side, 0, 0},
-                                                {0, 1, 0},
-                                                {1, 1, 1},
-                                                {2, 0, 1},
-                                                {3, -1, 1},
-                                                {4, -1, 0},
-                                                {5, -1, -1},
-                                                {6, 0, -1},
-                                                {7, 1, -1}}};
 
     std::array<const dtMeshTile*, most_layers> layers;
     int own_layers = 0;
-    for (const auto& [side, x, y] : steps) {
+    for (const auto& [side, x, y] : cell_steps) {
         const int count = mesh.getTilesAt(tile.header->x + x, tile.header->y + y, layers.data(), most_layers);
         if (side == Tile::no_side) own_layers = count;
         for (const dtMeshTile* other : std::span(layers).first(count)) {

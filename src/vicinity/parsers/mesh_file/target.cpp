@@ -34,14 +34,15 @@ void query_and_draw(const World& world, const model::Graph& graph) {
             target == &default_query() ? query.judge(*asker, world, links, 0) : nullptr;
         for (std::size_t i = 0; i < graph.nodes.size(); i += graph.nodes.size() / starts + 1) {
             const model::Node& start = graph.nodes[i];
-            const model::Question question{.start = start.ref,
-                                           .centre = start.corners[0],
-                                           .radius = 7.2F,
-                                           .max_results = 32,
-                                           .end = graph.nodes[(i + 1) % graph.nodes.size()].corners[1]};
+            model::Question question{.start = start.ref,
+                                     .centre = start.corners[0],
+                                     .radius = 7.2F,
+                                     .max_results = 32,
+                                     .end = graph.nodes[(i + 1) % graph.nodes.size()].corners[1]};
             // The others' contracts are for polygons that are convex. On these they must only end, and do no
             // harm.
             if (!judge) {
+                query.complete(graph, question);
                 asker->reply(question, [](model::Ref ref) { return ref; });
                 continue;
             }

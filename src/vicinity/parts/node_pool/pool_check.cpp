@@ -5,6 +5,7 @@
 
 #include "vicinity/parts/hash/oracle.hpp"
 #include "vicinity/parts/hash/other_hash.hpp"
+#include "vicinity/parts/node_pool/picture.hpp"
 
 namespace vicinity::parts {
 namespace {
@@ -34,6 +35,16 @@ PoolCheck::PoolCheck(const model::PoolCase& shape, const subjects::Subject& subj
     if (!pool_)
         stop("pool-shape", fmt::format("{} nodes in {} buckets\nexpected: a pool\ncame:     a refusal",
                                        shape.capacity, buckets_));
+}
+
+std::string PoolCheck::draw() const {
+    std::vector<std::vector<ChainedNode>> chains(std::min<std::size_t>(buckets_, buckets_drawn));
+    for (std::uint32_t bucket = 0; bucket < chains.size(); ++bucket) {
+        for (std::uint32_t index = pool_->first_in(bucket);
+             index != 0 && chains[bucket].size() <= chain_drawn; index = pool_->next_after(index))
+            chains[bucket].push_back({index, pool_->at(index).ref, pool_->at(index).state});
+    }
+    return draw_pool(chains, pool_->size(), buckets_);
 }
 
 void PoolCheck::expect(const char* check, const char* call, model::Ref ref, std::uint8_t state,

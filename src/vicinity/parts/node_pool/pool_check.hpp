@@ -20,6 +20,9 @@ public:
     /// Every key taken since the last `clear` is still there, as it was left.
     void check_all_keys();
 
+    /// The subject's pool, as SVG.
+    std::string draw() const;
+
 private:
     void get(model::Ref ref, std::uint8_t state);
     void find_all(model::Ref ref);

@@ -8,7 +8,8 @@ namespace {
 
 using namespace check;
 
-void check_pool(const model::PoolCase& steps, const subjects::Subject& subject) {
+void check_pool(const model::PoolCase& steps, const Run& run) {
+    const subjects::Subject& subject = run.subject;
     if (!oracle::PoolModel::possible(steps.capacity, steps.buckets)) {
         if (!subject.refuses_bad_pools() || !subject.make_pool(steps.ref_bits, steps.capacity, steps.buckets))
             return;
@@ -16,7 +17,10 @@ void check_pool(const model::PoolCase& steps, const subjects::Subject& subject) 
                                        steps.capacity, steps.buckets));
     }
     PoolCheck check(steps, subject);
-    for (const model::PoolStep& step : steps.steps) check.run(step);
+    for (const model::PoolStep& step : steps.steps) {
+        check.run(step);
+        if (run.watcher) run.watcher({[&check] { return check.draw(); }});
+    }
     check.check_all_keys();
 }
 
@@ -31,8 +35,10 @@ class PoolTarget final : public Target {
     void shrink(casefile::Shrinker& shrinker) const override { shrinker.thin(&model::PoolCase::steps); }
 
     void check(const model::Body& body, Run& run) const override {
-        check_pool(std::get<model::PoolCase>(body), run.subject);
+        check_pool(std::get<model::PoolCase>(body), run);
     }
+
+    bool has_picture() const override { return true; }
 };
 
 }  // namespace

@@ -34,12 +34,9 @@ private:
 
     const Cause* stock_cause(const Wrong& wrong) override {
         const model::Node& node = *wrong.terrain.walked().find(wrong.question.start);
-        for (std::size_t edge = 0; wrong.answer.invalid_param && !node.off_mesh && edge < node.corners.size();
-             ++edge) {
-            const double away = oracle::distance(oracle::spot_of(wrong.question.centre), node,
-                                                 {static_cast<std::uint8_t>(edge)});
-            if (away <= wrong.terrain.ground().tolerance(node)) return &rim_refused;
-        }
+        if (wrong.answer.invalid_param && !node.off_mesh &&
+            is_on_rim(oracle::spot_of(wrong.question.centre), node, wrong.terrain.ground().tolerance(node)))
+            return &rim_refused;
         const auto explains_it = [&wrong](const oracle::Triangle& triangle) {
             return may_round_to(wrong, triangle);
         };

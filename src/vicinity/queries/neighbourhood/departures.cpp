@@ -41,11 +41,6 @@ Reach reach_of(const Node& from, const Link& link, const Question& question) {
             largest <= 0x1p62 && std::abs(distance - question.radius) > rounding};
 }
 
-const Link* first_link(const Node& from, Ref to) {
-    const auto found = std::ranges::find(from.links, to, &Link::target);
-    return found == from.links.end() ? nullptr : &*found;
-}
-
 class Retrace {
 public:
     Retrace(const model::Graph& graph, ReferenceSearch& reference, float tolerance,
@@ -120,8 +115,7 @@ private:
             ended_ |= ran_out_ && actual_.out_of_nodes && !actual_.buffer_too_small && has_all_come();
             if (ended_) return;
             const Node* const target = graph_.find(link.target);
-            if (met.closed || target == nullptr || target->off_mesh ||
-                (target->flags & question_.include) == 0 || (target->flags & question_.exclude) != 0) {
+            if (met.closed || target == nullptr || target->off_mesh || !question_.passes(target->flags)) {
                 continue;
             }
             const Reach reach = reach_of(*from.node, link, question_);
@@ -163,7 +157,7 @@ private:
             if (!reference_.overlap(target, *other)) continue;
             if (own_tolerance_ && !oracle::surely_overlap_at(target.corners, other->corners, *own_tolerance_))
                 continue;
-            const bool is_sibling = first_link(from, other->ref) != nullptr;
+            const bool is_sibling = from.first_link(other->ref) != nullptr;
             const bool may_miss = oracle::stock_may_miss_overlap(target.corners, other->corners);
             if (!is_sibling && !may_miss) return &check::unexplained;
             // Where either would do, it is the one that this subject is seen to have.
@@ -183,7 +177,7 @@ private:
 
     /// The contract finds this link in reach, and the subject did not take it.
     void pass_over(Accepted from, const Link& link, const Node& target, Met& met, Reach reach) {
-        const Link& first = *first_link(*from.node, target.ref);
+        const Link& first = *from.node->first_link(target.ref);
         const bool first_may_be_far =
             &first != &link && !reach_of(*from.node, first, question_).surely_within();
         met.closed = reach.sure && !first_may_be_far && !from.may_be_unqueued;

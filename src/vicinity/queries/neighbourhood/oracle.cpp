@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <functional>
 #include <memory_resource>
 #include <unordered_map>
 
 #include "vicinity/oracle/box.hpp"
 #include "vicinity/oracle/geometry.hpp"
+#include "vicinity/oracle/plane.hpp"
 #include "vicinity/oracle/portal.hpp"
 
 namespace vicinity::neighbourhood {
@@ -19,11 +19,6 @@ using namespace oracle;
 
 /// Polygons accepted one after another lie close together, so each run of this many shares a box.
 constexpr std::size_t run_length = 32;
-
-bool is_well_formed(const Question& question) {
-    return std::isfinite(question.centre.x) && std::isfinite(question.centre.y) &&
-           std::isfinite(question.centre.z) && std::isfinite(question.radius) && question.radius >= 0;
-}
 
 }  // namespace
 
@@ -62,10 +57,6 @@ struct ReferenceSearch::State {
         visits.reserve(4 * run_length);
     }
 
-    bool holds(const Node& node) const {
-        return !std::less{}(&node, graph.nodes.data()) &&
-               std::less{}(&node, graph.nodes.data() + graph.nodes.size());
-    }
     std::uint64_t index(const Node& node) const { return &node - graph.nodes.data(); }
     Note& note(const Node& node) { return page(node).notes[index(node) % Page::length]; }
 
@@ -89,16 +80,13 @@ struct ReferenceSearch::State {
         return node;
     }
 
-    bool work_out_overlap(const Node& a, const Node& b) const {
-        return overlaps(a.corners, b.corners, pair_tolerance(a.corners, b.corners, tolerance));
-    }
-
     bool overlap(const Node& a, const Node& b) {
         if (!note(a).box.meets(note(b).box)) return false;
         const std::uint64_t key =
             std::min(index(a), index(b)) * graph.nodes.size() + std::max(index(a), index(b));
         const auto [pair, is_new] = known_pairs.try_emplace(key);
-        if (is_new) pair->second = work_out_overlap(a, b);
+        if (is_new)
+            pair->second = overlaps(a.corners, b.corners, pair_tolerance(a.corners, b.corners, tolerance));
         return pair->second;
     }
 
@@ -140,8 +128,7 @@ struct ReferenceSearch::State {
         if (node == nullptr) return Outcome::filtered;
         if (note(*node).closed_in_search == search) return Outcome::closed;
         if (node->off_mesh) return Outcome::off_mesh;
-        if ((node->flags & question.include) == 0 || (node->flags & question.exclude) != 0)
-            return Outcome::filtered;
+        if (!question.passes(node->flags)) return Outcome::filtered;
         if (!within_reach(opening_of(from, from.links[visit.link]), question.centre, question.radius)) {
             return Outcome::too_far;
         }
@@ -184,7 +171,7 @@ ReferenceSearch::~ReferenceSearch() = default;
 Trace ReferenceSearch::run(const Question& question) {
     Trace trace;
     const Node* start = state_->graph.find(question.start);
-    if (start == nullptr || !is_well_formed(question)) {
+    if (start == nullptr || !is_finite(question.centre) || !is_radius(question.radius)) {
         trace.answer.invalid_param = true;
         return trace;
     }
@@ -197,7 +184,7 @@ Trace ReferenceSearch::run(const Question& question) {
 }
 
 bool ReferenceSearch::overlap(const Node& a, const Node& b) {
-    return state_->holds(a) && state_->holds(b) ? state_->overlap(a, b) : state_->work_out_overlap(a, b);
+    return state_->overlap(a, b);
 }
 
 }  // namespace vicinity::neighbourhood

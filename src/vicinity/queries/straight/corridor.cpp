@@ -5,7 +5,7 @@
 #include <queue>
 #include <unordered_set>
 
-#include "vicinity/oracle/ruling.hpp"
+#include "vicinity/oracle/plane.hpp"
 #include "vicinity/queries/straight/parts.hpp"
 
 namespace vicinity::straight {
@@ -15,15 +15,6 @@ using model::Node;
 using model::Point;
 
 constexpr std::size_t most_polygons_searched = 256;
-
-Point middle_of(const Node& node) {
-    std::array<double, 3> sum{};
-    for (const auto& [x, y, z] : node.corners) sum = {sum[0] + x, sum[1] + y, sum[2] + z};
-    const auto mean = [&](double total) {
-        return static_cast<float>(total / static_cast<double>(node.corners.size()));
-    };
-    return {mean(sum[0]), mean(sum[1]), mean(sum[2])};
-}
 
 double distance(const Point& a, const Point& b) {
     const std::array<double, 3> gap{double{a.x} - b.x, double{a.y} - b.y, double{a.z} - b.z};
@@ -55,7 +46,7 @@ void extend(const model::Graph& graph, const model::Question& question, const Po
         double cost;
     };
     const Node* const first = graph.find(corridor.back());
-    std::vector<Visit> visits{{first, middle_of(*first), 0, 0}};
+    std::vector<Visit> visits{{first, first->middle(), 0, 0}};
     std::unordered_set<model::Ref> closed(corridor.begin(), corridor.end() - 1);
     using Ranked = std::pair<double, std::size_t>;
     std::priority_queue<Ranked, std::vector<Ranked>, std::greater<>> waiting;
@@ -69,10 +60,10 @@ void extend(const model::Graph& graph, const model::Question& question, const Po
         best = std::min(best, {shortfall(*visit.node, goal), index});
         for (const model::Link& link : visit.node->links) {
             const Node* const next = graph.find(link.target);
-            if (next == nullptr || closed.contains(next->ref) || (next->flags & question.include) == 0 ||
-                (next->flags & question.exclude) != 0 || !is_in_reach(*next, question))
+            if (next == nullptr || closed.contains(next->ref) || !question.passes(next->flags) ||
+                !is_in_reach(*next, question))
                 continue;
-            const Point middle = middle_of(*next);
+            const Point middle = next->middle();
             visits.push_back({next, middle, index, visit.cost + distance(visit.middle, middle)});
             waiting.emplace(visits.back().cost + distance(middle, goal), visits.size() - 1);
         }

@@ -28,14 +28,9 @@ Gate nearest_gate(const Point& asked, const Node& node, std::uint8_t flags, mode
     return gate;
 }
 
-const model::Link* first_link(const Node& from, const Node& to) {
-    const auto link = std::ranges::find(from.links, to.ref, &model::Link::target);
-    return link == from.links.end() ? nullptr : &*link;
-}
-
 std::optional<Gate> gate_between(Ground& ground, const Node& from, const Node& to, Crossings crossings) {
-    const model::Link* link = first_link(from, to);
-    if (link != nullptr && to.off_mesh) link = first_link(to, from);
+    const model::Link* link = from.first_link(to.ref);
+    if (link != nullptr && to.off_mesh) link = to.first_link(from.ref);
     if (link == nullptr) return {};
     if (from.off_mesh || to.off_mesh)
         return gate_at(link->landing, to.off_mesh ? Waypoint::connection : 0, to.ref);
