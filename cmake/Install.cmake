@@ -21,7 +21,7 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/cure DESTINATION ${CMAKE_INSTALL_DATADIR
 # Every release keeps what the ones before it offered.
 write_basic_package_version_file(vicinityConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/vicinityConfigVersion.cmake DESTINATION ${package_dir})
-install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES LICENSE README.md CONTRIBUTING.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 if(VICINITY_BUILD_TOOLS)

@@ -8,25 +8,41 @@ set_tests_properties(Scripts.Python PROPERTIES LABELS unit ENVIRONMENT "PYTHONPA
 add_test(NAME mutants.still_apply COMMAND ${PROJECT_SOURCE_DIR}/scripts/mutate --check)
 set_tests_properties(mutants.still_apply PROPERTIES LABELS unit)
 
+function(page_test name)
+  add_test(NAME Tutorial.${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/follow_page.py
+           ${PROJECT_SOURCE_DIR}/docs/tutorials/${name}.md ${PROJECT_BINARY_DIR})
+  set_tests_properties(Tutorial.${name} PROPERTIES LABELS docs)
+endfunction()
+
+# They show what Debian's Detour does.
+if(Detour_LIBRARY MATCHES "\\.so(\\.|$)" AND NOT Detour_ROOT AND NOT VICINITY_SANITIZE)
+  page_test(audit)
+  page_test(ci)
+  page_test(crash)
+  add_test(NAME Pictures.AreWhatTheCommandDraws COMMAND ${PROJECT_SOURCE_DIR}/scripts/pictures --check $<TARGET_FILE:vicinity>)
+  set_tests_properties(Pictures.AreWhatTheCommandDraws PROPERTIES LABELS docs)
+endif()
+
 if(NOT VICINITY_BUILD_FUZZERS OR NOT VICINITY_SANITIZE MATCHES "address" OR NOT VICINITY_SANITIZE MATCHES "undefined")
   return()
 endif()
 
-# The overlap fuzzer and the command once more, with canary.cpp in the place of one function of the library.
-set(canary_dir ${PROJECT_BINARY_DIR}/canary)
-add_library(vicinity_canary OBJECT canary.cpp)
-vicinity_target(vicinity_canary GUIDES_FUZZER)
-
-function(add_canary program)
-  add_executable(canary_${program} $<TARGET_OBJECTS:vicinity_canary> $<TARGET_OBJECTS:${program}>)
-  vicinity_target(canary_${program})
-  target_link_libraries(canary_${program} PRIVATE $<TARGET_PROPERTY:${program},LINK_LIBRARIES>)
-  target_link_options(canary_${program} PRIVATE LINKER:--allow-multiple-definition)
-  set_target_properties(canary_${program} PROPERTIES OUTPUT_NAME ${program} RUNTIME_OUTPUT_DIRECTORY ${canary_dir})
-  add_dependencies(canary_${program} ${program})
+# The overlap fuzzer and the command once more, in the folder NAME, with the source's functions for the library's.
+function(add_faulty_programs name source)
+  add_library(vicinity_${name} OBJECT ${source})
+  vicinity_target(vicinity_${name} GUIDES_FUZZER)
+  foreach(program fuzz_overlap vicinity)
+    add_executable(${name}_${program} $<TARGET_OBJECTS:vicinity_${name}> $<TARGET_OBJECTS:${program}>)
+    vicinity_target(${name}_${program})
+    target_link_libraries(${name}_${program} PRIVATE $<TARGET_PROPERTY:${program},LINK_LIBRARIES>)
+    target_link_options(${name}_${program} PRIVATE LINKER:--allow-multiple-definition)
+    set_target_properties(${name}_${program} PROPERTIES OUTPUT_NAME ${program}
+                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${name})
+    add_dependencies(${name}_${program} ${program})
+  endforeach()
 endfunction()
-add_canary(fuzz_overlap)
-add_canary(vicinity)
+add_faulty_programs(canary canary.cpp)
+set(canary_dir ${PROJECT_BINARY_DIR}/canary)
 
 # script_test(NAME PROGRAMS SCRIPT [ARGUMENT...]): PROGRAMS is the folder that scripts/fuzz takes them from.
 function(script_test name programs script)
@@ -53,3 +69,15 @@ foreach(target IN LISTS vicinity_targets)
     script_test(Fuzzer.${target}.${subject} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} fuzzer_test.sh ${target} ${subject})
   endforeach()
 endforeach()
+
+# The same two with the fault that a tutorial plants.
+set(patch ${PROJECT_SOURCE_DIR}/docs/tutorials/fault.patch)
+set(original ${PROJECT_SOURCE_DIR}/src/vicinity/core/overlap.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${patch} ${original})
+file(READ ${patch} change)
+file(READ ${original} source)
+string(REGEX MATCH "\n-( [^\n]*)\n\\+( [^\n]*)" change "${change}")
+string(REPLACE "${CMAKE_MATCH_1}" "${CMAKE_MATCH_2}" source "${source}")
+file(CONFIGURE OUTPUT planted.cpp CONTENT "${source}" @ONLY)
+add_faulty_programs(planted ${CMAKE_CURRENT_BINARY_DIR}/planted.cpp)
+page_test(fuzz)
