@@ -27,6 +27,15 @@ GIT = """git() {
 """
 
 
+def words_pattern(text, figures_vary):
+    def pattern(part):
+        if figures_vary and re.fullmatch(NUMBER, part):
+            return NUMBER
+        return " +" if part.isspace() else re.escape(part)
+
+    return "".join(map(pattern, re.split(f"({NUMBER}| +)", text)))
+
+
 def pattern_of(shown, figures_vary):
     """A regular expression, and the names that its groups stand for."""
     pattern, names = "", []
@@ -34,14 +43,9 @@ def pattern_of(shown, figures_vary):
         if line.strip() == "...":
             pattern += r"(?:.*\n)*?"
             continue
-        for part in re.split(f"({NAME}|{NUMBER}| +)", line.rstrip()):
-            if part and re.fullmatch(r"[0-9a-f]{8}|[0-9a-f]{40}|\d{8}-.*", part) and part in re.findall(NAME, line):
-                pattern += r"([\w-]+)"
-                names.append(part)
-            elif figures_vary and re.fullmatch(NUMBER, part):
-                pattern += NUMBER
-            else:
-                pattern += " +" if part.isspace() else re.escape(part)
+        found = re.findall(NAME, line)
+        names += found
+        pattern += r"([\w-]+)".join(words_pattern(part, figures_vary) for part in re.split(NAME, line.rstrip()))
         pattern += r" *\n"
     return pattern, names
 
@@ -49,7 +53,7 @@ def pattern_of(shown, figures_vary):
 class Reader:
     def __init__(self, folder, build):
         self.folder, self.status, self.names = folder, 0, {}
-        for name in ("scripts", "samples", "examples", "src", "cmake", "CMakeLists.txt", "docs"):
+        for name in ("scripts", "samples", "examples", "src", "fuzz", "cmake", "CMakeLists.txt", "docs"):
             (folder / name).symlink_to(ROOT / name)
         (folder / "build").mkdir()
         (folder / "build/release").symlink_to(build)

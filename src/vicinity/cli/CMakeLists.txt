@@ -7,5 +7,5 @@ vicinity_target(vicinity)
 if(NOT MSVC)
   # Arguments and JSON take no time to run and long to optimise.
   target_compile_options(vicinity PRIVATE -O0)
-  set_source_files_properties(hash.cpp levels.cpp PROPERTIES COMPILE_OPTIONS -O2)
+  set_source_files_properties(hash.cpp PROPERTIES COMPILE_OPTIONS -O2)
 endif()

@@ -14,4 +14,6 @@ add_library(vicinity_io STATIC
   detail/tile_reader.cpp
   detail/tile_writer.cpp)
 vicinity_library(io PARSER)
+# In a unity build, a game's too, it is always the one unit that we test.
+set_target_properties(vicinity_io PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(vicinity_io PUBLIC vicinity_core)

@@ -33,7 +33,8 @@ constexpr float at = 4096;
 constexpr Vec3 centre{at + 0.25F, 0, at + 0.5F};
 
 Tile two_squares() {
-    Tile tile{0, 0, 0, 0.9F};
+    Tile tile;
+    tile.walkable_climb = 0.9F;
     for (const float x : {at, at + 1, at + 2})
         tile.vertices.insert(tile.vertices.end(), {{x, 0, at}, {x, 0, at + 1}});
     tile.polygons = {{{0, 1, 3, 2}, {Tile::border | 4, 0, 2, 0}, 1, 4, 5, false},

@@ -46,7 +46,7 @@ struct Record {
     Bytes tile;
 };
 
-Result<SetHeader> read_header(Bytes data) {
+Result<SetHeader> read_set_header(Bytes data) {
     const auto order = find_magic(data, set_magic);
     const std::size_t magic_size = order ? sizeof(set_magic) : 0;
     SetHeader header{.order =
@@ -187,7 +187,7 @@ bool is_bare_set(Bytes start) {
 }
 
 Result<Level> parse_set(Bytes data) {
-    const auto header = read_header(data);
+    const auto header = read_set_header(data);
     if (!header) return header.error();
     const auto prefix = find_prefix(*header);
     if (!prefix) return prefix.error();
