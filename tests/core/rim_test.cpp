@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <random>
+#include <span>
 #include <vector>
 
 #include "vicinity/core/detail/plane.hpp"
@@ -78,7 +79,7 @@ TEST(Rim, HoldsWhatTheExactTestDoesUnlessAnEdgeIsInLine) {
         for (std::size_t i = 0; i < polygon.size(); ++i)
             is_clear &= cross(spot_of(polygon[i]), spot_of(polygon[(i + 1) % polygon.size()])) != 0;
         ASSERT_EQ(rim_of(polygon).holds_origin(polygon.size()),
-                  is_clear ? std::optional(exactly_holds(polygon, {})) : std::nullopt);
+                  is_clear ? std::optional(exactly_holds(std::span(polygon), {})) : std::nullopt);
     }
 }
 

@@ -86,7 +86,9 @@ struct Rim {
 private:
     static constexpr auto orders = [] {
         std::array<std::array<std::uint8_t, 8>, Shape::max_corners + 1> rows{};
-        for (std::uint8_t i = 0; i < 8 * rows.size(); ++i) rows[i / 8][i % 8] = i % 8 < i / 8 ? i % 8 : 0;
+        for (std::size_t count = 0; count < rows.size(); ++count) {
+            for (std::size_t i = 0; i < count; ++i) rows[count][i] = static_cast<std::uint8_t>(i);
+        }
         return rows;
     }();
 };
