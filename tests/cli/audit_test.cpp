@@ -205,6 +205,17 @@ TEST_F(Audits, SayFirstThatTheReportCannotBeWritten) {
     expect_refusal({"audit", "maps/index.html", "--report", "maps/index.html/."}, "a folder of its own");
 }
 
+TEST_F(Audits, LeaveOtherPeoplesPagesAlone) {
+    file_of(level_of({square}), "maps/a.bin");
+    for (const std::string page : {"index.html", "manual.html", "a.bin/index.html"}) {
+        fs::remove_all(folder / "site");
+        write("site/" + page, std::string("<title>Mine</title>"));
+        EXPECT_TRUE(
+            contains(run(2, {"audit", "maps", "--report", "site"}).errors, page + ": it is in the way"));
+        EXPECT_EQ(read("site/" + page), "<title>Mine</title>");
+    }
+}
+
 TEST_F(Audits, LeadWithTheTilesThatWereNotChecked) {
     write("000.mmap", io::writers::mmap_file(io::writers::sample_level().options));
     write("0000000.mmtile", io::writers::mmtile_file(io::writers::sample_tile()));

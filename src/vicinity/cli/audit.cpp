@@ -226,14 +226,14 @@ int audit(const Arguments& arguments) {
         if (wants_report && maps.size() == 1) clear_report(arguments.report);
         save_cases(report, folder);
         if (wants_report)
-            save(folder / "index.html",
-                 draw::report_page(report, is_folder ? "../manual.html" : "manual.html"));
+            save_page(folder / "index.html",
+                      draw::report_page(report, is_folder ? "../manual.html" : "manual.html"));
         if (is_folder && !arguments.json) fmt::print("\n");
     });
     if (wants_report && is_folder) {
         if (maps.empty()) clear_report(arguments.report);
-        save(arguments.report / "index.html",
-             draw::index_page(arguments.mesh.string(), index, visited.errors));
+        save_page(arguments.report / "index.html",
+                  draw::index_page(arguments.mesh.string(), index, visited.errors));
     }
 
     Json all = is_folder ? sum_up(maps) : maps[0];

@@ -31,10 +31,19 @@ bool is_example(const fs::path& file) {
 
 bool is_our_page(const fs::path& file) {
     std::error_code unreadable;
-    if (file.filename() != "index.html" || !fs::is_regular_file(file, unreadable)) return false;
+    if (!fs::is_regular_file(file, unreadable)) return false;
     const auto start =
         io::detail::read_file_if(file, ~std::size_t{0}, [](std::string_view) { return false; });
     return start && start->find(" - Vicinity audit</title>") != std::string::npos;
+}
+
+void require_room_for(const fs::path& page) {
+    std::error_code absent;
+    if (!fs::exists(page, absent)) return;
+    if (!is_our_page(page))
+        throw std::runtime_error(page.string() + ": it is in the way, and no audit wrote it");
+    if (access(page.c_str(), W_OK) != 0)
+        throw std::runtime_error(page.string() + ": it is in the way, and cannot be written");
 }
 
 std::vector<fs::directory_entry> entries_of(const fs::path& folder) {
@@ -46,7 +55,8 @@ std::vector<fs::directory_entry> entries_of(const fs::path& folder) {
 
 void remove_page_and_cases(const fs::path& folder) {
     for (const fs::directory_entry& entry : entries_of(folder)) {
-        if (entry.is_regular_file() && (is_example(entry) || is_our_page(entry))) fs::remove(entry);
+        const bool is_index = entry.path().filename() == "index.html";
+        if (is_index ? is_our_page(entry) : entry.is_regular_file() && is_example(entry)) fs::remove(entry);
     }
 }
 
@@ -58,10 +68,13 @@ void start_report(const fs::path& folder, const fs::path& audited) {
         throw std::runtime_error(
             folder.string() + ": the report needs a folder of its own, since it has one named for each map");
     }
-    const fs::path page = folder / "index.html";
-    if (fs::exists(page, absent) && (!fs::is_regular_file(page) || access(page.c_str(), W_OK) != 0))
-        throw std::runtime_error(page.string() + ": it is in the way, and cannot be written");
-    save(folder / "manual.html", draw::manual_page());
+    require_room_for(folder / "index.html");
+    save_page(folder / "manual.html", draw::manual_page());
+}
+
+void save_page(const fs::path& file, std::string_view html) {
+    require_room_for(file);
+    save(file, html);
 }
 
 void clear_report(const fs::path& folder) {
