@@ -23,6 +23,9 @@ jobs:
           # This one has Detour, and so the targets that ClusterFuzzLite's build lacks.
           - name: fuzz
             command: scripts/fuzz run all --seconds 300 --jobs "$(nproc)"
+          # No other job has AFL++'s compiler, which is older.
+          - name: afl
+            command: scripts/fuzz run all --engine afl --seconds 30
           - name: coverage
             command: scripts/fuzz coverage
     steps:

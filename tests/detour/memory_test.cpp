@@ -92,12 +92,11 @@ TEST(ThreadMemory, IsAtMost8KBOfStack) {
     model::Tile tile = model::shapes::grid(20, 20);
     tile.polygons[1].corners = model::shapes::rectangle(0.75F, 0, 2, 1).corners;
     const GridMesh mesh(tile);
-    for (const auto& [radius, room] : {std::pair{0.5F, small}, {2.5F, small}, {15.5F, large}}) {
+    for (const float radius : {0.5F, 2.5F, 15.5F}) {
+        const int room = radius > 3 ? large : small;
         GridMesh::Buffer refs;
-        const auto replaced = [&, radius = radius, room = room] {
-            mesh.ask(mesh.query(), refs, room, radius);
-        };
-        const auto drop_in = [&, radius = radius, room = room] {
+        const auto replaced = [&] { mesh.ask(mesh.query(), refs, room, radius); };
+        const auto drop_in = [&] {
             int count = 0;
             detour::find_local_neighbourhood(*mesh, mesh.ground()[0], GridMesh::centre.data(), radius,
                                              &mesh.filter, refs.data(), nullptr, &count, room, 0.25F);

@@ -79,10 +79,11 @@ void add_stray(Choices& choices, const Frame& frame, const Point& corner, Tile& 
     const std::size_t parent = choices.below(tile.polygons.size());
     Polygon* const bridge = attach(tile, parent, choices.below(tile.polygons[parent].edges.size()));
     if (bridge == nullptr) return;
-    const auto [x, z] = directions[choices.below(4)];
+    const auto& direction = directions[choices.below(4)];
     const double beyond = cell_units * choices.pick({1.2, 0.2, 0.3, 0.55, 0.8, 1.02, 2.3});
     const double half_width = choices.pick({1.0, 3.5, 0.125});
     const auto at = [&](double along, double across) {
+        const auto [x, z] = direction;
         return frame.moved(corner, {4 + x * along - z * across, 3, 4 + z * along + x * across});
     };
     bridge->corners = {at(4, -half_width), at(4, half_width), at(4 + beyond, half_width),
@@ -137,7 +138,8 @@ void add_detail(Choices& choices, const Frame& frame, Polygon& polygon) {
 }  // namespace
 
 void add_strips(const Frame& frame, const Strips& strips, const Point& corner, Tile& tile) {
-    const auto [x, z] = directions[strips.direction];
+    const int x = directions[strips.direction][0];
+    const int z = directions[strips.direction][1];
     const auto at = [&](double inward, double across) {
         const double along = x + z > 0 ? cell_units - inward : inward;
         return frame.moved(corner, {x != 0 ? along : across, strips.height + strips.slope * inward,

@@ -16,7 +16,7 @@ std::uint32_t Comparison::harm() const {
         for (const Found& found : answer->polygons) refs.push_back(found.ref);
     }
     std::ranges::sort(refs);
-    const std::size_t in_both = std::ranges::unique(refs).size();
+    const auto in_both = static_cast<std::size_t>(refs.end() - std::unique(refs.begin(), refs.end()));
     return static_cast<std::uint32_t>(refs.size() - 2 * in_both);
 }
 

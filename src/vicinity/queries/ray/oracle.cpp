@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <ranges>
 
 #include <fmt/format.h>
 
@@ -215,10 +214,10 @@ private:
                 return std::abs(line.aside(spot_of(corner))) <= 2 * float_step_at(last);
             });
         };
+        bool is_sliver = false;
+        for (std::size_t i = 0; i < last.corners.size(); ++i) is_sliver = is_sliver || lies_along(i);
         const std::optional<Spot> inward = inward_normal(last, edge);
-        return inward &&
-               std::ranges::any_of(std::views::iota(std::size_t{0}, last.corners.size()), lies_along) &&
-               answer_.normal->y == 0 &&
+        return inward && is_sliver && answer_.normal->y == 0 &&
                distance({-inward->x, -inward->z}, spot_of(*answer_.normal)) <= 1e-6 &&
                inward->x * course_.direction().x + inward->z * course_.direction().z > 0 &&
                std::ranges::any_of(ground_.walls(last, question_), [&](const Stretch& wall) {
