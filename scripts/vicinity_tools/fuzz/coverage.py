@@ -19,13 +19,12 @@ ROW = "  {:<14} {:>20} {:>20} {:>20}"
 
 
 def folders_by_subject() -> dict[str, list[Path]]:
-    """A folder that is no target's, such as the regressions, goes to each of our own subjects."""
+    """A folder that is no target's, such as the regressions, goes to the subjects that have every query."""
     subjects = {target.name: target.corpus_subjects for target in all_targets()}
-    ours = sorted({subject for target in all_targets() for subject in target.subjects} - {"detour"})
     folders: dict[str, list[Path]] = {}
     for folder in sorted(TRACKED.iterdir()):
         if files_in(folder) and not folder.name.startswith("."):
-            for subject in subjects.get(folder.name, ours):
+            for subject in subjects.get(folder.name, ("vicinity", "drop-in")):
                 folders.setdefault(subject, []).append(folder)
     return folders
 
@@ -33,10 +32,10 @@ def folders_by_subject() -> dict[str, list[Path]]:
 def replay_corpus(raw: Path) -> bool:
     # In one process, since a child that ends with _exit writes no profile.
     replay = PROGRAMS / "vicinity", "replay", "--in-process", "--accept", "known"
-    return all(
-        quietly(*replay, "--subject", subject, *folders, env={"LLVM_PROFILE_FILE": f"{raw}/%m.profraw"})
-        for subject, folders in folders_by_subject().items()
-    )
+    passed = True
+    for subject, folders in folders_by_subject().items():
+        passed &= quietly(*replay, "--subject", subject, *folders, env={"LLVM_PROFILE_FILE": f"{raw}/%m.profraw"})
+    return passed
 
 
 def run_tests(raw: Path) -> bool:
