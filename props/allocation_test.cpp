@@ -167,8 +167,10 @@ std::vector<std::uint64_t> contents_of(const Mesh& mesh) {
 
 TEST(Allocation, OneThatFailsInAddingATileLeavesTheMeshAsItWas) {
     const subjects::Subject& subject = subjects::subject_named("vicinity");
+    std::size_t worlds = 0;
     std::size_t failures = 0;
     expect_law("neighbourhood", 150, subject, [&](const model::Case& tried) {
+        ++worlds;
         const auto& world = std::get<model::WorldCase>(tried.body);
         Result<Mesh> mesh = Mesh::create(check::options_for(world, subject));
         Result<Mesh> untroubled = Mesh::create(mesh->options());
@@ -194,7 +196,7 @@ TEST(Allocation, OneThatFailsInAddingATileLeavesTheMeshAsItWas) {
         };
         walk(world, add, [](const model::Question&) {});
     });
-    EXPECT_GT(failures, 2000U);
+    EXPECT_GT(failures, 14 * worlds);
 }
 
 #ifdef VICINITY_WITH_DETOUR
