@@ -1,5 +1,5 @@
 // Games are tuned to stock Detour, so where its path or ray is right, ours must be the same. Each level gets
-// 2,000 of each, times VICINITY_SCALE.
+// 2,000 of each, times VICINITY_SCALE rounded up.
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -103,10 +103,11 @@ void compare_on(const char* name, bool as_rays, std::size_t count, Tally& tally)
 
 TEST(PathsAndRays, AreStocksOwnWhereThatIsRight) {
     const char* const scale = std::getenv("VICINITY_SCALE");
+    const auto times = static_cast<std::size_t>(std::ceil(scale != nullptr ? std::stod(scale) : 1));
     for (const bool as_rays : {false, true}) {
         Tally tally;
         for (const char* name : {"keep", "tower", "market", "harbour_far", "downs_far"})
-            compare_on(name, as_rays, 2000 * (scale != nullptr ? std::stoul(scale) : 1), tally);
+            compare_on(name, as_rays, 2000 * times, tally);
         fmt::print("{} {}: stock is wrong in {}, has a needless point in {}, and {} are close calls\n",
                    tally.asked, as_rays ? "rays" : "paths", tally.stock_wrong, tally.needless_points,
                    tally.close_calls);

@@ -17,7 +17,8 @@ expect_exit() {
 }
 
 if [[ $kind == harmless ]]; then
-    expect_exit 0 "${on_fork[@]}" verify --accept known --seconds $((4 * ${VICINITY_SCALE:-1}))
+    seconds=$(awk -v scale="${VICINITY_SCALE:-1}" 'BEGIN { print int(4 * (scale > 1 ? scale : 1)) }')
+    expect_exit 0 "${on_fork[@]}" verify --accept known --seconds "$seconds"
     exit
 fi
 # A faulty one ends at its first finding. What is saved must fail on the fork, and only there.
