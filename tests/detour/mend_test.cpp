@@ -75,6 +75,23 @@ TEST_F(Mending, GivesFindPathTheLinksPastTheFourthInDetoursOrder) {
     EXPECT_EQ(path(square, east + 7), (Refs{square, east + 7}));
 }
 
+TEST_F(Mending, LandsBothEndsOfAConnectionThatStockDrops) {
+    // At each end the level square is the nearest, but out of reach. The one below is within it.
+    model::Tile tile{.climb = 2};
+    for (const float x : {1.0F, 5.0F}) {
+        tile.polygons.push_back(rectangle(x + 0.8F, 1.8F, x + 2, 3));
+        tile.polygons.push_back(rectangle(x + 0.5F, 0, x + 2, 1.5F, -1.5F));
+    }
+    tile.connections = {{.start = {1, 0, 1}, .end = {5, 0, 1}, .radius = 1}};
+    const dtTileRef first = add(tile);
+    const dtPolyRef connection = first + 4;
+    ASSERT_EQ(linked_from(connection), Refs{});
+
+    EXPECT_EQ(mend(first), DT_SUCCESS);
+    EXPECT_EQ(path(first + 1, first + 3), (Refs{first + 1, connection, first + 3}));
+    EXPECT_EQ(path(first + 3, first + 1), (Refs{first + 3, connection, first + 1}));
+}
+
 TEST_F(Mending, SaysWhatDidNotFit) {
     const dtTileRef square = add_square(6);
     const dtTileRef east = add(column(1));
