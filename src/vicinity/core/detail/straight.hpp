@@ -43,6 +43,8 @@ public:
             const Gate& gate = pass_gates_at(stop);
             const bool is_at_goal = gate.kind != Kind::opening && is_at(stop.position, gate.ends);
             if (stop.role == Role::fixed) written_ = stop;
+            // Past three gates at one corner, the line may have wound right round it.
+            if (stop.role == Role::turn && stop.place.index > arrival + 1) stop.role = Role::perhaps_turn;
             if (stop.role == Role::turn && !is_at_goal) {
                 const Edge ahead = gate.ends;
                 add_turn(stop, arrival);
@@ -155,6 +157,8 @@ private:
         Stop right{gate.ends.b, gate.beyond, Role::turn};
         Spot leftmost = spot_of(left.position);
         Spot rightmost = spot_of(right.position);
+        Spot its_left = leftmost;
+        Spot its_right = rightmost;
         for (bool may_face_away = true; gate.kind == Kind::opening;) {
             const Edge passed = gate.ends;
             const Place between = gate.beyond;
@@ -167,24 +171,31 @@ private:
             const bool is_left_behind = is_behind(passed, gate.ends.a);
             const bool is_right_behind = is_behind(passed, gate.ends.b);
             const bool is_moved = is_left_behind || is_right_behind;
-            Spot its_left =
-                is_left_behind ? seen_through(passed, gate.ends.a, passed.a) : spot_of(gate.ends.a);
-            Spot its_right =
-                is_right_behind ? seen_through(passed, gate.ends.b, passed.b) : spot_of(gate.ends.b);
+            // An end that is put on one of the last gate's is seen where that was.
+            const Spot last_left = its_left;
+            const Spot last_right = its_right;
+            const auto as_seen = [&](Spot end) {
+                return end == spot_of(passed.a) ? last_left : end == spot_of(passed.b) ? last_right : end;
+            };
+            its_left =
+                as_seen(is_left_behind ? seen_through(passed, gate.ends.a, passed.a) : spot_of(gate.ends.a));
+            its_right =
+                as_seen(is_right_behind ? seen_through(passed, gate.ends.b, passed.b) : spot_of(gate.ends.b));
             std::optional<Vec3> back;
             if (is_moved || (gate.is_on_border && dot(passed.span(), gate.ends.span()) < 0) ||
                 (same_place(gate.ends.a, passed.b) && same_place(gate.ends.b, passed.a)))
                 back = turning_back(passed, gate.ends);
-            if (back) its_left = its_right = onto(passed, *back);
+            if (back) its_left = its_right = as_seen(onto(passed, *back));
 
-            const bool narrows_left = its_left != spot_of(passed.a) && side_of(eye, leftmost, its_left) <= 0;
-            const bool narrows_right =
-                its_right != spot_of(passed.b) && side_of(eye, rightmost, its_right) >= 0;
+            const bool narrows_left = its_left != last_left && side_of(eye, leftmost, its_left) <= 0;
+            const bool narrows_right = its_right != last_right && side_of(eye, rightmost, its_right) >= 0;
+            // The line surely turns only if all of the gate is beside the wedge.
             if (const int side = narrows_right ? side_of(eye, leftmost, its_right) : -1; side >= 0)
-                return {left.position, left.place, side > 0 ? Role::turn : Role::perhaps_turn};
+                return {left.position, left.place,
+                        side > 0 && !narrows_left ? Role::turn : Role::perhaps_turn};
             if (const int side = narrows_left ? side_of(eye, rightmost, its_left) : 1; side <= 0) {
                 if (same_place(right.position, gate.ends.b)) right.alternates_from = gate.beyond.index;
-                right.role = side < 0 ? Role::turn : Role::perhaps_turn;
+                right.role = side < 0 && !narrows_right ? Role::turn : Role::perhaps_turn;
                 return right;
             }
             if (back) return {*back, between, Role::perhaps_turn};
