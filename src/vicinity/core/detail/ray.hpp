@@ -182,7 +182,8 @@ private:
         double farthest = -std::numeric_limits<double>::infinity();
         for (std::size_t i = 0; i < outline.corners().size(); ++i)
             farthest = std::max(farthest, band_.along(spot_of(outline.corners()[i])));
-        const double rounding = rounding_among(outline.corners());
+        // It never shrinks, or the ray could enter a polygon by a corner that it then misses.
+        const double rounding = rounding_ = std::max(rounding_, rounding_among(outline.corners()));
         const bool may_end_here =
             farthest + rounding + std::max<double>(widest_seam_, border_slack) >= band_.length();
         if (may_end_here && holds(outline.corners(), to_)) return true;
@@ -250,7 +251,7 @@ private:
 
     void note_wall(const typename View::Ring& corners, const Edge& edge, Spot from, Spot to,
                    Wall wall) noexcept {
-        const double blur = rounding_among(corners) + widest_seam_;
+        const double blur = rounding_ + widest_seam_;
         // The heading is rounded, so a ray that runs along a flat polygon may seem to leave it.
         const double facing = dot(inward_from(corners, edge), band_.heading());
         const bool is_parallel = facing * facing <= 0x1p-96 * dot(edge.span(), edge.span());
@@ -351,6 +352,7 @@ private:
     std::span<Ref> path_;
     const Price* price_;
 
+    double rounding_ = 0;
     double widest_seam_ = 0;
     std::optional<Wall> wall_;  ///< the farthest that the ray leaves through
 
