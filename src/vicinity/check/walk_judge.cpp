@@ -107,7 +107,7 @@ bool has_misfit(const Graph& graph, std::span<const model::Ref> polygons, Misfit
             if (beyond == nullptr || beyond->off_mesh || (matters && !matters(*node, link.edge))) continue;
             if (node->off_mesh) {
                 if (oracle::distance(oracle::spot_of(link.landing), *beyond) >
-                    4 * oracle::float_step_at(*beyond))
+                    2 * oracle::float_step_at(*beyond))
                     return true;
                 continue;
             }

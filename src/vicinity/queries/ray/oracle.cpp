@@ -232,13 +232,12 @@ private:
         for (std::size_t i = 0; answer_.normal && i < last.corners.size(); ++i) {
             const auto edge = static_cast<std::uint8_t>(i);
             if (answer_.edge ? *answer_.edge != edge : !area_costs_.empty()) continue;
-            if (!is_left_through(piece, edge, hit, slack_)) {
-                has_wall_of_sliver |= is_wall_of_sliver(last, edge, hit);
-                continue;
-            }
             const std::optional<Spot> inward = inward_normal(last, edge);
             const double off = inward ? distance(*inward, spot_of(*answer_.normal)) : 0;
-            if (answer_.normal->y == 0 && off <= (strictness_.fine_print ? 1e-6 : 1e-2)) return {};
+            if (answer_.normal->y == 0 && off <= (strictness_.fine_print ? 1e-6 : 1e-2) &&
+                is_left_through(piece, edge, hit, slack_))
+                return {};
+            has_wall_of_sliver |= is_wall_of_sliver(last, edge, hit);
         }
         abstained_ |= has_wall_of_sliver;
         if (has_wall_of_sliver) return {};
