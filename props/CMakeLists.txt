@@ -2,7 +2,8 @@ add_library(vicinity_property_engine STATIC engine.cpp)
 vicinity_target(vicinity_property_engine)
 target_include_directories(vicinity_property_engine PUBLIC ${vicinity_SOURCE_DIR})
 target_link_libraries(vicinity_property_engine PUBLIC vicinity_check GTest::gtest PRIVATE rapidcheck)
-target_compile_definitions(vicinity_property_engine PRIVATE VICINITY_FINDINGS_DIR="${PROJECT_BINARY_DIR}/findings")
+target_compile_definitions(vicinity_property_engine PRIVATE VICINITY_FINDINGS_DIR="${PROJECT_BINARY_DIR}/findings"
+  VICINITY_REGRESSIONS_DIR="${vicinity_SOURCE_DIR}/corpus/regressions")
 target_compile_options(vicinity_property_engine PRIVATE -O0)
 
 # A target's further laws, if it has any, are in NAME_test.cpp.

@@ -111,7 +111,7 @@ TEST(Census, WorldsOfVersion2ReachEveryPairOfFeatures) {
                 census.note(*a + " and " + *b, survey.has(*a) && survey.has(*b), Census::rare);
         }
     };
-    expect_law("neighbourhood", 4000, subject, count, 2);
+    expect_law_of_generated("neighbourhood", 4000, subject, count, 2);
     if (!HasFailure())
         census.expect_every_kind(extremes.size() + features.size() * (features.size() - 1) / 2);
 }

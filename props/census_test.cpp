@@ -235,7 +235,7 @@ private:
 TEST(Census, WorldsReachEveryKind) {
     const subjects::Subject& subject = subjects::subject_named("vicinity");
     Census census;
-    expect_law(
+    expect_law_of_generated(
         "neighbourhood", 2000, subject,
         [&](const model::Case& tried) {
             census.next_case();
@@ -250,22 +250,24 @@ TEST(Census, WorldsReachEveryKind) {
 
 TEST(Census, PoolsReachEveryKind) {
     Census census;
-    expect_law("node_pool", 10000, subjects::subject_named("vicinity"), [&](const model::Case& tried) {
-        const auto& pool = std::get<model::PoolCase>(tried.body);
-        std::set<std::pair<std::uint32_t, std::uint8_t>> keys;
-        std::size_t most_keys = 0;
-        for (const model::PoolStep& step : pool.steps) {
-            if (step.kind == model::PoolStep::Kind::clear) keys.clear();
-            if (step.kind == model::PoolStep::Kind::get) keys.emplace(step.ref, step.state);
-            most_keys = std::max({most_keys, keys.size(), std::size_t{step.count}});
-        }
-        census.next_case();
-        census.note("a full pool", pool.capacity > 0 && most_keys > pool.capacity);
-        census.note("65,535 nodes", pool.capacity == 65535, Census::rare);
-        census.note("65,536 nodes", pool.capacity == 65536, Census::rare);
-        census.note("64-bit refs", pool.ref_bits == 64);
-        census.note("one bucket", pool.buckets == 1);
-    });
+    expect_law_of_generated("node_pool", 10000, subjects::subject_named("vicinity"),
+                            [&](const model::Case& tried) {
+                                const auto& pool = std::get<model::PoolCase>(tried.body);
+                                std::set<std::pair<std::uint32_t, std::uint8_t>> keys;
+                                std::size_t most_keys = 0;
+                                for (const model::PoolStep& step : pool.steps) {
+                                    if (step.kind == model::PoolStep::Kind::clear) keys.clear();
+                                    if (step.kind == model::PoolStep::Kind::get)
+                                        keys.emplace(step.ref, step.state);
+                                    most_keys = std::max({most_keys, keys.size(), std::size_t{step.count}});
+                                }
+                                census.next_case();
+                                census.note("a full pool", pool.capacity > 0 && most_keys > pool.capacity);
+                                census.note("65,535 nodes", pool.capacity == 65535, Census::rare);
+                                census.note("65,536 nodes", pool.capacity == 65536, Census::rare);
+                                census.note("64-bit refs", pool.ref_bits == 64);
+                                census.note("one bucket", pool.buckets == 1);
+                            });
     census.expect_every_kind(5);
 }
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <fstream>
 #include <sstream>
 
 #include "vicinity/check/cases.hpp"
@@ -137,9 +138,10 @@ std::optional<Counterexample> find_counterexample(std::string_view target, int c
     });
 }
 
-void report(const Counterexample& found, const subjects::Subject& subject) {
+void report(const Counterexample& found, const subjects::Subject& subject,
+            std::string_view next = check::minimise_next) {
     ADD_FAILURE() << check::save_finding(found.smallest, subject, found.failure,
-                                         check::findings_folder(VICINITY_FINDINGS_DIR))
+                                         check::findings_folder(VICINITY_FINDINGS_DIR), next)
                   << "\n  seed:  VICINITY_SEED=" << setting<std::uint64_t>("VICINITY_SEED");
 }
 
@@ -220,21 +222,34 @@ Tally expect_passes(std::string_view target, int count, const Trial& trial) {
     return tally;
 }
 
-int expect_law(std::string_view target, int count, const subjects::Subject& subject, const Law& law,
-               std::optional<unsigned> only_version) {
+int expect_law_of_generated(std::string_view target, int count, const subjects::Subject& subject,
+                            const Law& law, std::optional<unsigned> only_version) {
     int cases = 0;
-    if (const auto found = find_counterexample(target, count, law, cases, only_version)) {
-        if (!may_shrink()) {
-            report(*found, subject);
-            return cases;
-        }
-        const model::Case smallest = check::shrink(found->smallest, [&](const model::Case& smaller) {
+    std::optional<Counterexample> found = find_counterexample(target, count, law, cases, only_version);
+    if (found && may_shrink()) {
+        found->smallest = check::shrink(found->smallest, [&](const model::Case& smaller) {
             const std::optional<check::Failure> failure = breach_of(law, smaller);
             return failure && failure->name() == found->failure.name();
         });
-        report({smallest, breach_of(law, smallest).value_or(found->failure)}, subject);
+        found->failure = breach_of(law, found->smallest).value_or(found->failure);
     }
+    // The commands that replay a case know nothing of laws.
+    if (found) report(*found, subject, "scripts/fuzz keep {} NAME");
     return cases;
+}
+
+int expect_law(std::string_view target, int count, const subjects::Subject& subject, const Law& law) {
+    for (const auto& entry : std::filesystem::directory_iterator(VICINITY_REGRESSIONS_DIR)) {
+        if (entry.path().extension() != ".case") continue;
+        SCOPED_TRACE(entry.path().string());
+        std::ostringstream text;
+        text << std::ifstream(entry.path(), std::ios::binary).rdbuf();
+        const model::Case kept = check::from_text(text.str());
+        if (kept.target != target) continue;
+        if (const std::optional<check::Failure> failure = breach_of(law, kept))
+            ADD_FAILURE() << "FINDING " << failure->name() << '\n' << check::indented(failure->message, "  ");
+    }
+    return expect_law_of_generated(target, count, subject, law);
 }
 
 void expect_pool_follows_model(int count, const subjects::Subject& subject) {

@@ -37,8 +37,11 @@ using Law = std::function<void(const model::Case&)>;
 
 /// Gives the number of cases that were run. Unless one version of the byte format is named, each has an equal
 /// share.
-int expect_law(std::string_view target, int count, const subjects::Subject& subject, const Law& law,
-               std::optional<unsigned> only_version = {});
+int expect_law_of_generated(std::string_view target, int count, const subjects::Subject& subject,
+                            const Law& law, std::optional<unsigned> only_version = {});
+
+/// The same, after the target's cases in corpus/regressions.
+int expect_law(std::string_view target, int count, const subjects::Subject& subject, const Law& law);
 
 /// The subject's pool follows its model through commands that are chosen by what the pool holds.
 void expect_pool_follows_model(int count, const subjects::Subject& subject);

@@ -44,6 +44,7 @@ public:
     }
 
     void remove(const model::RemoveTile& step) {
+        judge_stock(stock_->graph());  // an end that has been landed stays there when its ground goes
         model_.remove(tiles_.at(step.id));
         for (subjects::World* world : {stock_.get(), mended_.get()}) world->remove(tiles_.at(step.id));
         just_reported_.clear();
@@ -70,8 +71,7 @@ public:
             check::stop("mended-report", "expected: only missing links to be reported\ncame:     another");
 
         const model::Graph unmended = stock_->graph();
-        const oracle::LinkVerdict of_stock = model_.judge(unmended, oracle::Precision::single);
-        had_fault_ |= !of_stock.faults.empty() || of_stock.abstentions != 0;
+        const oracle::LinkVerdict of_stock = judge_stock(unmended);
         if (!had_fault_ && graph.nodes != unmended.nodes)
             check::stop("mended-harm",
                         "expected: links that were right to stay as they were\ncame:     a change");
@@ -87,6 +87,12 @@ public:
     }
 
 private:
+    oracle::LinkVerdict judge_stock(const model::Graph& unmended) {
+        oracle::LinkVerdict verdict = model_.judge(unmended, oracle::Precision::single);
+        had_fault_ |= !verdict.faults.empty() || verdict.abstentions != 0;
+        return verdict;
+    }
+
     Pairs mend(model::Ref tile) {
         int count = 0;
         cure::mend_links(mended_->detour_mesh()->mesh(), subjects::to_detour(tile), &count, unmade_.data(),

@@ -28,6 +28,7 @@ struct Scene {
     const subjects::World& world;
     const model::Graph& graph;
     Question question;
+    bool is_excused = false;
 
     WalkAnswer ask(subjects::WalkerMaker query, const Question& asked) const {
         return query(world)->ask(asked, false);
@@ -78,8 +79,9 @@ void expect_walking_law(const char* target, const std::function<bool(Scene&)>& l
                         applied += law(scene) ? 1 : 0;
                     } catch (const check::Stop&) {
                         if (!scene.is_past_contract()) throw;
-                        ++excused;
+                        scene.is_excused = true;
                     }
+                    excused += scene.is_excused ? 1 : 0;
                 }
             }
         });
@@ -95,10 +97,25 @@ TEST(Ray, AlongALegOfAStraightPathHitsNothing) {
         for (std::size_t i = 1; i < path.points.size(); ++i) {
             const model::Waypoint& from = path.points[i - 1];
             if (scene.graph.find(from.polygon)->off_mesh) continue;
-            const WalkAnswer ray =
-                scene.ask(ray::make_walker,
-                          {.start = from.polygon, .centre = from.position, .end = path.points[i].position});
-            require(ray.value == clear, "leg-is-clear", path, ray);
+            const auto cast_at = [&](const model::Point& end) {
+                return scene.ask(ray::make_walker,
+                                 {.start = from.polygon, .centre = from.position, .end = end});
+            };
+            const model::Point& to = path.points[i].position;
+            const WalkAnswer ray = cast_at(to);
+            if (ray.value == clear) continue;
+            // A turn gives way to a goal that faces it across a seam, as the two are one corner.
+            const auto is_turn = [&](const model::Point& corner) {
+                return oracle::distance(spot_of(corner), spot_of(to)) <= scene.slack_at(to) &&
+                       cast_at(corner).value == clear;
+            };
+            const auto has_turn = [&](model::Ref ref) {
+                const model::Node* const node = scene.graph.find(ref);
+                return node != nullptr && std::ranges::any_of(node->corners, is_turn);
+            };
+            const bool is_goal = i + 1 == path.points.size() || path.points[i].flags != 0;
+            scene.is_excused = is_goal && std::ranges::any_of(scene.question.corridor, has_turn);
+            require(scene.is_excused, "leg-is-clear", path, ray);
         }
         return path.points.size() > 2;
     });

@@ -29,7 +29,7 @@ std::filesystem::path finding_file(const model::Case& failing, const subjects::S
 }
 
 std::string save_finding(const model::Case& failing, const subjects::Subject& subject, const Failure& failure,
-                         const std::filesystem::path& folder) {
+                         const std::filesystem::path& folder, std::string_view next) {
     const std::string text = text_with_failure(failing, subject, failure);
     const std::filesystem::path file = finding_file(failing, subject, failure, folder);
     const std::string words = fmt::format("FINDING {} (subject {})\n{}\n", failure.name(),
@@ -40,8 +40,8 @@ std::string save_finding(const model::Case& failing, const subjects::Subject& su
     if (const std::optional<Error> error = io::detail::write_file(file, text)) {
         return fmt::format("{}  not saved: {}\n{}", words, error->message, text);
     }
-    return fmt::format("{}  saved: {}\n  next:  scripts/fuzz minimise {}", words, file.string(),
-                       draw::shell_word(file.string()));
+    return fmt::format("{}  saved: {}\n  next:  {}", words, file.string(),
+                       fmt::format(fmt::runtime(next), draw::shell_word(file.string())));
 }
 
 model::Case shrink_failure(model::Case failing, const subjects::Subject& subject, const std::string& name) {

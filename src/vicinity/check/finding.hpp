@@ -19,10 +19,12 @@ std::string text_with_failure(model::Case failing, const subjects::Subject& subj
 std::filesystem::path finding_file(const model::Case& failing, const subjects::Subject& subject,
                                    const Failure& failure, const std::filesystem::path& folder);
 
+inline constexpr std::string_view minimise_next = "scripts/fuzz minimise {}";
+
 /// Saves the case as text. Gives the words for the user: the check, what was expected and what came, the
-/// file, and the next command.
+/// file, and the `next` command, with the file in place of its {}.
 std::string save_finding(const model::Case& failing, const subjects::Subject& subject, const Failure& failure,
-                         const std::filesystem::path& folder);
+                         const std::filesystem::path& folder, std::string_view next = minimise_next);
 
 /// Cuts a case down while it fails under the same name.
 model::Case shrink_failure(model::Case failing, const subjects::Subject& subject, const std::string& name);
