@@ -19,23 +19,33 @@ inline void remove_false_links(const dtNavMesh& mesh, const dtMeshTile& tile) no
 /// Makes the links that one edge lacks to one polygon, which may face it with several edges.
 inline void mend_edge(LinkEditor& editor, const LinkEditor::Polygon& from, std::size_t edge,
                       std::uint8_t side, const LinkEditor::Polygon& to, bool allowed) noexcept {
-    std::array<dtLink, DT_VERTS_PER_POLYGON> due;
+    struct Due {
+        Stretch stretch;
+        std::array<std::uint8_t, 2> steps;
+    };
+    std::array<Due, DT_VERTS_PER_POLYGON> due;
     auto end = due.begin();
     for_each_facing_edge(profile_of(from, edge, side), side, to, [&](const SharedStretch& shared) {
         if (shared.is_to_be_linked(to.tile->header->walkableClimb))
-            *end++ = new_link(to.ref, edge, side, shared.steps());
+            *end++ = {shared.stretch(), shared.steps()};
     });
     if (end == due.begin()) return;
 
     // Each link that is there stands for the one that it fits best, if it is within a step at each end.
     for (const dtLink& made : from.links()) {
         if (made.ref != to.ref || made.edge != edge || end == due.begin()) continue;
-        const auto misfit_of = [&made](const dtLink& link) { return misfit(made, {link.bmin, link.bmax}); };
+        // Before rounding, since a link that Detour has truncated may be nearer to another's rounded limits.
+        const auto off = [&made](const Due& link) {
+            return std::max(std::abs(link.stretch.from * edge_steps - made.bmin),
+                            std::abs(link.stretch.to * edge_steps - made.bmax));
+        };
         const auto best =
-            std::min_element(due.begin(), end, [&](auto& a, auto& b) { return misfit_of(a) < misfit_of(b); });
-        if (misfit_of(*best) <= 2) end = std::move(best + 1, end, best);
+            std::min_element(due.begin(), end, [&](auto& a, auto& b) { return off(a) < off(b); });
+        if (misfit(made, best->steps) <= 2) end = std::move(best + 1, end, best);
     }
-    std::for_each(due.begin(), end, [&](const dtLink& link) { editor.add(from, link, allowed); });
+    std::for_each(due.begin(), end, [&](const Due& link) {
+        editor.add(from, new_link(to.ref, edge, side, link.steps), allowed);
+    });
 }
 
 /// Makes the links that `tile` lacks across its border to `other`, which lies `towards` that side, or in its

@@ -22,6 +22,18 @@ inline std::optional<Landing> find_landing(const dtMeshTile& tile, const float* 
     return search.best();
 }
 
+/// With no room for a far end's link, Detour still lands it and links the ground to it. 0 if it has not.
+inline dtPolyRef ground_linked_to(const LinkEditor& editor, const dtMeshTile& tile,
+                                  dtPolyRef connection) noexcept {
+    for (int i = 0; i < tile.header->polyCount; ++i) {
+        const LinkEditor::Polygon ground = editor.polygon(tile, i);
+        for (const dtLink& link : ground.links()) {
+            if (link.ref == connection) return ground.ref;
+        }
+    }
+    return 0;
+}
+
 /// Makes whichever is missing of the two links between one end of a connection and the ground of `tile`.
 inline void mend_landing(LinkEditor& editor, const dtMeshTile& owner, const dtOffMeshConnection& given,
                          std::uint8_t end, const dtMeshTile& tile, bool allowed) noexcept {
@@ -36,7 +48,10 @@ inline void mend_landing(LinkEditor& editor, const dtMeshTile& owner, const dtOf
     }
 
     bool is_linked = ground != 0;
-    if (!is_linked) {
+    if (!is_linked && &tile != &owner) ground = ground_linked_to(editor, tile, connection.ref);
+    if (!is_linked && ground != 0) {
+        is_linked = editor.add(connection, new_link(ground, end, side), allowed && has_landed[0]);
+    } else if (!is_linked) {
         const float climb = owner.header->walkableClimb;
         const auto landing = find_landing(tile, given.pos + 3 * std::size_t{end}, given.rad, climb);
         // A far end is linked only once the start is, and is not even due if the start has no ground.
