@@ -40,6 +40,14 @@ struct Scene {
         return has_misfit(world.graph(), all, check::Misfit::elsewhere_or_folded_back);
     }
 
+    bool any_corner(std::span<const model::Ref> polygons,
+                    const std::function<bool(const model::Point&)>& test) const {
+        return std::ranges::any_of(polygons, [&](model::Ref ref) {
+            const model::Node* const node = graph.find(ref);
+            return node != nullptr && std::ranges::any_of(node->corners, test);
+        });
+    }
+
     /// The tolerance, and the widest seam.
     double slack_at(const model::Point& point) const {
         const double rounding =
@@ -109,12 +117,8 @@ TEST(Ray, AlongALegOfAStraightPathHitsNothing) {
                 return oracle::distance(spot_of(corner), spot_of(to)) <= scene.slack_at(to) &&
                        cast_at(corner).value == clear;
             };
-            const auto has_turn = [&](model::Ref ref) {
-                const model::Node* const node = scene.graph.find(ref);
-                return node != nullptr && std::ranges::any_of(node->corners, is_turn);
-            };
             const bool is_goal = i + 1 == path.points.size() || path.points[i].flags != 0;
-            scene.is_excused = is_goal && std::ranges::any_of(scene.question.corridor, has_turn);
+            scene.is_excused = is_goal && scene.any_corner(scene.question.corridor, is_turn);
             require(scene.is_excused, "leg-is-clear", path, ray);
         }
         return path.points.size() > 2;
@@ -127,8 +131,18 @@ TEST(Ray, ThatIsClearCanBeWalked) {
         if (ray.value != clear) return false;
         const WalkAnswer move = scene.ask(move::make_walker, scene.question);
         const model::Point& end = scene.question.end;
-        require(oracle::distance(spot_of(move.position.value()), spot_of(end)) <= scene.slack_at(end),
-                "clear-is-walkable", ray, move);
+        if (oracle::distance(spot_of(move.position.value()), spot_of(end)) <= scene.slack_at(end))
+            return true;
+        // A ray is as wide as rounding, so it may go round a corner that lies just outside the move's disc.
+        const oracle::Spot start =
+            oracle::nearest(spot_of(scene.question.centre), *scene.graph.find(scene.question.start));
+        const oracle::Course course(start, spot_of(end));
+        scene.is_excused = scene.any_corner(ray.polygons, [&](const model::Point& corner) {
+            const oracle::Spot spot = spot_of(corner);
+            return oracle::distance(spot, course.at(course.length() / 2)) > course.length() / 2 &&
+                   oracle::distance(spot, oracle::Ends{start, spot_of(end)}) <= scene.slack_at(corner);
+        });
+        require(scene.is_excused, "clear-is-walkable", ray, move);
         return true;
     });
 }
