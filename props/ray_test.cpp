@@ -157,9 +157,14 @@ TEST(Ray, HitsNoNearerThanTheNearestWall) {
         const WalkAnswer wall = scene.ask(distance::make_walker, question);
         const double length =
             oracle::distance(oracle::nearest(spot_of(question.centre), start), spot_of(question.end));
-        require(
-            ray.value.value() * length * (1 + 1e-6) >= wall.value.value() - scene.slack_at(start.corners[0]),
-            "hit-is-past-wall", ray, wall);
+        if (ray.value.value() * length * (1 + 1e-6) >= wall.value.value() - scene.slack_at(start.corners[0]))
+            return true;
+        // A polygon that is one point stops a ray, but a wall has a length.
+        const model::Point& first = scene.graph.find(ray.polygons.back())->corners[0];
+        scene.is_excused = !scene.any_corner({&ray.polygons.back(), 1}, [&](const model::Point& corner) {
+            return corner.x != first.x || corner.z != first.z;
+        });
+        require(scene.is_excused, "hit-is-past-wall", ray, wall);
         return true;
     });
 }

@@ -278,15 +278,22 @@ private:
         const std::vector<Turn> line = shortest_line(gates, rounding_);
         double excess = -line.back().travelled;
         if (goes_on) excess += shortest_line(gates_from(last), slack_).back().travelled;
-        double stray = 0;
-        for (std::size_t i = first + 1; i <= last; ++i) {
-            excess += distance(spot(i - 1), spot(i));
-            stray = std::max(stray, distance_to_line(spot(i), gates, line));
-        }
+        for (std::size_t i = first + 1; i <= last; ++i) excess += distance(spot(i - 1), spot(i));
+        if (excess <= 0) return {};
+        const auto stray_from = [&](std::span<const Turn> right) {
+            double most = 0;
+            for (std::size_t i = first + 1; i <= last; ++i)
+                most = std::max(most, distance_to_line(spot(i), gates, right));
+            return most;
+        };
+        const double stray = stray_from(line);
         // Length alone would miss a wide bend on a long line, and distance alone a run back along it.
         const double leeway = slack_ + (goes_on ? doubt_at(question_.end, gates_.back()) : 0);
         const auto bends = static_cast<double>(last - first + line.size());
-        if (excess <= 0 || (stray <= 1.5 * leeway && excess <= 2 * leeway * bends)) return {};
+        // To save a hair at a grown gate, the oracle's line may swing wide of the one through the true gates.
+        if (excess <= 2 * leeway * bends &&
+            (stray <= 1.5 * leeway || stray_from(shortest_line(gates, 1e-6 * rounding_)) <= 1.5 * leeway))
+            return {};
         return Fault{fmt::format("from point {} on, the line is {:.7g} too long and strays by {:.7g}", first,
                                  excess, stray),
                      std::max(excess, stray)};
