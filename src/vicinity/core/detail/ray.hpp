@@ -189,7 +189,8 @@ private:
         if (may_end_here && holds(outline.corners(), to_)) return true;
 
         const std::optional<Wall> earlier = std::exchange(wall_, std::nullopt);
-        outline.for_each_side(outline.all_edges(), [&](const Side& side) {
+        bool is_second_look = false;
+        const auto look = [&](const Side& side) {
             const auto* const link = outline.first_link(side);
             const bool is_on_border = link != nullptr && link->side != Tile::no_side;
             if (!is_on_border && link != nullptr && leads_back(view_.target(*link))) return;
@@ -198,9 +199,15 @@ private:
             if (!crossing) return;
             // The ways through one place must tie, for link order to decide.
             look_at(outline, side, node, rounding, [&](Polygon target, double along) {
+                if (is_second_look) return;
                 enter(target, std::abs(along - *crossing) <= rounding / 1024 ? *crossing : along);
             });
-        });
+        };
+        // A seam widens the ray, which may then meet a wall that it has been held against already.
+        for (const double seam = widest_seam_;; is_second_look = true) {
+            outline.for_each_side(outline.all_edges(), look);
+            if (is_second_look || widest_seam_ == seam) break;
+        }
         if (earlier && (!wall_ || earlier->rank >= wall_->rank)) wall_ = earlier;
         const double blur = rounding + widest_seam_;
         return may_end_here &&
