@@ -1,8 +1,8 @@
 #pragma once
 
 #include <bit>
-#include <climits>
-#include <cstdlib>
+#include <cmath>
+#include <limits>
 
 #include "vicinity/core/detail/border.hpp"
 #include "vicinity/detour/detail/polygon.hpp"
@@ -36,9 +36,15 @@ void for_each_facing_edge(const BorderProfile& edge, std::uint8_t side, DetourPo
     }
 }
 
-/// How far a link's limits are from these. Releases of Detour round them differently.
-inline int misfit(const dtLink& link, const std::array<std::uint8_t, 2>& steps) noexcept {
-    return std::abs(link.bmin - steps[0]) + std::abs(link.bmax - steps[1]);
+/// How many steps the worse of a link's limits is from the stretch's end, before any rounding.
+inline double misfit(const dtLink& link, const Stretch& stretch) noexcept {
+    return std::max(std::abs(stretch.from * edge_steps - link.bmin),
+                    std::abs(stretch.to * edge_steps - link.bmax));
+}
+
+/// Some releases of Detour round a link's limits, and some truncate them.
+inline bool fits(const dtLink& link, const Stretch& stretch) noexcept {
+    return misfit(link, stretch) <= 1.001;
 }
 
 /// The most that two edges may share and still meet only at a corner. Near the origin that is taken
@@ -57,13 +63,15 @@ VICINITY_APART inline bool is_false_link(DetourPolygon from, const dtLink& link,
     if (std::abs(edge.signed_length()) * (link.bmax - link.bmin - 2) > corner * edge_steps) return false;
 
     // A polygon may face the edge with several of its own. The link's limits tell which is meant.
-    int best_corner = INT_MAX;
-    int best_stretch = INT_MAX;
+    double best_corner = std::numeric_limits<double>::infinity();
+    double best_stretch = best_corner;
+    bool is_due = false;
     for_each_facing_edge(edge, link.side, to, [&](const SharedStretch& shared) {
-        int& best = shared.length() <= corner ? best_corner : best_stretch;
-        best = std::min(best, misfit(link, shared.steps()));
+        double& best = shared.length() <= corner ? best_corner : best_stretch;
+        best = std::min(best, misfit(link, shared.stretch()));
+        is_due |= fits(link, shared.stretch()) && shared.is_to_be_linked(to.tile->header->walkableClimb);
     });
-    return best_corner < best_stretch;
+    return !is_due && best_corner < best_stretch;
 }
 
 /// Calls `visit(stretch)` for all that an edge shares with the polygon beyond a link, if that is their first
@@ -83,10 +91,10 @@ void for_each_shared_stretch(DetourPolygon from, const dtLink& link, DetourPolyg
     const auto is_linked = [&](const SharedStretch& shared) {
         bool is_meant = shared.is_to_be_linked(climb);
         for (const dtLink& other : from.links()) {
-            if (is_meant || !is_twin(other) || misfit(other, shared.steps()) > 2) continue;
+            if (is_meant || !is_twin(other) || !fits(other, shared.stretch())) continue;
             is_meant = true;
             for_each_facing_edge(edge, link.side, to, [&](const SharedStretch& rival) {
-                if (misfit(other, rival.steps()) <= 2 && rival.is_to_be_linked(climb)) is_meant = false;
+                if (fits(other, rival.stretch()) && rival.is_to_be_linked(climb)) is_meant = false;
             });
         }
         return is_meant;

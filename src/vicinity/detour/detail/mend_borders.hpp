@@ -34,14 +34,10 @@ inline void mend_edge(LinkEditor& editor, const LinkEditor::Polygon& from, std::
     // Each link that is there stands for the one that it fits best, if it is within a step at each end.
     for (const dtLink& made : from.links()) {
         if (made.ref != to.ref || made.edge != edge || end == due.begin()) continue;
-        // Before rounding, since a link that Detour has truncated may be nearer to another's rounded limits.
-        const auto off = [&made](const Due& link) {
-            return std::max(std::abs(link.stretch.from * edge_steps - made.bmin),
-                            std::abs(link.stretch.to * edge_steps - made.bmax));
-        };
-        const auto best =
-            std::min_element(due.begin(), end, [&](auto& a, auto& b) { return off(a) < off(b); });
-        if (misfit(made, best->steps) <= 2) end = std::move(best + 1, end, best);
+        const auto best = std::min_element(due.begin(), end, [&](const Due& a, const Due& b) {
+            return misfit(made, a.stretch) < misfit(made, b.stretch);
+        });
+        if (fits(made, best->stretch)) end = std::move(best + 1, end, best);
     }
     std::for_each(due.begin(), end, [&](const Due& link) {
         editor.add(from, new_link(to.ref, edge, side, link.steps), allowed);
