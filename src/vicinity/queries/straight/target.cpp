@@ -118,20 +118,26 @@ private:
         };
         if (std::ranges::adjacent_find(corridor.gates, are_at_one_place) != corridor.gates.end())
             return &lost_connection;
+        double overhang = 0;
         for (std::size_t i = 1; i + 1 < corridor.gates.size(); ++i) {
+            if (!corridor.gates[i].on_border) continue;
+            for (const Spot end : corridor.gates[i].ends)
+                overhang = std::max(overhang, oracle::distance(end, *corridor.nodes[i]));
             const auto is_turn_off_ground = [&](const model::Waypoint& point) {
                 const Spot spot = oracle::spot_of(point.position);
                 return oracle::distance(spot, corridor.gates[i].ends) <= wrong.slack &&
                        oracle::distance(spot, *corridor.nodes[i]) > wrong.slack;
             };
-            if (corridor.gates[i].on_border && std::ranges::any_of(line.points, is_turn_off_ground))
-                return &rounded_corner;
+            if (std::ranges::any_of(line.points, is_turn_off_ground)) return &rounded_corner;
         }
         const bool has_dent = std::ranges::any_of(corridor.nodes, [&](const Node* node) {
             return cause_in_shape(*node, wrong.slack) == &dented_polygon;
         });
         if (is_cut_short(plain, line, corridor)) return &partial_shortcut;
-        return is_in_line ? &wrong_end : has_dent ? &dented_polygon : nullptr;
+        if (is_in_line) return &wrong_end;
+        if (has_dent) return &dented_polygon;
+        // Through the part of an opening that overhangs the ground, the next is seen from behind.
+        return has_turn_in_line(line, corridor, wrong.slack + overhang) ? &rounded_corner : nullptr;
     }
 
     /// Given the same polygons with no break after them, stock finishes its funnel.
