@@ -290,10 +290,9 @@ private:
         // Length alone would miss a wide bend on a long line, and distance alone a run back along it.
         const double leeway = slack_ + (goes_on ? doubt_at(question_.end, gates_.back()) : 0);
         const auto bends = static_cast<double>(last - first + line.size());
+        if (stray <= 1.5 * leeway && excess <= 2 * leeway * bends) return {};
         // To save a hair at a grown gate, the oracle's line may swing wide of the one through the true gates.
-        if (excess <= 2 * leeway * bends &&
-            (stray <= 1.5 * leeway || stray_from(shortest_line(gates, 1e-6 * rounding_)) <= 1.5 * leeway))
-            return {};
+        if (excess <= leeway && stray_from(shortest_line(gates, 1e-6 * rounding_)) <= 1.5 * leeway) return {};
         return Fault{fmt::format("from point {} on, the line is {:.7g} too long and strays by {:.7g}", first,
                                  excess, stray),
                      std::max(excess, stray)};
