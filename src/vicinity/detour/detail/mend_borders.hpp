@@ -31,9 +31,15 @@ inline void mend_edge(LinkEditor& editor, const LinkEditor::Polygon& from, std::
     });
     if (end == due.begin()) return;
 
-    // Each link that is there stands for the one that it fits best, if it is within a step at each end.
+    // Each link that is there stands for the one that it fits best. The oldest chooses first, as it did when
+    // the others were added.
+    std::array<dtLink, DT_VERTS_PER_POLYGON> there;
+    std::size_t count = 0;
     for (const dtLink& made : from.links()) {
-        if (made.ref != to.ref || made.edge != edge || end == due.begin()) continue;
+        if (made.ref == to.ref && made.edge == edge && count < there.size()) there[count++] = made;
+    }
+    while (count > 0 && end != due.begin()) {
+        const dtLink& made = there[--count];
         const auto best = std::min_element(due.begin(), end, [&](const Due& a, const Due& b) {
             return misfit(made, a.stretch) < misfit(made, b.stretch);
         });
