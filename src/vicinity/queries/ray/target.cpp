@@ -190,7 +190,13 @@ private:
             // Nor does it look back across the opening, for another floor that is linked there.
             const std::vector<oracle::Passage> back = ground.open_passages(*last, question);
             const auto came_by = std::ranges::find(back, answer.polygons[i - 1], &oracle::Passage::target);
-            if (on_the_way == nullptr && came_by != back.end() && shares_its_stretch(*came_by, back))
+            // Where climbs differ, there may be no link back to the floor that it came from.
+            const auto is_crossed_too = [&](const oracle::Passage& other) {
+                return crossing && oracle::distance(oracle::Course(from, to).at(crossing->first),
+                                                    other.own) <= 2 * wrong.slack + taken->apart;
+            };
+            if (on_the_way == nullptr && (came_by != back.end() ? shares_its_stretch(*came_by, back)
+                                                                : std::ranges::any_of(back, is_crossed_too)))
                 on_the_way = &wrong_floor;
             if (const Cause* cause = cause_in_shape(*last, wrong.slack)) return cause;
         }
