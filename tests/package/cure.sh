@@ -19,7 +19,12 @@ expect_play() {
 }
 
 check_cure_in_tree() {
-    configure -DVICINITY_SOURCE="$SOURCE"
+    configure -DVICINITY_SOURCE="$SOURCE" -DCMAKE_BUILD_TYPE=Debug -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+    grep '"command".*/cure\.cpp' built/compile_commands.json >commands
+    ! grep -v ' -O2 ' commands || fail "a debug build does not optimise the cure"
+
+    # Each target compiles the cure anew. The other check runs it optimised, which takes three times as long to build.
+    configure -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O0
     "$CMAKE" --build built --parallel 2
     for game in on_installed on_static on_shared; do expect_play built/$game "$cured"; done
     expect_play built/keeping "1 polygons, 0 walls, 5 others"
