@@ -54,8 +54,8 @@ public:
     void judge(Counts& counts) {
         if (const auto lost = mended_->find_lost_links()) check::stop("link-count", *lost);
         const model::Graph graph = mended_->graph();
-        const oracle::LinkVerdict verdict = model_.judge(graph, oracle::Precision::single);
         Pairs missing;
+        const oracle::LinkVerdict verdict = judge_mended(graph, missing);
         bool out_of_order = false;
         for (const oracle::LinkFault& fault : verdict.faults) {
             const std::pair pair{fault.from, fault.link.target};
@@ -87,6 +87,31 @@ public:
     }
 
 private:
+    /// Where polygons tie for a landing, the oracle goes by the link. If that is unmade, and was reported to
+    /// another polygon than the oracle names, it is shown the link to judge, which then joins `shown`.
+    oracle::LinkVerdict judge_mended(model::Graph graph, Pairs& shown) {
+        const oracle::LinkVerdict verdict = model_.judge(graph, oracle::Precision::single);
+        Pairs unexplained = reported_;
+        for (const oracle::LinkFault& fault : verdict.faults)
+            unexplained.erase({fault.from, fault.link.target});
+        for (const oracle::LinkFault& fault : verdict.faults) {
+            if (fault.kind != Kind::missing || reported_.contains({fault.from, fault.link.target})) continue;
+            const auto node = std::ranges::find(graph.nodes, fault.from, &model::Node::ref);
+            const auto report = std::ranges::find_if(unexplained, [&](const auto& pair) {
+                return pair.first == fault.from && graph.find(pair.second) != nullptr &&
+                       slot_of(pair.second) == slot_of(fault.link.target);
+            });
+            if (!node->off_mesh || report == unexplained.end()) continue;
+            node->links.insert(node->links.begin(), fault.link)->target = report->second;
+            shown.insert(unexplained.extract(report));
+        }
+        return shown.empty() ? verdict : model_.judge(graph, oracle::Precision::single);
+    }
+
+    unsigned slot_of(model::Ref polygon) const {
+        return mended_->detour_mesh()->mesh().decodePolyIdTile(subjects::to_detour(polygon));
+    }
+
     oracle::LinkVerdict judge_stock(const model::Graph& unmended) {
         oracle::LinkVerdict verdict = model_.judge(unmended, oracle::Precision::single);
         had_fault_ |= !verdict.faults.empty() || verdict.abstentions != 0;
