@@ -63,7 +63,8 @@ check_fetched() {
     git -C origin init --quiet --initial-branch main
     git -C origin add .
     git -C origin -c user.name=test -c user.email=test@example.invalid commit --quiet --message snapshot
-    play_game -DVICINITY_URL="file://$work/origin" --no-warn-unused-cli \
+    # A unity build takes half the time. The linter compiles each file on its own.
+    play_game -DVICINITY_URL="file://$work/origin" -DCMAKE_UNITY_BUILD=ON --no-warn-unused-cli \
         -DCMAKE_DISABLE_FIND_PACKAGE_{Boost,rapidcheck,GTest,fmt,CLI11,nlohmann_json,Detour}=ON
 }
 

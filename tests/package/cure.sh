@@ -38,7 +38,9 @@ check_cure_in_tree() {
 check_cure_installed() {
     "$CMAKE" --install "$BUILD" --prefix "$work/prefix" >/dev/null
     configure -DCMAKE_PREFIX_PATH="$work/prefix" -DCMAKE_BUILD_TYPE=Release
-    "$CMAKE" --build built --parallel 2 --target on_installed on_static
+    "$CMAKE" --build built --target on_installed
+    configure -DCMAKE_CXX_FLAGS_RELEASE=-O0 # quicker to build, and the same code
+    "$CMAKE" --build built --parallel 2 --target on_static
     for game in on_installed on_static; do expect_play built/$game "$cured"; done
 
     # With no CMake, and nothing of ours but the two files.
