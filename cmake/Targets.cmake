@@ -1,5 +1,7 @@
 # How every target of the project is compiled.
 
+include(${CMAKE_CURRENT_LIST_DIR}/Precompiled.cmake)
+
 # vicinity_target(NAME [UNINSTRUMENTED] [GUIDES_FUZZER [PARSER]])
 #   UNINSTRUMENTED  optimised and without sanitizers in every build: for the oracles, which would
 #                   otherwise take three quarters of a fuzzer's time
@@ -34,6 +36,7 @@ function(vicinity_target name)
     target_compile_options(${name} PRIVATE -O2 -g0 ${no_vptr})
     # In one unit, a helper of one file could outbid another's, and change a verdict or a frozen generator.
     set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
+    vicinity_precompile(${name} oracles)
     return()
   endif()
   if(VICINITY_SANITIZE)
@@ -51,9 +54,9 @@ function(vicinity_target name)
   endif()
 endfunction()
 
-# vicinity_test(NAME SOURCES ... LIBRARIES ... [LABEL label]): one GoogleTest program, known to CTest.
+# vicinity_test(NAME SOURCES ... LIBRARIES ... [LABEL label] [OPTIMISED]): one GoogleTest program, known to CTest.
 function(vicinity_test name)
-  cmake_parse_arguments(ARG "" "LABEL" "SOURCES;LIBRARIES" ${ARGN})
+  cmake_parse_arguments(ARG "OPTIMISED" "LABEL" "SOURCES;LIBRARIES" ${ARGN})
   if(NOT ARG_LABEL)
     set(ARG_LABEL unit)
   endif()
@@ -62,8 +65,13 @@ function(vicinity_test name)
   target_include_directories(${name} PRIVATE ${vicinity_SOURCE_DIR})
   target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} GTest::gtest_main)
   target_compile_definitions(${name} PRIVATE VICINITY_SOURCE_DIR="${vicinity_SOURCE_DIR}")
-  # Test bodies are glue, and optimising them would double the build.
-  target_compile_options(${name} PRIVATE -O0)
+  if(ARG_OPTIMISED)
+    target_compile_options(${name} PRIVATE -O2)
+  else()
+    # Test bodies are glue, and optimising them would double the build.
+    target_compile_options(${name} PRIVATE -O0)
+    vicinity_precompile(${name} tests)
+  endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${ARG_LABEL})
 endfunction()
 

@@ -5,6 +5,7 @@ target_link_libraries(vicinity_property_engine PUBLIC vicinity_check GTest::gtes
 target_compile_definitions(vicinity_property_engine PRIVATE VICINITY_FINDINGS_DIR="${PROJECT_BINARY_DIR}/findings"
   VICINITY_REGRESSIONS_DIR="${vicinity_SOURCE_DIR}/corpus/regressions")
 target_compile_options(vicinity_property_engine PRIVATE -O0)
+vicinity_precompile(vicinity_property_engine tests)
 
 # A target's further laws, if it has any, are in NAME_test.cpp.
 list(TRANSFORM vicinity_targets APPEND _test.cpp OUTPUT_VARIABLE law_files)

@@ -18,8 +18,10 @@ std::uint64_t digest_of(const std::string& header) {
     for (std::size_t i = 0; i < 2000; ++i) {
         std::string bytes = header;
         while (bytes.size() < header.size() + i / 4) bytes += static_cast<char>(random());
-        for (const char c : to_text(read_case(bytes)))
-            digest = (digest ^ static_cast<std::uint8_t>(c)) * 0x100000001b3;
+        // By pointer: unoptimised, iterators would take a third of the time.
+        const std::string text = to_text(read_case(bytes));
+        for (const char *c = text.data(), *end = c + text.size(); c != end; ++c)
+            digest = (digest ^ static_cast<std::uint8_t>(*c)) * 0x100000001b3;
     }
     return digest;
 }

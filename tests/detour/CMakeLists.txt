@@ -53,9 +53,8 @@ if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
   endif()
   # A sanitizer has stacks and thread-local storage of its own.
   if(NOT VICINITY_SANITIZE)
-    vicinity_test(memory_test SOURCES memory_test.cpp
+    vicinity_test(memory_test OPTIMISED SOURCES memory_test.cpp
       LIBRARIES cured_methods vicinity_convert vicinity_io Detour::Detour Threads::Threads)
-    target_compile_options(memory_test PRIVATE -O2)
   endif()
 endif()
 

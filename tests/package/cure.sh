@@ -39,7 +39,7 @@ check_cure_installed() {
     "$CMAKE" --install "$BUILD" --prefix "$work/prefix" >/dev/null
     configure -DCMAKE_PREFIX_PATH="$work/prefix" -DCMAKE_BUILD_TYPE=Release
     "$CMAKE" --build built --target on_installed
-    configure -DCMAKE_CXX_FLAGS_RELEASE=-O0 # quicker to build, and the same code
+    configure -DCMAKE_CXX_FLAGS_RELEASE=-O0 # from here on: quicker to build, and the same code
     "$CMAKE" --build built --parallel 2 --target on_static
     for game in on_installed on_static; do expect_play built/$game "$cured"; done
 
@@ -48,7 +48,7 @@ check_cure_installed() {
     rm -r prefix
     local old=(-std=c++98 -ffast-math -fno-exceptions -fno-rtti -I . -isystem "$DETOUR_HEADERS" -DGAME_HAS_NO_CMAKE)
     local libraries=("$DETOUR_CROWD" "$DETOUR_LIBRARY" -pthread)
-    "$CXX" -std=c++20 -O2 -isystem "$DETOUR_HEADERS" -c vicinity_cure.cpp
+    "$CXX" -std=c++20 -isystem "$DETOUR_HEADERS" -c vicinity_cure.cpp
     "$CXX" "${old[@]}" game/game.cpp vicinity_cure.o "${libraries[@]}" -o on_installed
     local method renames=()
     for method in findLocalNeighbourhood getPolyWallSegments findDistanceToWall moveAlongSurface getPolyHeight \

@@ -21,6 +21,8 @@ endif()
 list(TRANSFORM tests REPLACE ".+" "${vicinity_SOURCE_DIR}/tests/\\0.cpp")
 add_executable(library_test ${tests} ${vicinity_SOURCE_DIR}/src/vicinity/subjects/convert.cpp)
 vicinity_target(library_test)
+# Each file would instantiate the library's templates anew.
+set_target_properties(library_test PROPERTIES UNITY_BUILD ON)
 target_include_directories(library_test PRIVATE ${vicinity_SOURCE_DIR})
 target_compile_definitions(library_test PRIVATE VICINITY_SOURCE_DIR="${vicinity_SOURCE_DIR}")
 target_link_libraries(library_test PRIVATE vicinity::io gtest_main)
