@@ -54,6 +54,15 @@ function(vicinity_target name)
   endif()
 endfunction()
 
+# vicinity_link_harness_first(NAME [LIBRARY...]): for a program whose own files are not optimised.
+# Of the copies of an inline function, a linker keeps the first. If that is the program's, the checks take nearly
+# twice as long. The libraries that sanitizers watch come before those that they do not.
+function(vicinity_link_harness_first name)
+  foreach(library core io subjects casefile check draw ${ARGN} oracle generate convert)
+    target_sources(${name} PRIVATE $<TARGET_OBJECTS:vicinity_${library}>)
+  endforeach()
+endfunction()
+
 # vicinity_test(NAME SOURCES ... LIBRARIES ... [LABEL label] [OPTIMISED]): one GoogleTest program, known to CTest.
 function(vicinity_test name)
   cmake_parse_arguments(ARG "OPTIMISED" "LABEL" "SOURCES;LIBRARIES" ${ARGN})
@@ -71,6 +80,9 @@ function(vicinity_test name)
     # Test bodies are glue, and optimising them would double the build.
     target_compile_options(${name} PRIVATE -O0)
     vicinity_precompile(${name} tests)
+  endif()
+  if(ARG_LIBRARIES MATCHES "vicinity_(audit|check|property_engine|generated_properties)")
+    vicinity_link_harness_first(${name})
   endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${ARG_LABEL})
 endfunction()

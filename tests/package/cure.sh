@@ -5,6 +5,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 [[ $DETOUR_LIBRARY == *.so* && -f ${DETOUR_CROWD-} ]] || skip "this build has no shared Detour with its crowd"
 readonly cured="144 polygons, 6 walls, 6 others"
+# Each target compiles the cure anew, and optimising it takes four times as long. The tutorial's game does that.
+readonly unoptimised=(-DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O0)
 cp -R "$SOURCE/tests/package/old_game" game
 
 configure() {
@@ -23,8 +25,7 @@ check_cure_in_tree() {
     grep '"command".*/cure\.cpp' built/compile_commands.json >commands
     ! grep -v ' -O2 ' commands || fail "a debug build does not optimise the cure"
 
-    # Each target compiles the cure anew. The other check runs it optimised, which takes three times as long to build.
-    configure -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O0
+    configure "${unoptimised[@]}"
     "$CMAKE" --build built --parallel 2
     for game in on_installed on_static on_shared; do expect_play built/$game "$cured"; done
     expect_play built/keeping "1 polygons, 0 walls, 5 others"
@@ -37,10 +38,8 @@ check_cure_in_tree() {
 
 check_cure_installed() {
     "$CMAKE" --install "$BUILD" --prefix "$work/prefix" >/dev/null
-    configure -DCMAKE_PREFIX_PATH="$work/prefix" -DCMAKE_BUILD_TYPE=Release
-    "$CMAKE" --build built --target on_installed
-    configure -DCMAKE_CXX_FLAGS_RELEASE=-O0 # from here on: quicker to build, and the same code
-    "$CMAKE" --build built --parallel 2 --target on_static
+    configure -DCMAKE_PREFIX_PATH="$work/prefix" "${unoptimised[@]}"
+    "$CMAKE" --build built --parallel 2 --target on_installed on_static
     for game in on_installed on_static; do expect_play built/$game "$cured"; done
 
     # With no CMake, and nothing of ours but the two files.

@@ -5,6 +5,10 @@ project(vicinity_ports LANGUAGES C CXX)
 enable_testing()
 set(VICINITY_WERROR ON)
 set(vicinity_keeps_warnings ON)
+# A unity build takes half the time. One port builds the library file by file, as most games do.
+if(NOT EMSCRIPTEN)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
 add_subdirectory(../.. vicinity)
 
 set(GOOGLETEST_SOURCE /usr/src/googletest CACHE PATH "GoogleTest's sources, as Debian's package googletest has them")
@@ -21,7 +25,6 @@ endif()
 list(TRANSFORM tests REPLACE ".+" "${vicinity_SOURCE_DIR}/tests/\\0.cpp")
 add_executable(library_test ${tests} ${vicinity_SOURCE_DIR}/src/vicinity/subjects/convert.cpp)
 vicinity_target(library_test)
-# Each file would instantiate the library's templates anew.
 set_target_properties(library_test PROPERTIES UNITY_BUILD ON)
 target_include_directories(library_test PRIVATE ${vicinity_SOURCE_DIR})
 target_compile_definitions(library_test PRIVATE VICINITY_SOURCE_DIR="${vicinity_SOURCE_DIR}")

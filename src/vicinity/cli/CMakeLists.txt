@@ -4,6 +4,7 @@ add_executable(vicinity
 target_link_libraries(vicinity PRIVATE vicinity_audit vicinity_bench CLI11::CLI11 nlohmann_json::nlohmann_json ZLIB::ZLIB)
 target_compile_definitions(vicinity PRIVATE VICINITY_VERSION="${vicinity_version}")
 vicinity_target(vicinity)
+vicinity_link_harness_first(vicinity audit bench)
 if(NOT MSVC)
   # Arguments and JSON take no time to run and long to optimise.
   target_compile_options(vicinity PRIVATE -O0)
