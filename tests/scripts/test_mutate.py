@@ -20,6 +20,10 @@ printf '#!/bin/sh\ncode="%s"\n%s\n' "$code" "$PROGRAM" >"$2/bin/$4" && chmod +x 
 """
 
 PROGRAM = r"""
+case $0:$code in
+    */explore/bin/*:rare* | */vicinity:rare*) code=wrong ;;
+    *:rare*) code=hidden ;;
+esac
 case ${0##*/}:$code in
     vicinity:*wrong*) echo '{"findings": [{"check": "hash-value", "cause": "unexplained"}]}' && exit 1 ;;
     fuzz_*:*wrong* | fuzz_*:*odd*) printf 'FINDING hash-value (subject vicinity)\n  saved: a.case\n' && exit 77 ;;
@@ -53,7 +57,7 @@ class Mutate(unittest.TestCase):
         files = {
             table: json.dumps([*rows, rows[0] | {"number": 200, "name": "fresh"}]),
             "src/vicinity/core/hash.hpp": "right(a + b, 7, true);\nc < d && e > f;\n",
-            "tests/mutants/named.txt": "".join(map(RECORD.format, ["wrong", "odd", "hidden", "killed"])),
+            "tests/mutants/named.txt": "".join(map(RECORD.format, ["wrong", "odd", "hidden", "rare", "killed"])),
             "tests/mutants/equivalent.txt": EQUIVALENT,
             "tools/cmake": f"#!/bin/sh\n{CMAKE}",
             "tools/ninja": f"#!/bin/sh\n{NINJA}",
@@ -102,6 +106,10 @@ class Mutate(unittest.TestCase):
             ],
         )
         self.mutate(0, "wrong", "--resume")
+
+    def test_the_fast_build_tries_what_the_quick_one_misses(self):
+        self.mutate(0, "rare")
+        self.assertEqual(self.results(), ["rare caught Generated.hash_x hash-value hash-value replayed"])
 
     def test_a_filter_that_runs_no_test_is_an_error(self):
         self.assertIn("runs no test that matches NodePool.*", self.mutate(2, "wrong", MISSING="NodePool.x"))

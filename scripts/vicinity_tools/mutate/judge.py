@@ -88,16 +88,16 @@ class Judge:
         verdict = "equivalent" if mutant.fingerprint in self.equivalent else "survived"
         return Result(mutant.name, verdict, seconds=f"{seconds:.2f}")
 
-    def run_fuzzer(self, mutant: Mutant) -> tuple[str, float, str]:
+    def run_fuzzer(self, mutant: Mutant, tree: Tree) -> tuple[str, float, str]:
         """Fuzzes from an empty corpus. Returns the check that failed, the seconds, and the saved case."""
-        target, folder = target_named(mutant.fuzzer), self.tree.folder
+        target, folder = target_named(mutant.fuzzer), tree.folder
         env = {"VICINITY_FINDINGS": str(folder / "findings"), **EXPLORE_ENV}
         if mutant.subject:
             env |= {"VICINITY_SUBJECT": mutant.subject, "VICINITY_ACCEPT": "missing-link,false-link"}
-        fuzzer = self.tree.compile(target.fuzzer, f"{mutant.name}: its fuzzer does not build")
+        fuzzer = tree.compile(target.fuzzer, f"{mutant.name}: its fuzzer does not build")
         artifacts = f"-artifact_prefix={folder}/last-"
         flags = ["-seed=1", *EXPLORE_FLAGS, "-timeout=10"]
-        run = self.tree.run(FUZZER_SECONDS, fuzzer, *flags, f"-max_len={target.max_bytes}", artifacts, env=env)
+        run = tree.run(FUZZER_SECONDS, fuzzer, *flags, f"-max_len={target.max_bytes}", artifacts, env=env)
 
         if saved := re.search(r"(?m)^  saved: (.*)", run.log):
             if not quietly(self.unmutated / target.fuzzer, artifacts, saved[1], env=env):
@@ -109,7 +109,7 @@ class Judge:
         if re.search(r"(?m)ERROR: (libFuzzer|UndefinedBehaviorSanitizer)|^vicinity: .*(memory|bad_alloc)", run.log):
             return "crash", run.seconds, ""
         if not run.ran_out_of_time:
-            raise Trouble(f"{mutant.name}: its fuzzer could not go on: see {short_path(self.tree.run_log)}")
+            raise Trouble(f"{mutant.name}: its fuzzer could not go on: see {short_path(tree.run_log)}")
         return "", run.seconds, ""
 
     def replays(self, saved: str, check: str) -> bool:
@@ -120,7 +120,10 @@ class Judge:
         return run.status == 1 and check in map(finding_name, json.loads(run.log)["findings"])
 
     def add_fuzzing(self, mutant: Mutant, result: Result) -> Result:
-        check, seconds, saved = self.run_fuzzer(mutant)
+        check, seconds, saved = self.run_fuzzer(mutant, self.tree)
+        if not check:
+            check, more_seconds, saved = self.run_fuzzer(mutant, self.tree.with_fast_build())
+            seconds += more_seconds
         result = result._replace(fuzzed=check or "nothing", fuzzer_seconds=f"{seconds:.2f}")
         if not check:
             return result._replace(verdict=result.verdict.replace("caught", "unfuzzed"))

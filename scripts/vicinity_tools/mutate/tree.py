@@ -33,10 +33,10 @@ def processor_seconds() -> float:
 
 
 class Tree:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, build: str = "build") -> None:
         self.folder = folder
         self.source = folder / "source"
-        self.build = folder / "build"
+        self.build = folder / build
         self.bin = self.build / "bin"
         self.build_log = folder / "build.log"
         self.run_log = folder / "run.log"
@@ -54,8 +54,6 @@ class Tree:
                 shutil.copy(file, copy)
 
     def configure(self) -> None:
-        if (self.build / "build.ninja").exists():
-            return
         settings = {
             "CMAKE_CXX_COMPILER": "clang++-19",
             "CMAKE_CXX_COMPILER_LAUNCHER": "ccache" if shutil.which("ccache") else "",
@@ -67,7 +65,17 @@ class Tree:
             "VICINITY_BUILD_TESTS": "ON",
             "VICINITY_INSTALL": "OFF",
         }
-        options = [f"-D{name}={value}" for name, value in settings.items()]
+        self.configure_with(*(f"-D{name}={value}" for name, value in settings.items()))
+
+    def with_fast_build(self) -> "Tree":
+        """The same sources, built as scripts/fuzz explores with: minutes to compile, and four times as quick to run."""
+        fast = Tree(self.folder, "explore")
+        fast.configure_with("--preset", "explore", "-DVICINITY_WERROR=OFF")
+        return fast
+
+    def configure_with(self, *options: str) -> None:
+        if (self.build / "build.ninja").exists():
+            return
         if not quietly("cmake", "-S", self.source, "-B", self.build, "-G", "Ninja", *options):
             raise Trouble("cannot configure the copy; scripts/setup installs what it needs")
 
