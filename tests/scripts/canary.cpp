@@ -2,6 +2,7 @@
 
 #include <climits>
 #include <cstdlib>
+#include <filesystem>
 #include <new>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,10 @@ namespace {
 bool has_fault(std::string_view name) {
     const char* const chosen = std::getenv("VICINITY_CANARY");
     return chosen != nullptr && name == chosen;
+}
+
+bool has_second_thread() {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}) > 1;
 }
 
 // Volatile, so that the compiler neither sees the faults nor removes them.
@@ -36,6 +41,7 @@ bool polygons_overlap(std::span<const Vec3> a, std::span<const Vec3> b, float to
         lost = nullptr;
     }
     while (has_fault("hang")) sink = one;
+    if (has_fault("second-thread")) return !has_second_thread();
     return !has_fault("wrong-answer");
 }
 

@@ -32,6 +32,10 @@ expect_line 'over its limit'
 expect test "$(inputs "$tracked")" = "$before"
 rm "$VICINITY_CORPUS/ballast"
 
+# A thread that is still starting when a short merge ends would be taken for a leak.
+VICINITY_CANARY=second-thread fuzz 0 merge overlap
+before=$(inputs "$tracked")
+
 export VICINITY_CANARY=wrong-answer
 fuzz 1 merge overlap
 expect test "$(inputs "$tracked")" = "$before"

@@ -13,12 +13,26 @@ from ..targets import Target, choose_targets
 from .command import CaseOptions
 from .libfuzzer import saved_inputs
 from .machine import trouble_in
-from .workspace import BIN, GROWN, TRACKED, built, count_inputs, fuzzers_of, import_input, limits, new_folder, prepare
+from .workspace import (
+    BIN,
+    GROWN,
+    INPUT_MEGABYTES,
+    TRACKED,
+    built,
+    count_inputs,
+    fuzzers_of,
+    import_input,
+    limits,
+    new_folder,
+    prepare,
+)
 
 CORPUS_BYTES_LIMIT = 2_000_000
 LEAST_FILES = 100
 MOST_FILES = 250
 ROW = "{:<14} {:>7} {:>7} {:>8}"
+# libFuzzer watches its memory from a thread. If a short merge ends while that is starting, it is taken for a leak.
+NO_THREAD = ["-rss_limit_mb=0", f"-malloc_limit_mb={INPUT_MEGABYTES}"]
 
 
 def bytes_allowed_for(target: Target) -> int:
@@ -34,7 +48,7 @@ def add_covering(stage: Path, target: Target, subject: str, into: str, *flags: s
     (stage / "fuzzer").symlink_to(BIN / target.fuzzer)
     done = capture(
         *("./fuzzer", "-set_cover_merge=1", "-merge_control_file=control", "-artifact_prefix=artifacts/"),
-        *(*limits(target), *flags, f"{into}/{target.name}", f"candidates/{target.name}"),
+        *(*limits(target), *NO_THREAD, *flags, f"{into}/{target.name}", f"candidates/{target.name}"),
         env={"VICINITY_SUBJECT": subject, "VICINITY_ACCEPT": "known", "VICINITY_FINDINGS": "."},
         cwd=stage,
         stderr=subprocess.STDOUT,
