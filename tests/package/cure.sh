@@ -5,8 +5,6 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 [[ $DETOUR_LIBRARY == *.so* && -f ${DETOUR_CROWD-} ]] || skip "this build has no shared Detour with its crowd"
 readonly cured="144 polygons, 6 walls, 6 others"
-# Each target compiles the cure anew, and optimising it takes four times as long. The tutorial's game does that.
-readonly unoptimised=(-DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O0)
 cp -R "$SOURCE/tests/package/old_game" game
 
 configure() {
@@ -25,7 +23,8 @@ check_cure_in_tree() {
     grep '"command".*/cure\.cpp' built/compile_commands.json >commands
     ! grep -v ' -O2 ' commands || fail "a debug build does not optimise the cure"
 
-    configure "${unoptimised[@]}"
+    # Each target compiles the cure anew. The other check runs it optimised, which takes three times as long to build.
+    configure -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O0
     "$CMAKE" --build built --parallel 2
     for game in on_installed on_static on_shared; do expect_play built/$game "$cured"; done
     expect_play built/keeping "1 polygons, 0 walls, 5 others"
@@ -38,8 +37,10 @@ check_cure_in_tree() {
 
 check_cure_installed() {
     "$CMAKE" --install "$BUILD" --prefix "$work/prefix" >/dev/null
-    configure -DCMAKE_PREFIX_PATH="$work/prefix" "${unoptimised[@]}"
-    "$CMAKE" --build built --parallel 2 --target on_installed on_static
+    configure -DCMAKE_PREFIX_PATH="$work/prefix" -DCMAKE_BUILD_TYPE=Release
+    "$CMAKE" --build built --target on_installed
+    configure -DCMAKE_CXX_FLAGS_RELEASE=-O0 # quicker to build, and the same code
+    "$CMAKE" --build built --parallel 2 --target on_static
     for game in on_installed on_static; do expect_play built/$game "$cured"; done
 
     # With no CMake, and nothing of ours but the two files.
@@ -47,7 +48,7 @@ check_cure_installed() {
     rm -r prefix
     local old=(-std=c++98 -ffast-math -fno-exceptions -fno-rtti -I . -isystem "$DETOUR_HEADERS" -DGAME_HAS_NO_CMAKE)
     local libraries=("$DETOUR_CROWD" "$DETOUR_LIBRARY" -pthread)
-    "$CXX" -std=c++20 -isystem "$DETOUR_HEADERS" -c vicinity_cure.cpp
+    "$CXX" -std=c++20 -O2 -isystem "$DETOUR_HEADERS" -c vicinity_cure.cpp
     "$CXX" "${old[@]}" game/game.cpp vicinity_cure.o "${libraries[@]}" -o on_installed
     local method renames=()
     for method in findLocalNeighbourhood getPolyWallSegments findDistanceToWall moveAlongSurface getPolyHeight \
