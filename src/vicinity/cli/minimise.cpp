@@ -23,7 +23,6 @@ int minimise(const Arguments& arguments) {
                         saved.subject.traits().name));
     }
 
-    if (first->cause == &check::hang) subjects::expect_hangs();
     check::Failure last = *first;
     const auto still_fails = [&](const model::Case& candidate) {
         constexpr unsigned quick_timeout = 1;  // hundreds of attempts could not each wait for the whole one

@@ -114,7 +114,6 @@ private:
     /// Each attempt has a process of its own, since a faulty subject may spoil the one that it runs in.
     void add_finding(const std::string& name, const VerifyTally::Failing& first, Clock::time_point deadline) {
         check::Failure failure = first.failure;
-        if (failure.cause == &check::hang) subjects::expect_hangs();
         model::Case smallest = cases_.at(first.number);
         struct OutOfTime {};
         try {

@@ -1,15 +1,18 @@
 #include "vicinity/subjects/detour_crashes.hpp"
 
 #include <pthread.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <new>
 #include <string>
 #include <vector>
 
@@ -30,14 +33,45 @@ thread_local std::array<char, 256> failed_assert;
 // Each thread's processor time is counted in ticks, so that a busy machine does not pass for a hang.
 constexpr int tick_signal = SIGVTALRM;
 constexpr long tick_nanoseconds = 50'000'000;
-thread_local volatile std::sig_atomic_t ticks_in_call = 0;
+thread_local volatile std::sig_atomic_t ticks_left = 0;
 
 void on_tick(int signal) {
-    ticks_in_call = ticks_in_call + 1;
-    if (escape == nullptr || ticks_in_call < (hangs_are_expected() ? 2 : 40)) return;
-    expect_hangs();
-    siglongjmp(*escape, signal);
+    if (escape == nullptr) return;
+    ticks_left = ticks_left - 1;
+    if (ticks_left <= 0) siglongjmp(*escape, signal);
 }
+
+/// The places whose calls have hung, each known by its lambda's function.
+class HungPlaces {
+public:
+    using Place = void (*)(void*);
+
+    bool has(Place place) const {
+        for (const std::atomic<Place>& slot : slots_) {
+            const Place held = slot;
+            if (held == nullptr || held == place) return held == place;
+        }
+        return false;
+    }
+
+    void add(Place place) {
+        for (std::atomic<Place>& slot : slots_) {
+            Place held = nullptr;
+            if (slot.compare_exchange_strong(held, place) || held == place) return;
+        }
+    }
+
+private:
+    std::array<std::atomic<Place>, 64> slots_{};
+};
+
+// Shared with child processes, since each attempt at shrinking has one of its own.
+HungPlaces& hung_places = []() -> HungPlaces& {
+    static HungPlaces unshared;
+    void* const memory =
+        mmap(nullptr, sizeof(HungPlaces), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return memory == MAP_FAILED ? unshared : *new (memory) HungPlaces;
+}();
 
 class Ticker {
 public:
@@ -118,7 +152,7 @@ private:
 
 }  // namespace
 
-void run_guarded(void (*call)(void*), void* argument) {
+void run_guarded(void (*call)(void*), void* argument, bool is_known_to_hang) {
     [[maybe_unused]] static const bool installed = install_handlers();
     thread_local const SignalStack stack;
     thread_local Ticker ticker;
@@ -127,13 +161,16 @@ void run_guarded(void (*call)(void*), void* argument) {
     sigjmp_buf here;
     const int cause = sigsetjmp(here, 0);
     if (cause == 0) {
-        ticks_in_call = 0;
+        ticks_left = is_known_to_hang || hung_places.has(call) ? 2 : 40;
         escape = &here;
         call(argument);
     }
     escape = nullptr;
     if (cause < 0) throw SubjectCrash(failed_assert.data());
-    if (cause == tick_signal) throw SubjectCrash("Detour is in a loop that does not end", true);
+    if (cause == tick_signal) {
+        hung_places.add(call);
+        throw SubjectCrash("Detour is in a loop that does not end", true);
+    }
     if (cause > 0) throw SubjectCrash(std::string("Detour crashed: ") + strsignal(cause));
 }
 

@@ -1,27 +1,12 @@
 #include "vicinity/subjects/subject.hpp"
 
 #include <array>
-#include <atomic>
 #include <cstdlib>
 
 #include "vicinity/subjects/own.hpp"
 #include "vicinity/subjects/walker.hpp"
 
 namespace vicinity::subjects {
-
-namespace {
-
-std::atomic<bool> expecting_hangs = false;
-
-}  // namespace
-
-void expect_hangs() {
-    expecting_hangs = true;
-}
-
-bool hangs_are_expected() {
-    return expecting_hangs;
-}
 
 bool has_crowd() {
 #ifdef VICINITY_WITH_CROWD

@@ -26,11 +26,6 @@ private:
     bool hung_;
 };
 
-/// A call into Detour counts as a hang after 2 s of processor time. From now on, or from a first hang, that
-/// is 0.1 s: shrinking and audits meet hundreds, and cannot wait as long for each.
-void expect_hangs();
-bool hangs_are_expected();
-
 /// A valid case or level that this subject cannot hold at all, such as one with 7 corners in Detour.
 class Unsupported : public std::runtime_error {
 public:

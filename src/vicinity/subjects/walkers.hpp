@@ -212,7 +212,8 @@ private:
 
     template <class Use>
     void with_answerer(Use use) {
-        if (is_linked()) return guarded([&] { use(Linked{*query_}); });
+        constexpr bool is_known_to_hang = requires { requires Live::is_known_to_hang; };
+        if (is_linked()) return guarded([&] { use(Linked{*query_}); }, is_known_to_hang);
         use(DropIn<detail::InScratch<Given>>{*query_, {*scratch_}, world_.options().tolerance});
     }
 

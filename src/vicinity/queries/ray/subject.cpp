@@ -45,6 +45,8 @@ struct Live;
 #ifdef VICINITY_WITH_DETOUR
 /// With costs it calls the form that takes a dtRaycastHit, and without, the other.
 struct Live {
+    static constexpr bool is_known_to_hang = true;
+
     void resize(std::size_t room) { path.resize(room); }
 
     dtStatus cast(Linked linked, auto... arguments) {

@@ -52,10 +52,7 @@ constexpr Cause endless_ray{
 
 class RayJudge final : public WalkJudge {
 public:
-    RayJudge(WalkAsker& asker, const subjects::World& world, const JudgedLinks& links, float noticeable)
-        : WalkJudge(asker, world, links, noticeable) {
-        if (world.traits().stock_queries()) subjects::expect_hangs();
-    }
+    using WalkJudge::WalkJudge;
 
 private:
     oracle::Ruling rule(Terrain& terrain, Openings openings, const Question& question,
