@@ -25,7 +25,7 @@ VICINITY_APART VICINITY_FLATTEN Boundary collect_boundary(const View& view,
                                                           std::span<const Ref> neighbourhood,
                                                           const Vec3& given, float radius,
                                                           std::span<BoundaryWall> walls,
-                                                          std::span<Ref> polygons) noexcept {
+                                                          std::span<Ref> polygons) {
     const Spot centre = spot_of(given);
     const Origin origin(given.x, given.z);
     double limit = double{radius} * radius;

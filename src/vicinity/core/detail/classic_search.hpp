@@ -19,7 +19,7 @@ bool classic_in_reach(const Portal& portal, const Vec3& centre, float radius) no
 /// Stock Detour's search.
 template <MeshView View, class Out>
 Neighbourhood classic_search(const View& view, typename View::Ref start, const Vec3& centre, float radius,
-                             std::span<Out> refs, Out* parents) noexcept {
+                             std::span<Out> refs, Out* parents) {
     using Ref = typename View::Ref;
     using Polygon = typename View::Polygon;
     constexpr std::size_t node_count = 64;

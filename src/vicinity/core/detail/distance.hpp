@@ -26,7 +26,7 @@ Vec3 normal_of_wall(const Ring& corners, const Edge& wall, Spot towards, double 
 /// order. So a wall of another floor counts only once the way there is within the disc.
 template <MeshView View, class Scratch>
 VICINITY_FLATTEN WallDistance measure_to_wall(const View& view, typename View::Polygon start,
-                                              const Vec3& given, float radius, Scratch& scratch) noexcept {
+                                              const Vec3& given, float radius, Scratch& scratch) {
     const Spot centre = moved_onto(view.outline(start), given);
     const Origin origin(centre.x, centre.z);
     struct Wall {

@@ -11,15 +11,15 @@ class FunctionRef<Result(Arguments...)> {
 public:
     template <class Callable>
     FunctionRef(const Callable& callable) noexcept
-        : callable_(&callable), call_([](const void* erased, Arguments... arguments) noexcept -> Result {
+        : callable_(&callable), call_([](const void* erased, Arguments... arguments) -> Result {
               return (*static_cast<const Callable*>(erased))(arguments...);
           }) {}
 
-    Result operator()(Arguments... arguments) const noexcept { return call_(callable_, arguments...); }
+    Result operator()(Arguments... arguments) const { return call_(callable_, arguments...); }
 
 private:
     const void* callable_;
-    Result (*call_)(const void*, Arguments...) noexcept;
+    Result (*call_)(const void*, Arguments...);
 };
 
 }  // namespace vicinity::detail

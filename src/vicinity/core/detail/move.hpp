@@ -34,7 +34,7 @@ public:
     }
 
     template <class Ref>
-    Move run(typename View::Polygon start, std::span<Ref> visited) noexcept {
+    Move run(typename View::Polygon start, std::span<Ref> visited) {
         reached_.clear();
         reached_.get(view_.key(start))->payload.polygon = start;
         for (std::uint32_t index = 1; index <= reached_.size() && !has_arrived_; ++index) visit(index);
@@ -58,7 +58,7 @@ private:
 
     auto& at(std::uint32_t index) noexcept { return reached_.nodes()[index - 1].payload; }
 
-    void visit(std::uint32_t index) noexcept {
+    void visit(std::uint32_t index) {
         const Outline<View> outline(view_, at(index).polygon);
         if (index != 1 && holds(outline.corners(), to_)) return arrive(index);
         const OutlinePoint nearest = nearest_on_outline(outline.corners(), spot_of(to_));
@@ -137,14 +137,14 @@ private:
 template <MeshView View, class Ref, class Scratch>
 VICINITY_APART VICINITY_FLATTEN Move search_for_move(const View& view, typename View::Polygon start,
                                                      const Vec3& from, const Vec3& to, std::span<Ref> visited,
-                                                     Scratch& scratch) noexcept {
+                                                     Scratch& scratch) {
     return MoveSearch<View, Scratch>(view, view.outline(start), from, to, scratch).run(start, visited);
 }
 
 /// `with_scratch(work)` calls `work(scratch)`. Most moves end in their own polygon, and need none.
 template <MeshView View, class Ref, class WithScratch>
 Move move_on(const View& view, typename View::Polygon start, const Vec3& from, const Vec3& to,
-             std::span<Ref> visited, WithScratch with_scratch) noexcept {
+             std::span<Ref> visited, WithScratch with_scratch) {
     if (holds(view.outline(start), to)) {
         if (!visited.empty()) visited[0] = Ref{view.ref(start)};
         return {to, PolyRef{view.ref(start)}, visited.empty() ? 0U : 1U};

@@ -39,7 +39,7 @@ public:
     /// Calls `visit(side)` for a set of edges in Detour's order, which starts with the one that ends at
     /// corner 0.
     template <class Visit>
-    VICINITY_INLINE void for_each_side(unsigned edges, Visit visit) const noexcept {
+    VICINITY_INLINE void for_each_side(unsigned edges, Visit visit) const {
         for_each_edge(edges, corners_.size(), [&](std::size_t i) { visit(Side{edge_of(corners_, i), i}); });
     }
     unsigned all_edges() const noexcept { return (1U << corners_.size()) - 1; }
@@ -51,7 +51,7 @@ public:
 
     /// Calls `visit(passage)` for each of a side, in link order.
     template <class Visit>
-    void for_each_passage(const Side& side, Visit visit) const noexcept {
+    void for_each_passage(const Side& side, Visit visit) const {
         if (!is_linked(side)) return;
         if (const EdgeKind kind = view_.edge_kind(polygon_, side.index);
             kind == EdgeKind::inner || kind == EdgeKind::border) {
@@ -72,8 +72,7 @@ public:
     /// Calls `on_opening(from, to, target)` and `on_wall(from, to)` along an edge. As in Detour, each opening
     /// comes before the wall that leads up to it.
     template <class OnOpening, class OnWall>
-    VICINITY_INLINE void for_each_part(const Side& side, OnOpening on_opening,
-                                       OnWall on_wall) const noexcept {
+    VICINITY_INLINE void for_each_part(const Side& side, OnOpening on_opening, OnWall on_wall) const {
         if (is_linked(side)) {
             const std::optional<Polygon> target = beyond_whole_edge(side);
             if (target && view_.is_open(*target)) return on_opening(0.0, 1.0, *target);
@@ -107,7 +106,7 @@ private:
     /// False, with nothing done, if no part is open.
     VICINITY_APART VICINITY_FLATTEN bool for_each_part_of_open_edge(
         const Side& side, FunctionRef<void(double, double, Polygon)> on_opening,
-        FunctionRef<void(double, double)> on_wall) const noexcept {
+        FunctionRef<void(double, double)> on_wall) const {
         double covered = -1;
         const auto add_remnant = [&](double from, double to) {
             if (to > from && !is_short(side, to - from)) on_wall(from, to);
@@ -123,7 +122,7 @@ private:
 
     /// By their starts. An edge may have any number, so they are sorted a batch at a time.
     template <class Visit>
-    void for_each_passage_in_order(const Side& side, Visit visit) const noexcept {
+    void for_each_passage_in_order(const Side& side, Visit visit) const {
         struct Numbered {
             Passage passage;
             std::size_t number;

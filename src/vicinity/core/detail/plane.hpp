@@ -72,7 +72,7 @@ VICINITY_INLINE Edge edge_of(const Ring& corners, std::size_t index) noexcept {
 
 /// Calls `visit(index)` for a set of a polygon's edges in Detour's order, which starts with the last.
 template <class Visit>
-VICINITY_INLINE void for_each_edge(unsigned edges, std::size_t count, Visit visit) noexcept {
+VICINITY_INLINE void for_each_edge(unsigned edges, std::size_t count, Visit visit) {
     unsigned ends = (edges << 1 | edges >> (count - 1)) & ((1U << count) - 1);
     for (; ends != 0; ends &= ends - 1)
         visit(static_cast<std::size_t>(std::countr_zero(ends)) + (ends & 1) * count - 1);

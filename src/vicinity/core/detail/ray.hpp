@@ -37,7 +37,7 @@ public:
           position_{rounded(band_.spot_at(0).x), from.y, rounded(band_.spot_at(0).z)} {}
 
     /// `flood_from(walk)` calls `flood` on a copy of the walk, perhaps twice.
-    Ray run(FunctionRef<Ray(const RayWalk&)> flood_from) noexcept {
+    Ray run(FunctionRef<Ray(const RayWalk&)> flood_from) {
         for (double entered = -1;;) {
             Progress progress = cross_cleanly(entered);
             if (progress == Progress::unsure) progress = cross_with_care(entered);
@@ -49,7 +49,7 @@ public:
 
     /// The farthest way first, and of equal ones the first link: that is Detour's way, if it leads through.
     template <class Scratch>
-    VICINITY_APART Ray flood(Scratch& scratch) noexcept {
+    VICINITY_APART Ray flood(Scratch& scratch) {
         auto& reached = scratch.reached;
         const auto at = [&reached](std::uint32_t index) -> auto& {
             return reached.nodes()[index - 1].payload;
@@ -101,7 +101,7 @@ private:
 
     /// Most rays cross most polygons well clear of every corner, seam and junction, and need no more than
     /// this.
-    Progress cross_cleanly(double& entered) noexcept {
+    Progress cross_cleanly(double& entered) {
         const auto corners = view_.outline(polygon_);
         const double margin = rounding_among(corners) + std::max<double>(widest_seam_, border_slack);
         const auto cut = band_.clean_cut(corners, margin);
@@ -160,7 +160,7 @@ private:
     }
 
     /// Unsure only if there is a choice of ways.
-    VICINITY_APART Progress cross_with_care(double& entered) noexcept {
+    VICINITY_APART Progress cross_with_care(double& entered) {
         std::size_t ways = 0;
         std::pair<Polygon, double> way;
         const auto count = [&](Polygon target, double along) {
@@ -177,7 +177,7 @@ private:
     /// Gives whether the ray ends in the polygon. If not, it calls `enter(target, along)` for each way out
     /// that the ray touches, and notes the walls that it leaves through.
     VICINITY_APART VICINITY_FLATTEN bool look_into(Polygon polygon, std::uint32_t node,
-                                                   FunctionRef<void(Polygon, double)> enter) noexcept {
+                                                   FunctionRef<void(Polygon, double)> enter) {
         const Outline<View> outline(view_, polygon);
         double farthest = -std::numeric_limits<double>::infinity();
         for (std::size_t i = 0; i < outline.corners().size(); ++i)
@@ -220,7 +220,7 @@ private:
 
     template <class Enter>
     void look_at(const Outline<View>& outline, const Side& side, std::uint32_t node, double rounding,
-                 Enter enter) noexcept {
+                 Enter enter) {
         const auto meeting = [&](double from, double to, double seam) {
             return band_.meeting(side.spot_at(from), side.spot_at(to),
                                  rounding + std::max(widest_seam_, seam));
@@ -295,14 +295,14 @@ private:
         return leaving_at(covered_, edge_of(corners, nearest.second));
     }
 
-    void record(const Vec3& to, std::optional<Polygon> next) noexcept {
+    void record(const Vec3& to, std::optional<Polygon> next) {
         if (price_ != nullptr) cost_ += (*price_)(RayPart<Polygon>{position_, to, previous_, polygon_, next});
         position_ = to;
         if (length_ < path_.size()) path_[length_] = Ref{view_.ref(polygon_)};
         ++length_;
     }
 
-    void step(Polygon next, double along) noexcept {
+    void step(Polygon next, double along) {
         covered_ = std::max(covered_, along);
         record(price_ != nullptr ? leaving_for(next) : position_, next);
         previous_ = std::exchange(polygon_, next);
@@ -336,7 +336,7 @@ private:
                 edge};
     }
 
-    Ray finish(bool is_clear) noexcept {
+    Ray finish(bool is_clear) {
         Ray ray;
         ray.t = std::numeric_limits<float>::max();
         ray.polygon = PolyRef{view_.ref(polygon_)};
@@ -373,16 +373,16 @@ private:
 };
 
 template <MeshView View, class Ref, class Price>
-VICINITY_APART VICINITY_FLATTEN Ray walk_ray(
-    const View& view, typename View::Polygon start, const Vec3& from, const Vec3& to, std::span<Ref> path,
-    const Price* price, FunctionRef<Ray(const RayWalk<View, Ref, Price>&)> flood_from) noexcept {
+VICINITY_APART VICINITY_FLATTEN Ray walk_ray(const View& view, typename View::Polygon start, const Vec3& from,
+                                             const Vec3& to, std::span<Ref> path, const Price* price,
+                                             FunctionRef<Ray(const RayWalk<View, Ref, Price>&)> flood_from) {
     return RayWalk(view, start, from, to, path, price).run(flood_from);
 }
 
 /// `with_scratch(work)` calls `work(scratch)`, perhaps twice.
 template <MeshView View, class Ref, class Price, class WithScratch>
 Ray cast_on(const View& view, typename View::Polygon start, const Vec3& from, const Vec3& to,
-            std::span<Ref> path, const Price* price, WithScratch with_scratch) noexcept {
+            std::span<Ref> path, const Price* price, WithScratch with_scratch) {
     using Walk = RayWalk<View, Ref, Price>;
     return walk_ray<View, Ref, Price>(view, start, from, to, path, price, [&](const Walk& walk) {
         return with_scratch([&](auto& scratch) { return Walk(walk).flood(scratch); });

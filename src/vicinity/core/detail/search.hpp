@@ -52,7 +52,7 @@ inline constexpr std::size_t queue_length = 128;
 ///   is_open()               whether the link is within reach, and leads to ground that the filter allows
 ///   rewind()                makes room in the empty queue
 template <class Walker, class Pool, class Ref>
-Neighbourhood search(Walker& walker, Pool& pool, std::span<Ref> refs, Ref* parents) noexcept {
+Neighbourhood search(Walker& walker, Pool& pool, std::span<Ref> refs, Ref* parents) {
     pool.clear();
     auto* const nodes = pool.nodes().data();
     std::size_t count = 0;

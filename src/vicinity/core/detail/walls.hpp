@@ -9,7 +9,7 @@ namespace vicinity::detail {
 /// `room`.
 template <MeshView View, class Write>
 VICINITY_FLATTEN WallSegments list_walls(const View& view, typename View::Polygon polygon, bool with_openings,
-                                         std::size_t room, Write write) noexcept {
+                                         std::size_t room, Write write) {
     WallSegments result;
     const Outline<View> outline(view, polygon);
     outline.for_each_side(outline.all_edges(), [&](const typename Outline<View>::Side& edge) {

@@ -28,8 +28,7 @@ inline unsigned edges_facing(std::uint8_t side, DetourPolygon to) noexcept {
 /// Calls `visit(shared)` for each edge of `to` that faces `edge`, which is on `side` of its tile, and touches
 /// it.
 template <class Visit>
-void for_each_facing_edge(const BorderProfile& edge, std::uint8_t side, DetourPolygon to,
-                          Visit visit) noexcept {
+void for_each_facing_edge(const BorderProfile& edge, std::uint8_t side, DetourPolygon to, Visit visit) {
     for (unsigned facing = edges_facing(side, to); facing != 0; facing &= facing - 1) {
         const SharedStretch shared(edge, profile_of(to, std::countr_zero(facing), side));
         if (shared.length() >= 0) visit(shared);
@@ -77,7 +76,7 @@ VICINITY_APART inline bool is_false_link(DetourPolygon from, const dtLink& link,
 /// Calls `visit(stretch)` for all that an edge shares with the polygon beyond a link, if that is their first
 /// link. Stock links an edge to a polygon once, however many edges of it face that one.
 template <class Visit>
-void for_each_shared_stretch(DetourPolygon from, const dtLink& link, DetourPolygon to, Visit visit) noexcept {
+void for_each_shared_stretch(DetourPolygon from, const dtLink& link, DetourPolygon to, Visit visit) {
     const auto is_twin = [&link](const dtLink& other) {
         return other.ref == link.ref && other.edge == link.edge;
     };

@@ -35,7 +35,7 @@ public:
 
     bool contains(Ref ref) const noexcept { return mesh_.isValidPolyRef(ref); }
     Polygon polygon(Ref ref) const noexcept { return {DetourPolygon::find(mesh_, ref), ref}; }
-    bool is_open(Polygon polygon) const noexcept { return may_enter(query_, *filter_, polygon.ref, polygon); }
+    bool is_open(Polygon polygon) const { return may_enter(query_, *filter_, polygon.ref, polygon); }
     static Ref target(const Link& link) noexcept { return link.ref; }
 
     static std::span<const Vec3> corners(Polygon polygon, std::span<Vec3> room) noexcept {
@@ -118,7 +118,7 @@ public:
     }
 
     template <class Visit>
-    static void for_each_stretch(Polygon from, const Link& link, Polygon to, Visit visit) noexcept {
+    static void for_each_stretch(Polygon from, const Link& link, Polygon to, Visit visit) {
         for_each_shared_stretch(from, link, to, visit);
     }
 

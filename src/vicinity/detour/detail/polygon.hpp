@@ -76,7 +76,7 @@ inline dtStatus to_detour_status(Status status) noexcept {
 template <class Search>
 dtStatus answer_as_detour(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
                           const dtQueryFilter* filter, dtPolyRef* refs, int* count, int max_results,
-                          Search search) noexcept {
+                          Search search) {
     if (count == nullptr) return DT_FAILURE | DT_INVALID_PARAM;
     *count = 0;
     const bool has_buffer = max_results == 0 || (max_results > 0 && refs != nullptr);

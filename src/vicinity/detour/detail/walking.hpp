@@ -22,7 +22,7 @@ inline bool is_point(const float* xyz) noexcept {
 /// getPolyWallSegments.
 inline dtStatus walls_on_detour(const dtNavMeshQuery& query, dtPolyRef ref, const dtQueryFilter* filter,
                                 float* segments, dtPolyRef* beyond, int* count, int max_segments,
-                                float tolerance) noexcept {
+                                float tolerance) {
     if (count == nullptr) return refused;
     *count = 0;
     const DetourMeshView view(query, filter, tolerance);
@@ -45,7 +45,7 @@ inline dtStatus walls_on_detour(const dtNavMeshQuery& query, dtPolyRef ref, cons
 template <class Memory>
 dtStatus distance_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef start, const float* centre,
                             float radius, const dtQueryFilter* filter, float* distance, float* position,
-                            float* normal, float tolerance) noexcept {
+                            float* normal, float tolerance) {
     const DetourMeshView view(query, filter, tolerance);
     const auto polygon = view.find(start);
     if (!polygon || !is_point(centre) || !is_length(radius) || !is_length(tolerance) || filter == nullptr ||
@@ -66,7 +66,7 @@ dtStatus distance_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRe
 template <class Memory>
 Boundary boundary_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef start, const float* centre,
                             float radius, const dtQueryFilter* filter, std::span<BoundaryWall> walls,
-                            std::span<dtPolyRef> polygons, float tolerance) noexcept {
+                            std::span<dtPolyRef> polygons, float tolerance) {
     const DetourMeshView view(query, filter, tolerance);
     if (!view.contains(start) || !is_point(centre) || !is_length(radius) || !is_length(tolerance) ||
         filter == nullptr)
@@ -89,7 +89,7 @@ template <class Memory>
 VICINITY_FLATTEN dtStatus move_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef start,
                                          const float* from, const float* to, const dtQueryFilter* filter,
                                          float* position, dtPolyRef* visited, int* count, int max_visited,
-                                         float tolerance) noexcept {
+                                         float tolerance) {
     if (count == nullptr) return refused;
     *count = 0;
     const DetourMeshView view(query, filter, tolerance);
@@ -152,7 +152,7 @@ struct RayPrice {
     const dtQueryFilter* filter;
     dtPolyRef previous;
 
-    double operator()(const RayPart<Polygon>& part) const noexcept {
+    double operator()(const RayPart<Polygon>& part) const {
 #ifdef DT_VIRTUAL_QUERYFILTER
         // Where there is no polygon, Detour gives a ref of 0 with the one in hand.
         const Polygon& here = part.polygon;
@@ -170,11 +170,17 @@ struct RayPrice {
     }
 };
 
+/// Before May 2014, Detour's hit has no edge.
+template <class Hit>
+void set_edge(Hit& hit, [[maybe_unused]] int edge) noexcept {
+    if constexpr (requires { hit.hitEdgeIndex; }) hit.hitEdgeIndex = edge;
+}
+
 /// raycast, in the form with a dtRaycastHit.
 template <class Memory>
 dtStatus ray_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef start, const float* from,
                        const float* to, const dtQueryFilter* filter, unsigned options, dtRaycastHit* hit,
-                       dtPolyRef previous, float tolerance) noexcept {
+                       dtPolyRef previous, float tolerance) {
     if (hit == nullptr) return refused;
     hit->t = hit->pathCost = 0;
     hit->pathCount = 0;
@@ -194,7 +200,7 @@ dtStatus ray_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef sta
     if (ray.status == Status::invalid_param) return refused;
     hit->t = ray.t;
     write(hit->hitNormal, ray.hit ? ray.hit->normal : Vec3{});
-    hit->hitEdgeIndex = ray.hit ? static_cast<int>(ray.hit->edge) : -1;
+    set_edge(*hit, ray.hit ? static_cast<int>(ray.hit->edge) : -1);
     hit->pathCount = static_cast<int>(ray.path_count);
     hit->pathCost = ray.cost;
     return to_detour_status(ray.status) | (ray.is_path_cut_short || path.empty() ? DT_BUFFER_TOO_SMALL : 0);
@@ -202,8 +208,7 @@ dtStatus ray_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef sta
 
 /// raycast's other form, from `cast(hit)`.
 template <class Cast>
-dtStatus ray_in_parts(float* t, float* normal, dtPolyRef* path, int* count, int max_path,
-                      Cast cast) noexcept {
+dtStatus ray_in_parts(float* t, float* normal, dtPolyRef* path, int* count, int max_path, Cast cast) {
     if (t == nullptr) return refused;
     dtRaycastHit hit{};
     hit.path = path;
