@@ -194,12 +194,16 @@ PolyRef Mesh::nearest_polygon(const Vec3& point) const noexcept {
                 return is_due({extent[0].low, extent[1].low, extent[0].high, extent[1].high});
             };
             tile.box_index.all_of(may_hold, [&](std::uint32_t index) {
-                const detail::Box& box = tile.boxes[index].box;
+                const auto& [box, heights] = tile.boxes[index];
                 if (!is_due(box) || (!underfoot && distance_squared(box, point) == 0)) return true;
+                const double rise =
+                    std::max({0.0, double{heights.low} - point.y, double{point.y} - heights.high});
+                if (rise * rise > nearest.first) return true;
                 const StoredPolygon& polygon = tile.polygons[index];
                 nearest = std::min(
                     nearest,
-                    {detail::nearest_point_on(polygon.corners(), point).distance_squared(), polygon.ref});
+                    {detail::nearest_point_on<detail::OwnMeshView<>>(&polygon, point).distance_squared(),
+                     polygon.ref});
                 return true;
             });
         }

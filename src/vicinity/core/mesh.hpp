@@ -86,8 +86,8 @@ public:
     /// The portal of the first link between two polygons; none if they are not linked.
     std::optional<Portal> portal_points(PolyRef from, PolyRef to) const noexcept;
 
-    /// The ground polygon nearest to a point, y included; none if there is none or the point is not finite.
-    /// It looks at the cells around the point, and at any tile that strays from its own.
+    /// The ground polygon whose detail mesh is nearest to a point, y included; none if there is none or the
+    /// point is not finite. It looks at the cells around the point, and at any tile that strays from its own.
     PolyRef nearest_polygon(const Vec3& point) const noexcept;
 
 private:

@@ -75,7 +75,10 @@ struct [[nodiscard]] StraightPath {
     bool is_partial = false;  ///< it stops where the corridor is broken
 };
 
+/// A ray that never enters its start polygon has a hit where it starts, with no normal, no edge and no path.
 struct RayHit {
+    static constexpr auto no_edge = static_cast<std::size_t>(-1);
+
     Vec3 position;
     Vec3 normal;       ///< 1 long, level and into the polygon
     std::size_t edge;  ///< from this corner of the ray's `polygon`

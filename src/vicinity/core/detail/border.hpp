@@ -46,6 +46,9 @@ struct Stretch {
     double seam_x;
     double seam_z;
     double apart;  ///< how far the two edges lie from each other, in a gap or an overlap
+    /// The step up to the facing edge, at `from` and at `to`.
+    double rise_from = 0;
+    double rise_to = 0;
 };
 
 inline constexpr Stretch whole_edge{0, 1, 0, 0, 0};
@@ -105,8 +108,14 @@ public:
                                  unsigned{(other_.across > edge_.across) == edge_.faces_up_axis};
         const double offset = double{other_.across} - edge_.across;
         const unsigned along_z = edge_.runs_along_z;
-        return {std::min(at_low, at_high), std::max(at_low, at_high), offset * (has_gap & along_z),
-                offset * (has_gap & ~along_z), std::abs(offset)};
+        const bool is_reversed = at_high < at_low;
+        return {std::min(at_low, at_high),
+                std::max(at_low, at_high),
+                offset * (has_gap & along_z),
+                offset * (has_gap & ~along_z),
+                std::abs(offset),
+                rise_at(is_reversed ? high_ : low_, 0),
+                rise_at(is_reversed ? low_ : high_, 0)};
     }
 
     std::array<std::uint8_t, 2> steps() const noexcept {
@@ -121,16 +130,17 @@ private:
         return rise * along / edge.signed_length();
     }
 
+    /// The inset is added to differences, since a far coordinate would swallow it.
+    double rise_at(double end, double inset) const noexcept {
+        return (double{other_.height[0]} - edge_.height[0]) +
+               (height_at(other_, end - other_.along[0] + inset) -
+                height_at(edge_, end - edge_.along[0] + inset));
+    }
+
     /// Whether the edges cross in height, or come within `gap`.
     bool meets_in_height(double gap) const noexcept {
-        // The slack is added to differences, since a far coordinate would swallow it.
-        const auto gap_at = [&](double end, double inset) {
-            return (double{other_.height[0]} - edge_.height[0]) +
-                   (height_at(other_, end - other_.along[0] + inset) -
-                    height_at(edge_, end - edge_.along[0] + inset));
-        };
-        const double first = gap_at(low_, border_slack);
-        const double last = gap_at(high_, -border_slack);
+        const double first = rise_at(low_, border_slack);
+        const double last = rise_at(high_, -border_slack);
         return std::min(first, last) <= gap && std::max(first, last) >= -gap;
     }
 

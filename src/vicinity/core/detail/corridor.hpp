@@ -3,6 +3,7 @@
 #include <limits>
 #include <utility>
 
+#include "vicinity/core/detail/corridor_loop.hpp"
 #include "vicinity/core/detail/mesh_view.hpp"
 #include "vicinity/core/detail/plane.hpp"
 #include "vicinity/core/walking_results.hpp"
@@ -71,11 +72,11 @@ public:
         Place beyond;  ///< at the end or a break, the place itself
     };
 
-    Corridor(const View& view, std::span<const Ref> refs, const Vec3& end) noexcept
-        : view_(view), refs_(refs), end_(end) {}
+    Corridor(const View& view, std::span<const Ref> refs, Loop loop, const Vec3& end) noexcept
+        : view_(view), refs_(refs), loop_(loop), end_(end) {}
 
     typename View::Ref ref_at(std::size_t index) const noexcept {
-        return static_cast<typename View::Ref>(refs_[index]);
+        return static_cast<typename View::Ref>(refs_[index + (index > loop_.after ? loop_.length : 0)]);
     }
 
     const Vec3& end() const noexcept { return end_; }
@@ -123,7 +124,7 @@ private:
 
     void work_out(const Place& place, Gate& gate) noexcept {
         const auto corners = view_.outline(place.polygon);
-        if (place.index + 1 == refs_.size()) return make_last(gate, place, Kind::end);
+        if (place.index + 1 + loop_.length == refs_.size()) return make_last(gate, place, Kind::end);
         const auto* const link = first_link(view_, place.polygon, ref_at(place.index + 1));
         // Detour may leave links to a tile that has gone.
         const auto next = link == nullptr ? std::nullopt : view_.find_beyond(*link);
@@ -201,6 +202,7 @@ private:
 
     const View& view_;
     std::span<const Ref> refs_;
+    Loop loop_;
     Vec3 end_;
     double widest_seam_ = 0;
     std::array<Gate, gates_kept> kept_;

@@ -27,7 +27,8 @@ Vec3 normal_of_wall(const Ring& corners, const Edge& wall, Spot towards, double 
 template <MeshView View, class Scratch>
 VICINITY_FLATTEN WallDistance measure_to_wall(const View& view, typename View::Polygon start,
                                               const Vec3& given, float radius, Scratch& scratch) {
-    const Spot centre = moved_onto(view.outline(start), given);
+    const std::optional<Spot> on_start = spot_on(view.outline(start), given, view.tolerance());
+    const Spot centre = on_start.value_or(spot_of(given));
     const Origin origin(centre.x, centre.z);
     struct Wall {
         typename View::Polygon polygon;
@@ -78,6 +79,13 @@ VICINITY_FLATTEN WallDistance measure_to_wall(const View& view, typename View::P
                     limit = at;
                 };
                 outline.for_each_part(edge, enter, meet);
+                if (!view.is_off_mesh(polygon)) [[likely]]
+                    return;
+                // As in Detour, the ground at a connection's ends is as near as the connection is.
+                for (const auto& link : view.links(polygon)) {
+                    if (view.has_target(link) && view.is_open(view.beyond(link)))
+                        enter(0, 1, view.beyond(link));
+                }
             });
     }
 
@@ -86,7 +94,9 @@ VICINITY_FLATTEN WallDistance measure_to_wall(const View& view, typename View::P
     const auto& [polygon, edge, point] = *nearest;
     const Vec3 normal = normal_of_wall(view.outline(polygon), edge, centre - edge.spot_at(point.share),
                                        given.y - edge.height_at(point.share));
-    return {static_cast<float>(std::sqrt(limit)), WallHit{edge.point_at(point.share), normal}, status};
+    // From outside the start, the way to a polygon may be farther than its wall without any change of floor.
+    const double distance = std::sqrt(on_start ? limit : point.distance_squared);
+    return {static_cast<float>(distance), WallHit{edge.point_at(point.share), normal}, status};
 }
 
 }  // namespace vicinity::detail

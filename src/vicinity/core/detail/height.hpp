@@ -28,24 +28,23 @@ inline std::optional<double> height_in_triangle(const Vec3& a, const Vec3& b, co
 
 /// Of the detail mesh, or else of a fan. Until the visit gives true.
 template <MeshView View, class Visit>
-void for_each_triangle(const View& view, typename View::Polygon polygon, Visit visit) noexcept {
+void for_each_triangle(typename View::Polygon polygon, Visit visit) noexcept {
     bool has_any = false;
-    view.for_each_detail_triangle(polygon, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+    View::for_each_detail_triangle(polygon, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
         has_any = true;
         return visit(a, b, c);
     });
-    const auto corners = view.outline(polygon);
+    const auto corners = View::outline(polygon);
     for (std::size_t i = 2; !has_any && i < corners.size(); ++i)
         has_any = visit(corners[0], corners[i - 1], corners[i]);
 }
 
 /// A detail mesh need not reach its polygon's rim.
 template <MeshView View>
-VICINITY_APART double height_of_nearest_triangle(const View& view, typename View::Polygon polygon,
-                                                 Spot spot) noexcept {
+VICINITY_APART double height_of_nearest_triangle(typename View::Polygon polygon, Spot spot) noexcept {
     double height = 0;
     double least = std::numeric_limits<double>::infinity();
-    for_each_triangle(view, polygon, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+    for_each_triangle<View>(polygon, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
         const OutlinePoint nearest = nearest_on_outline(std::array{a, b, c}, spot);
         if (nearest.distance_squared < least) height = nearest.edge.height_at(nearest.share);
         least = std::min(least, nearest.distance_squared);
@@ -54,25 +53,25 @@ VICINITY_APART double height_of_nearest_triangle(const View& view, typename View
     return height;
 }
 
+/// Of a spot in a ground polygon.
 template <MeshView View>
-std::optional<float> height_on(const View& view, typename View::Polygon polygon, const Vec3& point) noexcept {
-    const auto corners = view.outline(polygon);
-    Spot spot = spot_of(point);
-    if (view.is_off_mesh(polygon))
-        return edge_of(corners, 0).point_at(edge_of(corners, 0).nearest_to(spot).share).y;
-    if (!holds(corners, point)) {
-        const OutlinePoint nearest = nearest_on_outline(corners, spot);
-        const double tolerance = tolerance_among(corners, view.tolerance());
-        if (nearest.distance_squared > tolerance * tolerance) return std::nullopt;
-        spot = nearest.edge.spot_at(nearest.share);
-    }
-
+double height_at(typename View::Polygon polygon, Spot spot) noexcept {
     std::optional<double> height;
-    for_each_triangle(view, polygon, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+    for_each_triangle<View>(polygon, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
         height = height_in_triangle(a, b, c, spot);
         return height.has_value();
     });
-    return static_cast<float>(height ? *height : height_of_nearest_triangle(view, polygon, spot));
+    return height ? *height : height_of_nearest_triangle<View>(polygon, spot);
+}
+
+template <MeshView View>
+std::optional<float> height_on(const View& view, typename View::Polygon polygon, const Vec3& point) noexcept {
+    const auto corners = view.outline(polygon);
+    if (view.is_off_mesh(polygon))
+        return edge_of(corners, 0).point_at(edge_of(corners, 0).nearest_to(spot_of(point)).share).y;
+    const std::optional<Spot> spot = spot_on(corners, point, view.tolerance());
+    if (!spot) return std::nullopt;
+    return static_cast<float>(height_at<View>(polygon, *spot));
 }
 
 }  // namespace vicinity::detail

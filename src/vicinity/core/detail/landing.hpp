@@ -34,15 +34,16 @@ public:
         : end_(end), radius_(radius), climb_(climb) {}
 
     /// `heights` are those of its corners and its detail mesh.
-    void consider(std::uint32_t polygon, Corners corners, Range heights) noexcept {
+    template <MeshView View>
+    void consider(std::uint32_t index, typename View::Polygon polygon, Range heights) noexcept {
         if (std::max(double{heights.low} - end_.y, double{end_.y} - heights.high) > climb_) return;
-        const NearestPoint nearest = nearest_point_on(corners, end_);
-        if (!nearest.over && !reaches_an_edge(corners)) return;
+        const NearestPoint nearest = nearest_point_on<View>(polygon, end_);
+        if (!nearest.over && !reaches_an_edge(View::outline(polygon))) return;
         // Ground underfoot that can be stepped onto is as near as can be.
         const double past_climb = std::max(0.0, std::abs(nearest.rise) - climb_);
         const double score = nearest.over ? past_climb * past_climb : nearest.distance_squared();
-        if (!best_ || score < best_score_ || (score == best_score_ && polygon < best_->polygon)) {
-            best_ = {polygon, nearest.point};
+        if (!best_ || score < best_score_ || (score == best_score_ && index < best_->polygon)) {
+            best_ = {index, nearest.point};
             best_score_ = score;
         }
     }
@@ -50,7 +51,8 @@ public:
     std::optional<Landing> best() const noexcept { return best_; }
 
 private:
-    bool reaches_an_edge(Corners corners) const noexcept {
+    template <class Ring>
+    bool reaches_an_edge(const Ring& corners) const noexcept {
         for (std::size_t i = 0; i < corners.size(); ++i) {
             if (in_reach({corners[i], corners[(i + 1) % corners.size()], 0, edge_steps}, end_, radius_))
                 return true;

@@ -62,8 +62,10 @@ concept MeshView = requires(const View& view, typename View::Ref ref, typename V
     { view.key(polygon) } -> std::same_as<typename View::Key>;
     { view.is_off_mesh(polygon) } -> std::same_as<bool>;
     { view.area(polygon) } -> std::same_as<std::uint8_t>;
+    // Of its tile.
+    { view.climb(polygon) } -> std::same_as<float>;
     // The corners; but of a connection, its ends as they have landed.
-    { view.outline(polygon) } -> std::same_as<typename View::Ring>;
+    { View::outline(polygon) } -> std::same_as<typename View::Ring>;
     { view.is_plainly_wound(polygon) } -> std::same_as<bool>;
     // A bit for each edge that has a link, with `first_link(edge)` and `has_one_link(edge)`, which may err
     // towards false. A connection has none.
@@ -84,7 +86,7 @@ concept MeshView = requires(const View& view, typename View::Ref ref, typename V
     // What a link across a border really opens, to the polygon beyond it.
     view.for_each_stretch(polygon, link, polygon, [](const Stretch&) {});
     // Until the visit gives true. A polygon may have none.
-    view.for_each_detail_triangle(polygon, [](const Vec3&, const Vec3&, const Vec3&) { return true; });
+    View::for_each_detail_triangle(polygon, [](const Vec3&, const Vec3&, const Vec3&) { return true; });
 };
 
 /// Null if the two are not linked.

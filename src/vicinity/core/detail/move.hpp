@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "vicinity/core/detail/flood.hpp"
-#include "vicinity/core/detail/outline.hpp"
+#include "vicinity/core/detail/level_first.hpp"
 #include "vicinity/core/walking_results.hpp"
 
 namespace vicinity::detail {
@@ -16,28 +16,49 @@ inline Spot nearest_in_seam(Spot on_edge, const Stretch& passage, Spot spot) noe
     return {across(on_edge.x, passage.seam_x, spot.x), across(on_edge.z, passage.seam_z, spot.z)};
 }
 
+/// Detour's disc for a move: its diameter is the distance, height included, which lets a move take the
+/// stairs.
+struct MoveDisc {
+    MoveDisc(Spot start, float start_y, const Vec3& to, double margin) noexcept {
+        const Spot level = spot_of(to) - start;
+        const double rise = double{to.y} - start_y;
+        const double radius = std::sqrt(dot(level, level) + rise * rise) / 2 + margin;
+        middle = {start.x + level.x / 2, start.z + level.z / 2};
+        radius_squared = radius * radius;
+    }
+
+    static constexpr double detours_margin = 0.001;
+
+    Spot middle;
+    double radius_squared;
+};
+
 /// One move that leaves its start polygon: breadth first, with the pool as its queue.
 template <MeshView View, class Scratch>
 class MoveSearch {
 public:
+    /// It goes no farther than a chain of `longest` polygons.
     MoveSearch(const View& view, const typename View::Ring& first, const Vec3& from, const Vec3& to,
-               Scratch& scratch) noexcept
-        : view_(view), reached_(scratch.reached), to_(to) {
-        const Spot start = moved_onto(first, from);
-        const Spot diameter = spot_of(to) - start;
-        middle_ = {start.x + diameter.x / 2, start.z + diameter.z / 2};
-        // A start on an opening must touch it. Detour's margin does that, where the tolerance allows as much.
-        const double radius = std::sqrt(dot(diameter, diameter)) / 2 +
-                              std::min(0.001, tolerance_among(first, view.tolerance()) / 2.0);
-        radius_squared_ = radius * radius;
-        rounding_ = 0x1p-19 * rounding_among(first);
-    }
+               std::size_t longest, Scratch& scratch) noexcept
+        : view_(view),
+          reached_(scratch.reached),
+          to_(to),
+          longest_(longest),
+          // A start on an opening must touch it. Detour's margin does that, where the tolerance allows as
+          // much.
+          disc_(spot_on(first, from, view.tolerance()).value_or(spot_of(from)), from.y, to,
+                std::min(MoveDisc::detours_margin, tolerance_among(first, view.tolerance()) / 2.0)),
+          rounding_(0x1p-19 * rounding_among(first)) {}
 
     template <class Ref>
     Move run(typename View::Polygon start, std::span<Ref> visited) {
         reached_.clear();
         reached_.get(view_.key(start))->payload.polygon = start;
-        for (std::uint32_t index = 1; index <= reached_.size() && !has_arrived_; ++index) visit(index);
+        std::uint32_t next = 1;
+        for (std::size_t chain = 1; next <= reached_.size() && !has_arrived_; ++chain) {
+            for (const std::size_t last = reached_.size(); next <= last && !has_arrived_; ++next)
+                visit(next, chain < longest_);
+        }
 
         std::size_t length = 0;
         for (std::uint32_t index = holder_; index != 0; index = at(index).parent) ++length;
@@ -58,28 +79,51 @@ private:
 
     auto& at(std::uint32_t index) noexcept { return reached_.nodes()[index - 1].payload; }
 
-    void visit(std::uint32_t index) {
+    void visit(std::uint32_t index, bool may_go_on) {
         const Outline<View> outline(view_, at(index).polygon);
         if (index != 1 && holds(outline.corners(), to_)) return arrive(index);
         const OutlinePoint nearest = nearest_on_outline(outline.corners(), spot_of(to_));
         if (is_nearer(nearest.distance_squared))
             settle(index, nearest.edge.point_at(nearest.share), nearest.distance_squared);
 
-        const unsigned near = EdgeBounds(outline.corners(), {middle_.x, middle_.z}).within(reach_of_seams());
+        const unsigned near =
+            EdgeBounds(outline.corners(), {disc_.middle.x, disc_.middle.z}).within(reach_of_seams());
         outline.for_each_side(
             near & ~outline.unlinked_edges(), [&](const typename Outline<View>::Side& edge) {
-                if (edge.nearest_to(middle_).distance_squared > reach_of_seams()) return;
+                if (edge.nearest_to(disc_.middle).distance_squared > reach_of_seams()) return;
                 outline.for_each_passage(edge, [&](const Passage& passage) {
                     if (passage.seam_x != 0 || passage.seam_z != 0) try_seam(index, outline, edge, passage);
-                    if (edge.nearest_to(middle_, passage.from, passage.to).distance_squared <=
-                        radius_squared_)
+                    if (may_go_on &&
+                        edge.nearest_to(disc_.middle, passage.from, passage.to).distance_squared <=
+                            disc_.radius_squared &&
+                        (is_level<View>(passage) || takes_step(outline, edge, passage)))
                         enter(index, passage);
                 });
             });
     }
 
     /// A seam may be in the disc while its edge is not.
-    double reach_of_seams() const noexcept { return 2 * (radius_squared_ + border_slack * border_slack); }
+    double reach_of_seams() const noexcept {
+        return 2 * (disc_.radius_squared + border_slack * border_slack);
+    }
+
+    /// Of a steep opening in the disc. An end at the height of its far side asks for that floor.
+    VICINITY_RARE bool takes_step(const Outline<View>& outline, const typename Outline<View>::Side& edge,
+                                  const Passage& passage) const {
+        const double share = edge.nearest_to(spot_of(to_), passage.from, passage.to).share;
+        const double rise = std::lerp(passage.rise_from, passage.rise_to,
+                                      (share - passage.from) / (passage.to - passage.from));
+        const double wanted = to_.y - edge.height_at(share);
+        if (std::abs(wanted - rise) + border_slack < std::abs(wanted)) return true;
+
+        constexpr double endless = std::numeric_limits<double>::infinity();
+        const EdgePoint foot = edge.nearest_to(disc_.middle, -endless, endless);
+        const double half_chord = std::sqrt(std::max(0.0, disc_.radius_squared - foot.distance_squared) /
+                                            dot(edge.span(), edge.span()));
+        return counts_within(outline, edge, passage,
+                             {std::clamp(foot.share - half_chord, passage.from, passage.to),
+                              std::clamp(foot.share + half_chord, passage.from, passage.to)});
+    }
 
     void try_seam(std::uint32_t index, const Outline<View>& outline, const Edge& edge,
                   const Passage& passage) noexcept {
@@ -123,8 +167,8 @@ private:
     const View& view_;
     typename Scratch::Pool& reached_;
     Vec3 to_;
-    Spot middle_;
-    double radius_squared_;
+    std::size_t longest_;
+    MoveDisc disc_;
     double rounding_;
 
     std::uint32_t holder_ = 1;
@@ -137,20 +181,23 @@ private:
 template <MeshView View, class Ref, class Scratch>
 VICINITY_APART VICINITY_FLATTEN Move search_for_move(const View& view, typename View::Polygon start,
                                                      const Vec3& from, const Vec3& to, std::span<Ref> visited,
-                                                     Scratch& scratch) {
-    return MoveSearch<View, Scratch>(view, view.outline(start), from, to, scratch).run(start, visited);
+                                                     std::size_t longest, Scratch& scratch) {
+    return MoveSearch<View, Scratch>(view, view.outline(start), from, to, longest, scratch)
+        .run(start, visited);
 }
 
 /// `with_scratch(work)` calls `work(scratch)`. Most moves end in their own polygon, and need none.
 template <MeshView View, class Ref, class WithScratch>
 Move move_on(const View& view, typename View::Polygon start, const Vec3& from, const Vec3& to,
-             std::span<Ref> visited, WithScratch with_scratch) {
-    if (holds(view.outline(start), to)) {
+             std::span<Ref> visited, WithScratch with_scratch,
+             std::size_t longest = std::numeric_limits<std::size_t>::max()) {
+    // On a connection, as on any rim, the result takes the edge's height.
+    if (holds(view.outline(start), to) && !view.is_off_mesh(start)) {
         if (!visited.empty()) visited[0] = Ref{view.ref(start)};
         return {to, PolyRef{view.ref(start)}, visited.empty() ? 0U : 1U};
     }
     return with_scratch([&]<class Scratch>(Scratch& scratch) {
-        return search_for_move(view, start, from, to, visited, scratch);
+        return search_for_move(view, start, from, to, visited, longest, scratch);
     });
 }
 

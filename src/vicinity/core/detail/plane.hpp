@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <optional>
 
 #include "vicinity/core/detail/exact_overlap.hpp"
 #include "vicinity/core/detail/rim.hpp"
@@ -182,11 +183,13 @@ VICINITY_APART OutlinePoint nearest_on_outline(const Ring& corners, Spot spot) n
     return {best, edge_of(corners, best_edge)};
 }
 
-/// The point itself if the polygon holds it, and otherwise the polygon's nearest.
+/// A point that is within the tolerance of its polygon, as a point of it. None if it is farther out.
 template <class Ring>
-VICINITY_INLINE Spot moved_onto(const Ring& corners, const Vec3& point) noexcept {
+VICINITY_INLINE std::optional<Spot> spot_on(const Ring& corners, const Vec3& point, float least) noexcept {
     if (holds(corners, point)) return spot_of(point);
     const OutlinePoint nearest = nearest_on_outline(corners, spot_of(point));
+    const double tolerance = tolerance_among(corners, least);
+    if (nearest.distance_squared > tolerance * tolerance) return std::nullopt;
     return nearest.edge.spot_at(nearest.share);
 }
 

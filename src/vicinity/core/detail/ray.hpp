@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "vicinity/core/detail/flood.hpp"
-#include "vicinity/core/detail/outline.hpp"
+#include "vicinity/core/detail/level_first.hpp"
 #include "vicinity/core/detail/ray_band.hpp"
 #include "vicinity/core/walking_results.hpp"
 
@@ -29,19 +29,22 @@ public:
     VICINITY_INLINE RayWalk(const View& view, Polygon start, const Vec3& from, const Vec3& to,
                             std::span<Ref> path, const Price* price) noexcept
         : view_(view),
-          band_(moved_onto(view.outline(start), from), spot_of(to)),
+          band_(spot_of(from), spot_of(to)),
           to_(to),
           path_(path),
           price_(price),
           polygon_(start),
-          position_{rounded(band_.spot_at(0).x), from.y, rounded(band_.spot_at(0).z)} {}
+          position_(from) {}
 
     /// `flood_from(walk)` calls `flood` on a copy of the walk, perhaps twice.
     Ray run(FunctionRef<Ray(const RayWalk&)> flood_from) {
+        if (!holds(view_.outline(polygon_), position_) && !begin_outside()) [[unlikely]]
+            return miss();
         for (double entered = -1;;) {
             Progress progress = cross_cleanly(entered);
             if (progress == Progress::unsure) progress = cross_with_care(entered);
             if (progress == Progress::stepped) continue;
+            if (progress == Progress::hit && view_.is_off_mesh(polygon_) && leave_connection()) continue;
             if (progress != Progress::unsure) return finish(progress == Progress::arrived);
             return flood_from(*this);
         }
@@ -95,9 +98,74 @@ private:
         std::uint32_t node;
         std::size_t edge;
         bool is_outward = true;
+        bool has_normal = true;
     };
 
     enum class Progress : std::uint8_t { unsure, stepped, arrived, hit };
+
+    /// Where the ray first meets a polygon that it is outside of.
+    std::optional<Spot> entry_into(Polygon polygon, const RayBand& band) const noexcept {
+        const auto corners = view_.outline(polygon);
+        double first = std::numeric_limits<double>::infinity();
+        std::optional<Spot> entry;
+        for (std::size_t i = 0; i < corners.size(); ++i) {
+            const Edge edge = edge_of(corners, i);
+            const std::optional<double> along =
+                band.meeting(spot_of(edge.a), spot_of(edge.b), rounding_among(corners));
+            if (!along || *along >= first) continue;
+            first = *along;
+            entry = edge.spot_at(edge.nearest_to(band.spot_at(first)).share);
+        }
+        return entry;
+    }
+
+    /// The band begins anew there. `t` and the cost still count from the caller's start.
+    void skip_to(Spot entry) noexcept {
+        const Spot skipped = entry - band_.spot_at(0);
+        skipped_ += std::sqrt(dot(skipped, skipped));
+        band_ = {entry, spot_of(to_)};
+    }
+
+    /// False if the ray never enters the start.
+    VICINITY_RARE bool begin_outside() noexcept {
+        if (const std::optional<Spot> near = spot_on(view_.outline(polygon_), position_, view_.tolerance())) {
+            band_ = {*near, spot_of(to_)};
+            position_ = {rounded(near->x), position_.y, rounded(near->z)};
+            return true;
+        }
+        const std::optional<Spot> entry = entry_into(polygon_, band_);
+        if (entry) skip_to(*entry);
+        return entry.has_value();
+    }
+
+    /// As in Detour, there is then no path and no normal.
+    VICINITY_RARE Ray miss() const noexcept {
+        return {.hit = RayHit{position_, {}, RayHit::no_edge}, .polygon = PolyRef{view_.ref(polygon_)}};
+    }
+
+    /// As in Detour, each side of a connection leads to the ground at one end, if the ray meets that.
+    VICINITY_RARE bool leave_connection() {
+        const auto corners = view_.outline(polygon_);
+        const std::size_t edge = cross(edge_of(corners, 0).span(), band_.heading()) > 0 ? 0 : 1;
+        const double along = wall_ ? wall_->along : covered_;
+        wall_ = {along, along, 1, edge};
+        for (const auto& link : view_.links(polygon_)) {
+            if (link.edge != edge || !view_.has_target(link) || !view_.is_open(view_.beyond(link))) continue;
+            const Polygon ground = view_.beyond(link);
+            const Vec3 crossing = leaving_at(along, edge_of(corners, edge));
+            const std::optional<Spot> entry = holds(view_.outline(ground), crossing)
+                                                  ? band_.spot_at(along)
+                                                  : entry_into(ground, {band_.spot_at(along), spot_of(to_)});
+            wall_->has_normal = false;
+            if (!entry) return false;
+            record(crossing, ground);
+            previous_ = std::exchange(polygon_, ground);
+            wall_.reset();
+            skip_to(*entry);
+            return true;
+        }
+        return false;
+    }
 
     /// Most rays cross most polygons well clear of every corner, seam and junction, and need no more than
     /// this.
@@ -233,7 +301,12 @@ private:
             if (!along) return;
             is_met = true;
             widest_seam_ = std::max(widest_seam_, passage.apart);
-            if (!leads_back(view_.ref(passage.target))) enter(passage.target, *along);
+            const auto is_part_met = [&](const Passage& any, Shares part) {
+                return meeting(part.from, part.to, any.apart).has_value();
+            };
+            if (!leads_back(view_.ref(passage.target)) &&
+                (is_level<View>(passage) || counts_for_line(outline, side, passage, is_part_met)))
+                enter(passage.target, *along);
         };
         outline.for_each_passage(side, try_passage);
         if (is_wholly_open) return;
@@ -342,8 +415,11 @@ private:
         ray.polygon = PolyRef{view_.ref(polygon_)};
         if (!is_clear) {
             const double along = wall_ ? wall_->along : covered_;
-            ray.t = along > 0 ? static_cast<float>(along / band_.length()) : 0;
+            ray.t = skipped_ + along > 0
+                        ? static_cast<float>((skipped_ + along) / (skipped_ + band_.length()))
+                        : 0;
             ray.hit = hit_at(along);
+            if (wall_ && !wall_->has_normal) ray.hit->normal = {};
         }
         record(is_clear ? to_ : ray.hit->position, is_clear ? std::optional(polygon_) : std::nullopt);
         ray.path_count = std::min(length_, path_.size());
@@ -359,6 +435,7 @@ private:
     std::span<Ref> path_;
     const Price* price_;
 
+    double skipped_ = 0;  ///< the length before the band
     double rounding_ = 0;
     double widest_seam_ = 0;
     std::optional<Wall> wall_;  ///< the farthest that the ray leaves through

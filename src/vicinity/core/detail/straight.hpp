@@ -31,9 +31,9 @@ template <MeshView View, class Ref, class Write>
 class TautLine {
 public:
     /// `write(index, point)` may be called again for the last index.
-    TautLine(const View& view, std::span<const Ref> refs, const Vec3& end, Crossings crossings,
+    TautLine(const View& view, std::span<const Ref> refs, Loop loop, const Vec3& end, Crossings crossings,
              std::size_t room, Write write) noexcept
-        : corridor_(view, refs, end), crossings_(crossings), room_(room), write_(write) {}
+        : corridor_(view, refs, loop, end), crossings_(crossings), room_(room), write_(write) {}
 
     StraightPath run(typename View::Polygon first, const Vec3& start) noexcept {
         Stop stop{start, {0, first, false}, Role::fixed};
@@ -349,8 +349,10 @@ VICINITY_FLATTEN StraightPath pull_straight(const View& view, std::span<const Re
         !is_finite(to))
         return {.status = Status::invalid_param};
     const auto first = view.polygon(static_cast<typename View::Ref>(corridor.front()));
-    return TautLine<View, Ref, Write>(view, corridor, to, crossings, room, write)
-        .run(first, nearest_of(view.outline(first), from));
+    const Vec3 start = nearest_of(view.outline(first), from);
+    return TautLine<View, Ref, Write>(view, corridor, find_loop(view, first, corridor, start), to, crossings,
+                                      room, write)
+        .run(first, start);
 }
 
 }  // namespace vicinity::detail

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "vicinity/core/mesh/linking.hpp"
+#include "vicinity/core/mesh/own_mesh_view.hpp"
 
 namespace vicinity::detail {
 namespace {
@@ -17,7 +18,7 @@ std::optional<Landing> find_landing(const TileState& tile, const Vec3& point, fl
                           [&](std::uint32_t index) {
                               const auto& [box, heights] = tile.boxes[index];
                               if (!is_near({box.min_x, box.max_x}, {box.min_z, box.max_z})) return true;
-                              search.consider(index, tile.polygons[index].corners(), heights);
+                              search.consider<OwnMeshView<>>(index, &tile.polygons[index], heights);
                               --room.landings_to_try;
                               return true;
                           });

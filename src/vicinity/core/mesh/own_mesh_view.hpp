@@ -48,6 +48,7 @@ public:
     static Key key(Polygon polygon) noexcept { return polygon; }
     static bool is_off_mesh(Polygon polygon) noexcept { return polygon->off_mesh; }
     static std::uint8_t area(Polygon polygon) noexcept { return polygon->area; }
+    static float climb(Polygon polygon) noexcept { return polygon->tile->climb; }
     static bool has_target(const Link& /*link*/) noexcept { return true; }
     static bool opens_only_its_limits(const Link& /*link*/) noexcept { return true; }
     static Polygon beyond(const Link& link) noexcept { return link.target; }

@@ -2,6 +2,7 @@
 
 #include "vicinity/core/detail/landing.hpp"
 #include "vicinity/detour/detail/link_editor.hpp"
+#include "vicinity/detour/detail/mesh_view.hpp"
 
 namespace vicinity::detail {
 
@@ -17,7 +18,7 @@ inline std::optional<Landing> find_landing(const dtMeshTile& tile, const float* 
         for (const Vec3& corner : corners) heights.include(corner.y);
         for (std::size_t k = 0; i < tile.header->detailMeshCount && k < tile.detailMeshes[i].vertCount; ++k)
             heights.include(tile.detailVerts[3 * (tile.detailMeshes[i].vertBase + k) + 1]);
-        search.consider(static_cast<std::uint32_t>(i), corners, heights);
+        search.consider<DetourMeshView>(static_cast<std::uint32_t>(i), {polygon, 0}, heights);
     }
     return search.best();
 }

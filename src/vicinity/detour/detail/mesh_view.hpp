@@ -65,6 +65,7 @@ public:
     static Key key(Polygon polygon) noexcept { return polygon.ref; }
     static bool is_off_mesh(Polygon polygon) noexcept { return polygon.off_mesh(); }
     static std::uint8_t area(Polygon polygon) noexcept { return polygon.poly->getArea(); }
+    static float climb(Polygon polygon) noexcept { return polygon.tile->header->walkableClimb; }
     static bool has_target(const Link& link) noexcept { return link.ref != 0; }
     Polygon beyond(const Link& link) const noexcept { return polygon(link.ref); }
     std::optional<Polygon> find_beyond(const Link& link) const noexcept { return find(link.ref); }

@@ -8,12 +8,16 @@
 #include "vicinity/core/detail/straight.hpp"
 #include "vicinity/core/detail/walls.hpp"
 #include "vicinity/detour/detail/neighbourhood.hpp"
+#include "vicinity/detour/detail/stock_chain.hpp"
 
 // The queries that walk, with the arguments and the statuses of Detour's methods.
 namespace vicinity::detail {
 
 inline constexpr dtStatus refused = DT_FAILURE | DT_INVALID_PARAM;
 inline constexpr std::size_t flood_nodes_on_stack = 30;
+
+/// A caller that gives a move's `visited` less room than this wants only the position.
+inline constexpr std::size_t shortest_list_that_is_read = 8;
 
 inline bool is_point(const float* xyz) noexcept {
     return xyz != nullptr && is_finite(to_vec3(xyz));
@@ -98,12 +102,25 @@ VICINITY_FLATTEN dtStatus move_on_detour(Memory memory, const dtNavMeshQuery& qu
         position == nullptr || visited == nullptr || max_visited <= 0)
         return refused;
 
-    const Move move = move_on(
-        view, *polygon, to_vec3(from), to_vec3(to), std::span(visited, static_cast<std::size_t>(max_visited)),
-        [&memory](auto work) { return memory.template run<DetourFlood, flood_nodes_on_stack>(work); });
+    const std::span list(visited, static_cast<std::size_t>(max_visited));
+    const Vec3 here = to_vec3(from);
+    const Vec3 there = to_vec3(to);
+    const auto move_within = [&](std::size_t longest) {
+        return move_on(
+            view, *polygon, here, there, list,
+            [&memory](auto work) { return memory.template run<DetourFlood, flood_nodes_on_stack>(work); },
+            longest);
+    };
+    Move move = move_within(std::numeric_limits<std::size_t>::max());
+    const bool is_cut_short = move.is_visited_cut_short;
+    // A corridor takes the list's last polygon for that of the result. Where stock's nodes run out soon
+    // enough to make that true, the move stops where the list does.
+    if (is_cut_short && list.size() >= shortest_list_that_is_read &&
+        length_of_stock_chain(view, start, here, there) <= list.size())
+        move = move_within(list.size());
     if (move.status != Status::invalid_param) write(position, move.position);
     *count = static_cast<int>(move.visited_count);
-    return to_detour_status(move.status) | (move.is_visited_cut_short ? DT_BUFFER_TOO_SMALL : 0);
+    return to_detour_status(move.status) | (is_cut_short || *count == max_visited ? DT_BUFFER_TOO_SMALL : 0);
 }
 
 /// getPolyHeight.
@@ -200,6 +217,7 @@ dtStatus ray_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef sta
     if (ray.status == Status::invalid_param) return refused;
     hit->t = ray.t;
     write(hit->hitNormal, ray.hit ? ray.hit->normal : Vec3{});
+    if (ray.hit && ray.hit->edge == RayHit::no_edge) return DT_SUCCESS;
     set_edge(*hit, ray.hit ? static_cast<int>(ray.hit->edge) : -1);
     hit->pathCount = static_cast<int>(ray.path_count);
     hit->pathCost = ray.cost;
