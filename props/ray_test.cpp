@@ -8,6 +8,7 @@
 #include "props/engine.hpp"
 #include "vicinity/check/walk_judge.hpp"
 #include "vicinity/check/world_run.hpp"
+#include "vicinity/oracle/ways.hpp"
 #include "vicinity/queries/distance/parts.hpp"
 #include "vicinity/queries/height/parts.hpp"
 #include "vicinity/queries/move/parts.hpp"
@@ -27,6 +28,7 @@ constexpr float clear = std::numeric_limits<float>::max();
 struct Scene {
     const subjects::World& world;
     const model::Graph& graph;
+    oracle::Ground ground;
     Question question;
     bool is_excused = false;
 
@@ -38,6 +40,24 @@ struct Scene {
         std::vector<model::Ref> all(graph.nodes.size());
         std::ranges::transform(graph.nodes, all.begin(), &model::Node::ref);
         return has_misfit(world.graph(), all, check::Misfit::elsewhere_or_folded_back);
+    }
+
+    /// Where the ray or the move begins.
+    oracle::Spot start() const {
+        return start_on(ground, *graph.find(question.start), question.centre, {})
+            .value_or(spot_of(question.centre));
+    }
+
+    /// A corridor may take a steep opening where a level one lies over it, and a ray may not.
+    bool has_rival_floors() {
+        const auto has_rival = [this](model::Ref ref) {
+            const model::Node* const node = graph.find(ref);
+            if (node == nullptr) return false;
+            const std::vector<oracle::Way> ways = ways_from(ground, *node, {}, {});
+            return ways.size() != ground.open_passages(*node, {}).size() ||
+                   std::ranges::any_of(ways, &oracle::Way::has_rival);
+        };
+        return std::ranges::any_of(question.corridor, has_rival);
     }
 
     bool any_corner(std::span<const model::Ref> polygons,
@@ -77,7 +97,14 @@ void expect_walking_law(const char* target, const std::function<bool(Scene&)>& l
             check::WorldRun run(world, unjudged);
             for (const model::Step& step : world.steps) {
                 if (run.change(step)) continue;
-                Scene scene{run.world(), run.links().verdict.right,
+                const check::JudgedLinks& links = run.links();
+                const auto source = [&](model::Ref ref) -> const model::Polygon& {
+                    return links.linker->polygon(ref);
+                };
+                const auto climb = [&](model::Ref ref) { return links.linker->climb_of(ref); };
+                Scene scene{run.world(),
+                            links.verdict.right,
+                            {links.verdict.right, source, climb, world.settings.tolerance},
                             run.question_of(std::get<model::Ask>(step))};
                 Question& question = scene.question;
                 question.max_results = question.max_nodes = model::unlimited;
@@ -118,7 +145,8 @@ TEST(Ray, AlongALegOfAStraightPathHitsNothing) {
                        cast_at(corner).value == clear;
             };
             const bool is_goal = i + 1 == path.points.size() || path.points[i].flags != 0;
-            scene.is_excused = is_goal && scene.any_corner(scene.question.corridor, is_turn);
+            scene.is_excused =
+                (is_goal && scene.any_corner(scene.question.corridor, is_turn)) || scene.has_rival_floors();
             require(scene.is_excused, "leg-is-clear", path, ray);
         }
         return path.points.size() > 2;
@@ -128,14 +156,14 @@ TEST(Ray, AlongALegOfAStraightPathHitsNothing) {
 TEST(Ray, ThatIsClearCanBeWalked) {
     expect_walking_law("ray", [](Scene& scene) {
         const WalkAnswer ray = scene.ask(ray::make_walker, scene.question);
-        if (ray.value != clear) return false;
+        // As in Detour, a ray leaves a connection and a move does not.
+        if (ray.value != clear || scene.graph.find(scene.question.start)->off_mesh) return false;
         const WalkAnswer move = scene.ask(move::make_walker, scene.question);
         const model::Point& end = scene.question.end;
         if (oracle::distance(spot_of(move.position.value()), spot_of(end)) <= scene.slack_at(end))
             return true;
         // A ray is as wide as rounding, so it may go round a corner that lies just outside the move's disc.
-        const oracle::Spot start =
-            oracle::nearest(spot_of(scene.question.centre), *scene.graph.find(scene.question.start));
+        const oracle::Spot start = scene.start();
         const oracle::Course course(start, spot_of(end));
         scene.is_excused = scene.any_corner(ray.polygons, [&](const model::Point& corner) {
             const oracle::Spot spot = spot_of(corner);
@@ -152,11 +180,10 @@ TEST(Ray, HitsNoNearerThanTheNearestWall) {
         Question& question = scene.question;
         const WalkAnswer ray = scene.ask(ray::make_walker, question);
         const model::Node& start = *scene.graph.find(question.start);
-        if (ray.value == clear || start.off_mesh) return false;
+        if (ray.value == clear || ray.polygons.empty() || start.off_mesh) return false;
         question.radius = 1e9;
         const WalkAnswer wall = scene.ask(distance::make_walker, question);
-        const double length =
-            oracle::distance(oracle::nearest(spot_of(question.centre), start), spot_of(question.end));
+        const double length = oracle::distance(scene.start(), spot_of(question.end));
         if (ray.value.value() * length * (1 + 1e-6) >= wall.value.value() - scene.slack_at(start.corners[0]))
             return true;
         // A polygon that is one point stops a ray, but a wall has a length.

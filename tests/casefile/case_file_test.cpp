@@ -52,6 +52,13 @@ TEST(ByteFormat, KeepsItsMeaningForTheQueriesThatWalk) {
     EXPECT_EQ(digest, 6933375282211101692U);
 }
 
+TEST(ByteFormat, Version3KeepsItsMeaning) {
+    std::uint64_t digest = 0;
+    for (const char target : {'\4', '\11', '\13', '\16'})
+        digest = 31 * digest + digest_of("\x89V\3"s + target);
+    EXPECT_EQ(digest, 1U);
+}
+
 TEST(ByteFormat, MissingChoicesAreZeros) {
     EXPECT_EQ(generate_case(target_named("neighbourhood"), "", 1),
               generate_case(target_named("neighbourhood"), std::string(500, '\0'), 1));

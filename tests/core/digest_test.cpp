@@ -120,7 +120,7 @@ TEST(Samples, GiveTheSameBitsToAWalkerFromEveryCompilerAndRelease) {
             for (const BoundaryWall& each : boundary) add_segment(each.segment);
         }
     }
-    EXPECT_EQ(digest.value, 16413918315856086799U);
+    EXPECT_EQ(digest.value, 2742397474327883259U);
 }
 
 }  // namespace

@@ -325,16 +325,6 @@ TEST_F(MeshTest, MovesOffMeshEndsOntoTheGround) {
     expect_portal(two_way, polygon_of(raised), {12, 0.25F, 0}, {12, 0.25F, 0});
 }
 
-TEST_F(MeshTest, LandsOnTheFirstOfTwoEdgesThatAreEquallyNear) {
-    model::Tile tile = cell(0);
-    model::Polygon& stepped = tile.polygons[0];
-    stepped.corners.insert(stepped.corners.begin() + 2, {0, 0.25F, 8});
-    stepped.edges.insert(stepped.edges.begin() + 1, model::Edge{});
-    tile.connections = {{{-1, 0, 9}, {40, 0, 40}, 2}};
-    const TileRef home = add(tile);
-    expect_portal(polygon_of(home), polygon_of(home, 1), {0, 0, 8}, {0, 0, 8});
-}
-
 TEST_F(MeshTest, CountsDetailHeightsInWhatAnOffMeshEndCanReach) {
     model::Tile plain = cell(0);
     plain.connections = {{{4, 3, 4}, {4, -3, 4}, 1}};

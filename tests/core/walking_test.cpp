@@ -10,7 +10,6 @@
 
 #include "tests/core/samples.hpp"
 #include "tests/core/walking_worlds.hpp"
-#include "vicinity/core/detail/nearest_point.hpp"
 #include "vicinity/subjects/convert.hpp"
 
 namespace vicinity {
@@ -210,13 +209,62 @@ TEST(NearestPolygon, ByTheGridIsTheNearestOfAll) {
         for (const TileRef tile : mesh.tiles()) {
             for (std::size_t k = 0; k < mesh.polygon_count(tile); ++k) {
                 const PolyRef ref = mesh.polygon_ref(tile, k);
-                nearest = std::min(
-                    nearest,
-                    {detail::nearest_point_on(mesh.polygon(ref)->corners, point).distance_squared(), ref});
+                const std::span<const Vec3> square = mesh.polygon(ref)->corners;
+                const double x = double{point.x} - std::clamp(point.x, square[0].x, square[2].x);
+                const double y = double{point.y} - square[0].y;
+                const double z = double{point.z} - std::clamp(point.z, square[0].z, square[2].z);
+                nearest = std::min(nearest, {x * x + z * z + y * y, ref});
             }
         }
         ASSERT_EQ(mesh.nearest_polygon(point), nearest.second) << point.x << ' ' << point.y << ' ' << point.z;
     }
+}
+
+/// A square whose detail mesh rises to 4 in its middle, and a bridge over it at 6.
+model::Tile hill_under_bridge() {
+    model::Tile tile = grid(1, 1, {}, 8);
+    tile.polygons[0].detail_points = {{4, 4, 4}};
+    tile.polygons[0].detail_triangles = {{0, 1, 4}, {1, 2, 4}, {2, 3, 4}, {3, 0, 4}};
+    tile.polygons.push_back(rectangle(3, 0, 5, 8, 6));
+    return tile;
+}
+
+TEST(NearestPolygon, IsMeasuredToTheDetailMesh) {
+    const Mesh mesh = mesh_of({hill_under_bridge()});
+    EXPECT_EQ(mesh.nearest_polygon({4, 4, 4}), ref_in(mesh, 0, 0));
+    EXPECT_EQ(mesh.nearest_polygon({4, 5.25F, 4}), ref_in(mesh, 0, 1));
+}
+
+TEST(Connection, LandsOnTheDetailMesh) {
+    model::Tile tile = hill_under_bridge();
+    tile.climb = 2;
+    tile.connections = {{{4, 4.25F, 4}, {1, 1.5F, 4}, 0.5F}};
+    const Mesh mesh = mesh_of({tile});
+    const std::vector<Link> links = mesh.links(ref_in(mesh, 0, 2));
+    ASSERT_EQ(links.size(), 2U);
+    EXPECT_EQ(std::pair(links[1].target, links[1].portal.left), std::pair(ref_in(mesh, 0, 0), Vec3{4, 4, 4}));
+    EXPECT_EQ(links[0].portal.left, (Vec3{1, 1, 4}));
+}
+
+TEST(Connection, AsAStartLeadsToTheGroundAsInDetour) {
+    model::Tile tile = grid(2, 1, {}, 4);
+    tile.connections = {{{1, 0, 2}, {7, 0, 2}, 0.5F}};
+    const Mesh mesh = mesh_of({sloped(tile, 1, 0.125F)});
+    const PolyRef connection = ref_in(mesh, 0, 2);
+    Scratch scratch;
+    EXPECT_EQ(move_along_surface(mesh, connection, {1, 0, 2}, {3, 9, 2}, Filter{}, scratch).position,
+              (Vec3{3, 0.25F, 2}));
+    const auto distance_from = [&](const Vec3& centre) {
+        return find_distance_to_wall(mesh, connection, centre, 9, Filter{}, scratch).distance;
+    };
+    EXPECT_EQ(distance_from({3, 0, 2.5F}), 0.5F);
+    EXPECT_EQ(distance_from({3, 0, 3.75F}), 0.25F);
+    const auto cast_at = [&](const Vec3& end) {
+        const Ray ray = cast_ray(mesh, connection, {1, 0, 2}, end, Filter{}, scratch);
+        return std::pair(ray.t, ray.polygon);
+    };
+    EXPECT_EQ(cast_at({1, 0, 6}), std::pair(0.5F, ref_in(mesh, 0, 0)));
+    EXPECT_EQ(cast_at({1, 0, -2}), std::pair(0.0F, connection));
 }
 
 Refs polygons_of(const Mesh& mesh) {

@@ -12,6 +12,25 @@ namespace vicinity::samples {
 
 using Tiles = std::vector<model::Tile>;
 
+/// East of a square: a ledge 2 deep at its height, and a deeper floor below, a step too far down.
+inline Tiles ledge_over_floor(bool is_floor_first) {
+    using namespace model::shapes;
+    model::Tile ledge = east_strip(0, 8, 1);
+    ledge.polygons[0].corners[2].x = ledge.polygons[0].corners[3].x = 10;
+    model::Tile floor = east_strip(0, 8);
+    for (model::Point& corner : floor.polygons[0].corners) corner.y = -0.75F;
+    // The last that is added has the first link.
+    return {grid(1, 1, {}, 8), is_floor_first ? ledge : floor, is_floor_first ? floor : ledge};
+}
+
+/// Four squares of 4, with a wall between the first two.
+inline model::Tile hairpin() {
+    using namespace model::shapes;
+    model::Tile tile = grid(2, 2, {}, 4);
+    tile.polygons[0].edges[high_x] = tile.polygons[1].edges[low_x] = {};
+    return tile;
+}
+
 struct KnownWalls {
     std::string name;
     Tiles tiles;
@@ -61,7 +80,9 @@ inline std::vector<KnownDistance> known_distances() {
          {0, 0, 1}},
         {"up a ramp", {ramp}, {1, 0.75F, 4}, 1, {0, 0, 4}, {0.8F, 0.6F, 0}},
         {"on the wall", {ramp}, {0, 0.5F, 4}, 0, {0, 0, 4}, {1, 0, 0}},
-        {"just past the wall", {ramp}, {-0.003F, 0, 4}, 0, {0, 0, 4}, {1, 0, 0}}};
+        {"just past the wall", {ramp}, {-0.003F, 0, 4}, 0, {0, 0, 4}, {1, 0, 0}},
+        {"from beside the mesh", {square}, {-0.5F, 0, 4}, 0.5F, {0, 0, 4}, {-1, 0, 0}},
+        {"from beside a neighbour's wall", {grid(2, 1, {}, 4)}, {5, 0, -0.5F}, 0.5F, {5, 0, 0}, {0, 0, -1}}};
 }
 
 struct KnownMove {
@@ -106,6 +127,16 @@ inline std::vector<KnownMove> known_moves() {
          {4.5F, 0, 8.1F},
          {4.5F, 3.375F, 8},
          1},
+        {"not round a wall's end that is outside the disc", {hairpin()}, {3, 0, 1}, {5, 0, 1}, {4, 0, 1}, 1},
+        {"round it, to a goal above", {hairpin()}, {3, 0, 1}, {5, 9, 1}, {5, 9, 1}, 4},
+        {"round it, from a start beside the mesh", {hairpin()}, {-6, 0, 1}, {5, 0, 1}, {5, 0, 1}, 4},
+        {"onto a ledge, and not past its wall by the floor",
+         ledge_over_floor(true),
+         {7, 0, 4},
+         {11, 0, 4},
+         {10, 0, 4},
+         2},
+        {"to a goal on that floor", ledge_over_floor(false), {7, 0, 4}, {11, -0.75F, 4}, {11, -0.75F, 4}, 2},
         {"towards the end of the floats", {square}, {4, 0, 4}, {3, 0, 3e38F}, {3, 0, 8}, 1}};
 }
 
@@ -171,6 +202,10 @@ inline std::vector<KnownPath> known_paths() {
              {{7, 0, 7}, {8, 0, 3.027F}, {15, 0, 3}}},
             {"straight through a corner", {grid(2, 2, {}, 4)}, {0, 1, 3}, {{1, 0, 1}, {7, 0, 7}}},
             {"in the other winding", {mirrored}, {0, 1, 3, 2}, {{3, 0, 1}, {4, 0, 4}, {3, 0, 7}}},
+            {"on along an edge, from a corridor that winds round its corner",
+             {grid(2, 2, {}, 4)},
+             {0, 2, 3, 1},
+             {{4, 0, 3}, {4, 0, 1}}},
             {"to nowhere", {grid(1, 1)}, {0}, {{0.5F, 0, 0.5F}}}};
 }
 
@@ -209,6 +244,16 @@ inline std::vector<KnownRay> known_rays() {
         {"along a wall", {grid(4, 1, {}, 2)}, {1, 0, 0}, {7, 0, 0}},
         {"into a seam", {square, apart(1, 0)}, {4, 0, 4}, {8.004F, 0, 4}},
         {"along a seam", {square, apart(1, 0), apart(0, 1), apart(1, 1)}, {7.9995F, 0, 1}, {8.007F, 0, 15}},
+        {"from beside the mesh", {square}, {-1, 0, 0.5F}, {15, 0, 4.5F}, 0.5625F, {-1, 0, 0}},
+        {"from beside the mesh, and never onto it", {square}, {-1, 0, 4}, {-1, 0, 7}, 0},
+        {"from the end of the floats, and never onto it", {square}, {4, 0, 3e38F}, {4, 0, 9}, 0},
+        {"along a ledge over a floor", ledge_over_floor(false), {4, 0, 4}, {12, 0, 4}, 0.75F, {-1, 0, 0}},
+        {"along it, though the floor's link is first",
+         ledge_over_floor(true),
+         {4, 0, 4},
+         {12, 0, 4},
+         0.75F,
+         {-1, 0, 0}},
         {"onto the longer of two floors", {square, east_strip(0, 8), ledge}, {4, 0, 4}, {12, 0, 4}},
         {"onto it, whichever comes first", {square, ledge, east_strip(0, 8)}, {4, 0, 4}, {12, 0, 4}}};
 }

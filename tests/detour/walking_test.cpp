@@ -140,6 +140,31 @@ TEST(LiveMove, EndsWhereTheGroundAllows) {
     }
 }
 
+TEST(LiveMove, KeepsItsResultInTheLastVisitedWhereStockDoes) {
+    const auto move = [](const model::Tile& tile, const Vec3& to, int room) {
+        const World world({tile});
+        Vec3 position{};
+        std::array<dtPolyRef, 32> visited{};
+        int count = 0;
+        EXPECT_EQ(world.query.moveAlongSurface(world.start, Floats{0.5F, 0, 0.5F}.data(), &to.x,
+                                               &world.filter, &position.x, visited.data(), &count, room),
+                  DT_SUCCESS | DT_BUFFER_TOO_SMALL);
+        EXPECT_EQ(count, room);
+        return std::pair(position, visited.at(count - 1) - world.start);
+    };
+    const model::Tile field = model::shapes::grid(20, 20);
+    const Vec3 across{19.5F, 0, 19.5F};
+    const auto [position, last] = move(field, across, 16);
+    EXPECT_EQ(position.x + position.z, 17);
+    EXPECT_EQ(last, 20 * (position.z - 1) + position.x - 1);
+    // With no room for a corridor, and where stock's list is cut too, the move goes all the way.
+    EXPECT_EQ(move(field, across, 3).first, across);
+    EXPECT_EQ(move(model::shapes::grid(20, 1), {19.5F, 0, 0.5F}, 16).first.x, 19.5F);
+    // Just full.
+    EXPECT_EQ(move(field, {0.75F, 0, 0.5F}, 1).first.x, 0.75F);
+    EXPECT_EQ(move(field, {1.5F, 0, 0.5F}, 2).first.x, 1.5F);
+}
+
 TEST(LiveHeight, IsTheDetailMeshsWithinTheTolerance) {
     for (const auto& [name, tiles, point, height] : samples::known_heights()) {
         const World world(tiles);
@@ -192,7 +217,7 @@ TEST(LiveRay, HitsOnlyWallsInBothFormsAndWithNoPath) {
             EXPECT_EQ(cast(&known.from.x, &known.to.x, &world.filter, 0U, &hit, world.start + 99), refused);
             EXPECT_EQ(
                 cast(&known.from.x, &known.to.x, &world.filter, &hit.t, hit.hitNormal, nullptr, nullptr, 0),
-                DT_SUCCESS | DT_BUFFER_TOO_SMALL);
+                known.t == 0 && known.normal == Vec3{} ? DT_SUCCESS : DT_SUCCESS | DT_BUFFER_TOO_SMALL);
             EXPECT_EQ(std::pair(hit.t, to_vec3(hit.hitNormal)), expected) << known.name;
         };
         check([&](auto... all) { return world.query.raycast(world.start, all...); });

@@ -180,14 +180,14 @@ TEST(OracleLanding, TakesTheNearestWithinRadiusAndClimb) {
     EXPECT_EQ(landings({-3, 0, -4}, 5), start_at(first, {0, 0, 0}));
 }
 
-TEST(OracleLanding, ReachesThroughTheDetailMeshAndLandsOnThePolygon) {
+TEST(OracleLanding, ReachesTheDetailMeshAndLandsOnIt) {
     model::Polygon hollow = strip(0, 0, 4);
     hollow.detail_points = {{2, -4, 2}};
     hollow.detail_triangles = {{0, 1, 4}, {1, 2, 4}, {2, 3, 4}, {3, 0, 4}};
     const auto landing_of = [&hollow](Point start) {
         return graph_of(linked({{0, 0, 0, 0.5F, {hollow}, {{start, {99, 0, 99}, 0.25F}}}})).nodes[1].links;
     };
-    EXPECT_EQ(landing_of({2, -4, 2}), start_at(first, {2, 0, 2}));
+    EXPECT_EQ(landing_of({2, -3.75F, 2}), start_at(first, {2, -4, 2}));
     EXPECT_EQ(landing_of({2, -4.75F, 2}), JudgedLinks{});
     EXPECT_EQ(landing_of({2, 0.75F, 2}), JudgedLinks{});
 }

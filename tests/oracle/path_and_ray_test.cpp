@@ -64,7 +64,8 @@ protected:
     std::vector<Polygon> polygons{rectangle(0, 0, 2, 2), rectangle(2, 0, 4, 2), rectangle(2, 2, 4, 4),
                                   rectangle(seam_end, 0, 6, 2), rectangle(seam_end, 0, 8, 2)};
     Graph graph;
-    Ground ground{graph, [this](Ref ref) -> const Polygon& { return polygons.at(ref - 1); }, 0.001F};
+    Ground ground{graph, [this](Ref ref) -> const Polygon& { return polygons.at(ref - 1); },
+                  [](Ref) { return 0.5F; }, 0.001F};
     Question question;
     Crossings crossings = Crossings::none;
     std::vector<float> costs;

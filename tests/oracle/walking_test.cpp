@@ -55,7 +55,8 @@ protected:
     std::vector<Polygon> polygons{rectangle(0, 0, 4, 4), rectangle(seam_end, 1, 8, 2),
                                   rectangle(seam_end, 1, 8, 2), rectangle(-4, 0, 0, 4)};
     Graph graph;
-    Ground ground{graph, [this](Ref ref) -> const Polygon& { return polygons.at(ref - 1); }, 0.001F};
+    Ground ground{graph, [this](Ref ref) -> const Polygon& { return polygons.at(ref - 1); },
+                  [](Ref) { return 0.5F; }, 0.001F};
     Question question{.start = 1};
 
     const Segment south{{4, 0, 0}, {0, 0, 0}};
@@ -128,7 +129,12 @@ TEST_F(Walking, Distance) {
     question.max_nodes = 1;
     EXPECT_TRUE(passes(rule, {.out_of_nodes = true, .value = 2.0F}));
 
-    question = {.start = 1, .centre = {5, 1, 3}, .radius = 2};
+    question = {.start = 1, .centre = {5, 0, 3}, .radius = 2};
+    EXPECT_TRUE(passes(rule, {.value = 1.0F, .position = Point{4, 0, 3}, .normal = Point{1, 0, 0}}));
+    EXPECT_FALSE(
+        passes(rule, {.value = 0.0F, .position = Point{4, 0, 3}, .normal = Point{-1, 0, 0}}, coarse));
+
+    question.centre = {4.0005F, 1, 3};
     const WalkAnswer upward{.value = 0.0F, .position = Point{4, 0, 3}, .normal = Point{0, 1, 0}};
     EXPECT_FALSE(passes(rule, upward));
     EXPECT_TRUE(passes(rule, upward, coarse));
@@ -159,7 +165,8 @@ TEST_F(Walking, Boundary) {
 }
 
 TEST_F(Walking, Move) {
-    const auto rule = rule_on_move;
+    VisitedList list = VisitedList::own;
+    const auto rule = [&list](auto&... arguments) { return rule_on_move(arguments..., list); };
     question = {.start = 1, .centre = {3, 0, 1.5F}, .end = {6, 7, 1.5F}};
     EXPECT_TRUE(passes(rule, {.polygons = {1, 2}, .position = question.end}));
     EXPECT_FALSE(passes(rule, {.polygons = {1, 3}, .position = question.end}));
@@ -176,7 +183,10 @@ TEST_F(Walking, Move) {
     question.max_results = 2;
     const WalkAnswer just_fits{.buffer_too_small = true, .polygons = {1, 2}, .position = question.end};
     EXPECT_FALSE(passes(rule, just_fits));
-    EXPECT_TRUE(passes(rule, just_fits, coarse));
+    list = VisitedList::detours;
+    EXPECT_TRUE(passes(rule, just_fits));
+    EXPECT_FALSE(passes(rule, {.polygons = {1, 2}, .position = question.end}));
+    list = VisitedList::own;
 
     question.end.x = 4.004F;
     EXPECT_TRUE(passes(rule, {.polygons = {1}, .position = question.end}));

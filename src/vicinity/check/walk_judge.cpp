@@ -140,7 +140,8 @@ oracle::Ground& Terrain::ground(oracle::Openings openings) {
     const auto source = [linker = links_.linker](model::Ref ref) -> const model::Polygon& {
         return linker->polygon(ref);
     };
-    if (!made) made.emplace(walked(), source, tolerance_, openings);
+    const auto climb = [linker = links_.linker](model::Ref ref) { return linker->climb_of(ref); };
+    if (!made) made.emplace(walked(), source, climb, tolerance_, openings);
     return *made;
 }
 
@@ -212,7 +213,7 @@ Judgement WalkJudge::judge(const Question& asked, bool every_way) {
     return judged;
 }
 
-/// By design, stock takes a start that is outside its polygon where it lies.
+/// By design, stock takes a start where it lies, however near its polygon that is.
 Ruling WalkJudge::rule_fairly(Terrain& terrain, const Question& question, const model::WalkAnswer& answer) {
     Ruling ruling = rule(terrain, oracle::Openings::shared, question, answer, strictness_);
     if (!ruling.complaint || strictness_.fine_print) return ruling;
@@ -244,8 +245,8 @@ const Cause& WalkJudge::explain(std::list<Terrain>& terrains, const WalkComparis
     if (largest > 1e18 && !answers.actual.invalid_param) return overflow;
 
     Terrain& stocks = terrains.back();
-    const Ruling ruling = rule(stocks, oracle::Openings::shared, question, answers.actual,
-                               {strictness_.noticeable, false, false});
+    const Ruling ruling = rule(stocks, oracle::Openings::shared, question, answers.actual, as_stock());
+    if (!ruling.complaint) return wrong_floor;
     const double rounding =
         oracle::float_step(std::max({std::abs(question.centre.x), std::abs(question.centre.z),
                                      std::abs(question.end.x), std::abs(question.end.z)}));

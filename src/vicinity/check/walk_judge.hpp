@@ -19,6 +19,11 @@ inline constexpr Cause mirrored_polygon{
     "A polygon that is wound against Detour's way, or has no area, turns paths and rays inside out.",
     cured_by_replacing};
 
+inline constexpr Cause wrong_floor{"wrong-floor",
+                                   "Of two floors that are linked at an edge, the first link's is taken, "
+                                   "though it is too steep a step or ends at a wall.",
+                                   cured_by_replacing};
+
 inline constexpr Cause dented_polygon{
     "dented-polygon",
     "A polygon is concave, if only by rounding, so an edge's line cuts it. Rays stop at that line, and paths "
@@ -104,7 +109,7 @@ protected:
         Terrain& terrain;
         const model::Question& question;
         const model::WalkAnswer& answer;
-        const oracle::Ruling& ruling;  ///< with the start as stock takes it: where it was given
+        const oracle::Ruling& ruling;  ///< with the start and the floors as stock takes them
         double slack;                  ///< how far off a position may be, at the least
     };
 
@@ -122,9 +127,10 @@ protected:
 
     /// Of a wrong answer, if links are read in one of stock's ways.
     oracle::Ruling rule_as_stock(const Wrong& wrong, oracle::Openings openings) {
-        return rule(wrong.terrain, openings, wrong.question, wrong.answer,
-                    {strictness_.noticeable, false, false});
+        return rule(wrong.terrain, openings, wrong.question, wrong.answer, as_stock());
     }
+
+    oracle::Strictness as_stock() const { return {strictness_.noticeable, false, false, false}; }
 
     WalkAsker& asker_;
     const subjects::World& world_;

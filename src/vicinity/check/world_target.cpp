@@ -3,6 +3,7 @@
 #include "vicinity/casefile/shrink_world.hpp"
 #include "vicinity/casefile/world_text.hpp"
 #include "vicinity/check/world_run.hpp"
+#include "vicinity/generate/v3/habits.hpp"
 #include "vicinity/generate/world.hpp"
 
 namespace vicinity::check {
@@ -12,12 +13,14 @@ unsigned WorldTarget::newest_version() const {
 }
 
 model::Body WorldTarget::generate(generate::Choices& choices, unsigned version) const {
+    const std::string habits = version >= 3 ? generate::v3::take_habits(choices) : "";
     model::WorldCase world = generate::generate_world(choices, version, asked_.form().generate);
     for (model::Step& step : world.steps) {
         if (auto* ask = std::get_if<model::Ask>(&step))
             ask->question = asked_.form().arguments.only(ask->question);
     }
     if (asked_.form().reshape != nullptr) asked_.form().reshape(choices, world);
+    if (version >= 3) generate::v3::apply_habits(habits, asked_.form().arguments, world);
     return world;
 }
 

@@ -45,14 +45,20 @@ std::optional<Pairing> pair_edges(const Node& node, const model::Link& link, std
                     link.target};
     const double gap = (double{c.*across} - a.*across) * (link.side < 4 ? 1 : -1);
     const auto spot = [&](double off, double at) { return along_z ? Spot{off, at} : Spot{at, off}; };
+    const auto part = [&](const Point& p, const Point& q, double at) {
+        return p.*along == q.*along ? 0 : (at - p.*along) / (double{q.*along} - p.*along);
+    };
     const auto on_edge = [&](const Point& p, const Point& q, double at) {
-        const double part = p.*along == q.*along ? 0 : (at - p.*along) / (double{q.*along} - p.*along);
-        return spot(std::lerp(double{p.*across}, double{q.*across}, part), at);
+        return spot(std::lerp(double{p.*across}, double{q.*across}, part(p, q, at)), at);
+    };
+    const auto height_at = [&](const Point& p, const Point& q, double at) {
+        return std::lerp(double{p.y}, double{q.y}, part(p, q, at));
     };
     for (std::size_t end = 0; end < 2; ++end) {
         const double at = (end == 0) == (a.*along < b.*along) ? low : high;
         passage.own[end] = on_edge(a, b, at);
         passage.facing[end] = on_edge(c, d, at);
+        passage.rise[end] = height_at(c, d, at) - height_at(a, b, at);
         passage.apart = std::max(passage.apart, distance(passage.own[end], passage.facing[end]));
     }
     if (gap > 0 && a.*across == b.*across && c.*across == d.*across) {
@@ -89,6 +95,7 @@ void settle_pairings(std::vector<Pairing> pairings, Openings openings, std::vect
 struct Ground::State {
     const model::Graph& graph;
     PolygonSource source;
+    ClimbSource climb;
     float tolerance;
     Openings openings;
     std::unordered_map<model::Ref, std::vector<Passage>> known;
@@ -135,6 +142,12 @@ struct Ground::State {
         if (start == nullptr) return {};
         std::vector<const Node*> nodes{start};
         std::unordered_set<model::Ref> seen{start->ref};
+        for (const model::Link& link : start->links) {
+            const Node* ground =
+                start->off_mesh && distance(centre, *start) <= radius ? graph.find(link.target) : nullptr;
+            if (ground != nullptr && question.passes(ground->flags) && seen.insert(link.target).second)
+                nodes.push_back(ground);
+        }
         for (std::size_t i = 0; i < nodes.size() && nodes.size() <= enough; ++i) {
             for (const Passage& passage : passages_of(*nodes[i])) {
                 if (seen.contains(passage.target) || distance(centre, *nodes[i], passage) > radius) continue;
@@ -148,8 +161,10 @@ struct Ground::State {
     }
 };
 
-Ground::Ground(const model::Graph& graph, PolygonSource source, float tolerance, Openings openings)
-    : state_(std::make_unique<State>(State{graph, std::move(source), tolerance, openings})) {}
+Ground::Ground(const model::Graph& graph, PolygonSource source, ClimbSource climb, float tolerance,
+               Openings openings)
+    : state_(
+          std::make_unique<State>(State{graph, std::move(source), std::move(climb), tolerance, openings})) {}
 Ground::Ground(Ground&&) noexcept = default;
 Ground::~Ground() = default;
 
@@ -159,6 +174,10 @@ const model::Graph& Ground::graph() const {
 
 const model::Polygon& Ground::source(model::Ref ref) const {
     return state_->source(ref);
+}
+
+float Ground::climb_of(model::Ref ref) const {
+    return state_->climb(ref);
 }
 
 double Ground::tolerance(const Node& node) const {

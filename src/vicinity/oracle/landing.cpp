@@ -8,6 +8,7 @@
 
 #include "vicinity/oracle/box.hpp"
 #include "vicinity/oracle/certainty.hpp"
+#include "vicinity/oracle/surface.hpp"
 
 namespace vicinity::oracle {
 namespace {
@@ -37,6 +38,7 @@ struct Option {
     Offset offset;
     double score = 0;
     double error = 0;  ///< of the score and of each coordinate
+    bool is_over = false;
     bool doubtful = false;
 };
 
@@ -65,7 +67,6 @@ struct Foot {
     Offset offset;
     double distance = 0;
     double distance_error = 0;
-    double height_error = 0;
     bool exact = false;  ///< its x and z took no rounding: it is a corner, or the edge runs along an axis
 
     Foot(Point p, Point a, Point b) {
@@ -77,15 +78,12 @@ struct Foot {
         if (t <= 0 || t >= 1) {
             offset = t <= 0 ? start : between(p, b);
         } else {
-            offset = {span.z == 0 ? 0 : start.x + t * span.x, start.y + t * span.y,
-                      span.x == 0 ? 0 : start.z + t * span.z};
+            offset = {span.z == 0 ? 0 : start.x + t * span.x, 0, span.x == 0 ? 0 : start.z + t * span.z};
             exact = exact && (span.x == 0 || span.z == 0);
         }
         distance = std::sqrt(offset.x * offset.x + offset.z * offset.z);
         distance_error =
             double_noise * (std::abs(start.x) + std::abs(start.z) + std::abs(span.x) + std::abs(span.z));
-        height_error =
-            length_squared == 0 ? 0 : std::abs(span.y) * distance_error / std::sqrt(length_squared);
     }
 
     Certainty within(double radius) const {
@@ -125,10 +123,19 @@ public:
         // Scores that differ only by the rounding of absolute coordinates are ties.
         const double noise = double_noise * std::max({box.magnitude(), std::abs(box.low.y),
                                                       std::abs(box.high.y), std::abs(point_.y)});
+        const std::vector<Triangle> triangles = triangles_of(ground);
+        const double step = float_step(box.magnitude());
         double worst = 0;
         for (std::size_t i = first; i < options_.size(); ++i) {
             Option& option = options_[i];
             option.polygon = polygon;
+            const Spot place{point_.x + option.offset.x, point_.z + option.offset.z};
+            const Heights exact = heights_near(triangles, place, 1e-3 * step);
+            const Heights near = heights_near(triangles, place, 4 * step + option.error);
+            option.offset.y = (exact.low + exact.high) / 2 - point_.y;
+            option.error += near.high - near.low + 1e-6 * (box.high.y - box.low.y);
+            option.score = option.is_over ? std::max(0.0, std::abs(option.offset.y) - climb_)
+                                          : std::hypot(option.offset.x, option.offset.y, option.offset.z);
             option.error += noise + double_noise * option.score;
             option.doubtful = !candidate || over == Certainty::unsure;
             worst = std::max(worst, option.score + option.error);
@@ -178,18 +185,9 @@ private:
             const Certainty inside = std::max(none_has_sign(1), none_has_sign(-1));
             if (inside == Certainty::no) continue;
 
-            // A sliver whose area is lost in rounding may give any height.
-            const bool sliver = std::abs(whole.value) <= whole.error;
-            const double rise_b = double{b.y} - a.y;
-            const double rise_c = double{c.y} - a.y;
-            const double rise =
-                sliver ? 0 : (facing_b.value * rise_b + facing_c.value * rise_c) / whole.value;
-            const double height = double{a.y} - point_.y + rise;
-            const double share_in_doubt = sliver ? 1 : 4 * whole.error / std::abs(whole.value);
-            options_.push_back({.offset = {0, height, 0},
-                                .score = std::max(0.0, std::abs(height) - climb_),
-                                .error = share_in_doubt * (std::abs(rise_b) + std::abs(rise_c))});
-            over = sliver ? Certainty::unsure : inside;
+            options_.push_back({.is_over = true});
+            const bool is_lost_in_rounding = std::abs(whole.value) <= whole.error;
+            over = is_lost_in_rounding ? Certainty::unsure : inside;
         }
         return over;
     }
@@ -206,9 +204,7 @@ private:
         for (const Foot& foot : feet) {
             const Certainty within = foot.within(radius_);
             if (within == Certainty::no || foot.distance - foot.distance_error > nearest) continue;
-            options_.push_back({.offset = foot.offset,
-                                .score = std::hypot(foot.distance, foot.offset.y),
-                                .error = foot.distance_error + foot.height_error});
+            options_.push_back({.offset = foot.offset, .error = foot.distance_error});
             in_reach = std::max(in_reach, within);
         }
         return in_reach;

@@ -178,6 +178,10 @@ const model::Polygon& Linker::polygon(Ref ref) const {
     return placed.tile.polygons.at(ref - placed.ref);
 }
 
+float Linker::climb_of(Ref polygon) const {
+    return state_->tile_of(polygon)->tile.climb;
+}
+
 bool Linker::set_flags(Ref polygon, std::uint16_t flags) {
     PlacedTile* placed = state_->tile_of(polygon);
     if (placed == nullptr || polygon - placed->ref >= placed->size()) return false;

@@ -56,6 +56,7 @@ public:
 
     /// A ground polygon that is present, as its tile gave it.
     const model::Polygon& polygon(model::Ref ref) const;
+    float climb_of(model::Ref polygon) const;
 
     /// Judges a subject's graph of the tiles now present.
     LinkVerdict judge(const model::Graph& claimed, Precision precision) const;

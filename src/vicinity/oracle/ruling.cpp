@@ -9,6 +9,14 @@ namespace vicinity::oracle {
 using model::Node;
 using model::Point;
 
+std::optional<Spot> start_on(const Ground& ground, const Node& start, const Point& asked,
+                             const Strictness& strictness) {
+    const Spot spot = spot_of(asked);
+    if (covers(ring_of(start), spot)) return spot;
+    if (!strictness.moves_start || distance(spot, start) > ground.tolerance(start)) return {};
+    return nearest(spot, start);
+}
+
 double slack_on(const Ground& ground, Nodes nodes, const Strictness& strictness) {
     double most = 0;
     for (const Node* node : nodes)

@@ -19,9 +19,15 @@ struct Strictness {
     /// Our subjects keep the fine print, which stock Detour does not and no player would miss. Each ruling
     /// says what.
     bool fine_print = true;
-    /// Whether a start outside its polygon is first moved to the nearest point of it.
+    /// Whether a start within the tolerance of its polygon is first moved to the nearest point of it.
     bool moves_start = true;
+    /// Whether a steep opening gives way to a level one.
+    bool level_first = true;
 };
+
+/// The point of its polygon that a start is taken for. None if it stays outside.
+std::optional<Spot> start_on(const Ground& ground, const model::Node& start, const model::Point& asked,
+                             const Strictness& strictness);
 
 /// What an oracle makes of one answer.
 struct Ruling {

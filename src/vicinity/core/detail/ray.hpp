@@ -5,19 +5,10 @@
 #include "vicinity/core/detail/flood.hpp"
 #include "vicinity/core/detail/level_first.hpp"
 #include "vicinity/core/detail/ray_band.hpp"
+#include "vicinity/core/detail/ray_cost.hpp"
 #include "vicinity/core/walking_results.hpp"
 
 namespace vicinity::detail {
-
-/// One polygon's part of a ray, to be priced.
-template <class Polygon>
-struct RayPart {
-    Vec3 from;
-    Vec3 to;
-    std::optional<Polygon> previous;
-    Polygon polygon;
-    std::optional<Polygon> next;  ///< at a clear ray's end, the polygon itself
-};
 
 /// Follows a ray for as long as there is one way on, which takes no memory. From its first choice, it floods.
 template <MeshView View, class Ref, class Price>
@@ -103,22 +94,6 @@ private:
 
     enum class Progress : std::uint8_t { unsure, stepped, arrived, hit };
 
-    /// Where the ray first meets a polygon that it is outside of.
-    std::optional<Spot> entry_into(Polygon polygon, const RayBand& band) const noexcept {
-        const auto corners = view_.outline(polygon);
-        double first = std::numeric_limits<double>::infinity();
-        std::optional<Spot> entry;
-        for (std::size_t i = 0; i < corners.size(); ++i) {
-            const Edge edge = edge_of(corners, i);
-            const std::optional<double> along =
-                band.meeting(spot_of(edge.a), spot_of(edge.b), rounding_among(corners));
-            if (!along || *along >= first) continue;
-            first = *along;
-            entry = edge.spot_at(edge.nearest_to(band.spot_at(first)).share);
-        }
-        return entry;
-    }
-
     /// The band begins anew there. `t` and the cost still count from the caller's start.
     void skip_to(Spot entry) noexcept {
         const Spot skipped = entry - band_.spot_at(0);
@@ -133,7 +108,8 @@ private:
             position_ = {rounded(near->x), position_.y, rounded(near->z)};
             return true;
         }
-        const std::optional<Spot> entry = entry_into(polygon_, band_);
+        const std::optional<Spot> entry =
+            entry_into(view_.outline(polygon_), spot_of(position_), spot_of(to_));
         if (entry) skip_to(*entry);
         return entry.has_value();
     }
@@ -153,9 +129,10 @@ private:
             if (link.edge != edge || !view_.has_target(link) || !view_.is_open(view_.beyond(link))) continue;
             const Polygon ground = view_.beyond(link);
             const Vec3 crossing = leaving_at(along, edge_of(corners, edge));
-            const std::optional<Spot> entry = holds(view_.outline(ground), crossing)
-                                                  ? band_.spot_at(along)
-                                                  : entry_into(ground, {band_.spot_at(along), spot_of(to_)});
+            const std::optional<Spot> entry =
+                holds(view_.outline(ground), crossing)
+                    ? band_.spot_at(along)
+                    : entry_into(view_.outline(ground), band_.spot_at(along), spot_of(to_));
             wall_->has_normal = false;
             if (!entry) return false;
             record(crossing, ground);
@@ -402,7 +379,7 @@ private:
         const double length = std::sqrt(dot(inward, inward));
         // It faces the ray, unless the ray runs along the wall to within rounding.
         const double facing = dot(inward, band_.heading());
-        if (facing > 0 && facing * band_.length() > rounding_among(corners) * length)
+        if (facing > 0 && facing * (skipped_ + band_.length()) > rounding_among(corners) * length)
             inward = Spot{0, 0} - inward;
         return {leaving_at(along, edge_of(corners, edge)),
                 {static_cast<float>(inward.x / length), 0, static_cast<float>(inward.z / length)},
@@ -464,14 +441,6 @@ Ray cast_on(const View& view, typename View::Polygon start, const Vec3& from, co
     return walk_ray<View, Ref, Price>(view, start, from, to, path, price, [&](const Walk& walk) {
         return with_scratch([&](auto& scratch) { return Walk(walk).flood(scratch); });
     });
-}
-
-/// As Detour's own filter has it: the length, y included, times the area's cost.
-template <class Polygon>
-double cost_of(const RayPart<Polygon>& part, float area_cost) noexcept {
-    const Spot level = spot_of(part.to) - spot_of(part.from);
-    const double rise = double{part.to.y} - part.from.y;
-    return std::sqrt(dot(level, level) + rise * rise) * area_cost;
 }
 
 }  // namespace vicinity::detail

@@ -115,4 +115,27 @@ private:
     } rough_;
 };
 
+/// Where a ray first meets a polygon that it starts outside of.
+template <class Ring>
+std::optional<Spot> entry_into(const Ring& corners, Spot from, Spot to) noexcept {
+    // From very far away even doubles miss an edge, so it is measured from the ray's nearer end.
+    const Spot back = from - spot_of(corners[0]);
+    const Spot ahead = to - spot_of(corners[0]);
+    const bool is_reversed = dot(ahead, ahead) < dot(back, back);
+    const RayBand band = is_reversed ? RayBand(to, from) : RayBand(from, to);
+    const double blur = rounding_among(corners) / 2;
+    double first = std::numeric_limits<double>::infinity();
+    std::optional<Spot> entry;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const Edge edge = edge_of(corners, i);
+        const std::optional<double> along = band.meeting(spot_of(edge.a), spot_of(edge.b), blur);
+        if (!along || (is_reversed ? -*along : *along) >= first) continue;
+        first = is_reversed ? -*along : *along;
+        const EdgePoint nearest = edge.nearest_to(band.spot_at(*along));
+        entry =
+            nearest.distance_squared <= 3 * blur * blur ? band.spot_at(*along) : edge.spot_at(nearest.share);
+    }
+    return entry;
+}
+
 }  // namespace vicinity::detail

@@ -36,8 +36,10 @@ public:
           const Strictness& strictness)
         : ground_(ground), question_(question), answer_(answer), strictness_(strictness) {
         const Spot asked = spot_of(question.centre);
-        moved_ = strictness.moves_start && !covers(ring_of(start), asked);
-        centre_ = moved_ ? nearest(asked, start) : asked;
+        const std::optional<Spot> on_start = start_on(ground, start, question.centre, strictness);
+        moved_ = on_start && !covers(ring_of(start), asked);
+        centre_ = on_start.value_or(asked);
+        is_outside_ = !start_on(ground, start, question.centre, {});
         search(start);
     }
 
@@ -54,7 +56,8 @@ public:
             const Spot inward = inward_normal(node, best->edge).value_or(Spot{1, 0});
             normal = {inward.x, 0, inward.z};
         }
-        return {.value = static_cast<float>(best->reach), .position = position, .normal = normal.unit()};
+        return {
+            .value = static_cast<float>(distance_of(*best)), .position = position, .normal = normal.unit()};
     }
 
     std::optional<Fault> fault() const {
@@ -77,6 +80,16 @@ public:
             return Fault{fmt::format("the distance is {:.7g}, but there is a wall at {:.7g}", value, sure_),
                          value - sure_};
         }
+        // Of the walls that the same disc reaches, the nearest counts.
+        for (const ReachedWall& wall : walls_) {
+            if (strictness_.fine_print && is_outside_ && !answer_.out_of_nodes &&
+                (wall.required || wall.whole) &&
+                wall.reach <= std::min<double>(walls_[0].reach, question_.radius - slack_) &&
+                value > wall.gap + leeway(value))
+                return Fault{
+                    fmt::format("the distance is {:.7g}, but there is a wall at {:.7g}", value, wall.gap),
+                    value - wall.gap};
+        }
         return answer_.position ? fault_in_wall(value, *answer_.position, *answer_.normal) : std::nullopt;
     }
 
@@ -94,6 +107,8 @@ private:
         return {centre_.x - position.x, double{question_.centre.y} - position.y, centre_.z - position.z};
     }
 
+    double distance_of(const ReachedWall& wall) const { return is_outside_ ? wall.gap : wall.reach; }
+
     double leeway(double value) const { return slack_ + 2 * float_step(value); }
 
     /// The rounding of doubles.
@@ -102,7 +117,9 @@ private:
     /// Takes polygons in the order in which a growing disc floods them, so a large radius costs nothing.
     void search(const Node& start) {
         // An answer that ran out of nodes may name a wall beyond the nearest.
-        const double claimed = answer_.out_of_nodes && answer_.position ? answer_.value.value_or(0) : 0;
+        const double claimed = !answer_.out_of_nodes || !answer_.position ? 0
+                               : is_outside_                              ? question_.radius
+                                                                          : answer_.value.value_or(0);
         std::multimap<double, const Node*> frontier{{0, &start}};
         std::unordered_set<model::Ref> seen;
         while (!frontier.empty()) {
@@ -120,13 +137,19 @@ private:
                 walls_.push_back({wall, gap, std::max(level, gap)});
                 if (wall.required || wall.whole) sure_ = std::min(sure_, walls_.back().reach);
             }
+            for (const model::Link& link : node->links) {
+                const Node* ground = node->off_mesh ? ground_.graph().find(link.target) : nullptr;
+                if (ground != nullptr && question_.passes(ground->flags))
+                    frontier.emplace(distance(centre_, *node), ground);
+            }
             for (const Passage& passage : ground_.open_passages(*node, question_)) {
                 if (seen.contains(passage.target)) continue;
                 frontier.emplace(std::max(level, distance(centre_, *node, passage)),
                                  ground_.graph().find(passage.target));
             }
         }
-        std::ranges::sort(walls_, {}, &ReachedWall::reach);
+        std::ranges::sort(walls_, {},
+                          [](const ReachedWall& wall) { return std::pair(wall.reach, wall.gap); });
     }
 
     /// How far a subject's own idea of the centre may be from this one.
@@ -165,7 +188,9 @@ private:
         const char* complaint = "no wall gives that distance at that position";
         double error = std::numeric_limits<double>::infinity();
         for (const ReachedWall& wall : walls_) {
-            const double excess = answer_.out_of_nodes ? wall.reach - value : std::abs(wall.reach - value);
+            if (is_outside_ && !answer_.out_of_nodes && wall.reach > sure_ + leeway(sure_)) continue;
+            const double excess =
+                answer_.out_of_nodes ? distance_of(wall) - value : std::abs(distance_of(wall) - value);
             const double off_wall = distance(spot_of(position), *wall.node, wall);
             const double off_nearest =
                 answer_.out_of_nodes ? 0 : distance(spot_of(position), nearest(centre_, *wall.node, wall));
@@ -188,6 +213,7 @@ private:
     const model::WalkAnswer& answer_;
     const Strictness& strictness_;
     bool moved_ = false;
+    bool is_outside_ = false;  ///< the distance is then the wall's own, however far the way to it
     Spot centre_;
     std::vector<const Node*> nodes_;
     std::vector<ReachedWall> walls_;  ///< by rising reach

@@ -42,10 +42,6 @@ private:
         const model::WalkAnswer& answer = wrong.answer;
         if (!answer.value) return nullptr;
         const float right = wrong.ruling.expected.value.value();
-        // From a connection, stock goes on over the ground at its ends.
-        if (wrong.terrain.walked().find(wrong.question.start)->off_mesh && answer.normal &&
-            *answer.value <= right + wrong.slack)
-            return std::isfinite(answer.normal->x) ? &roundabout_wall : &bad_normal;
         // None of stock's faults makes it pass over an edge that has no opening.
         if (!(*answer.value <=
               rule_as_stock(wrong, Openings::whole_edges).expected.value.value() + wrong.slack))

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "vicinity/oracle/ruling.hpp"
+#include "vicinity/oracle/surface.hpp"
 
 namespace vicinity::oracle {
-
-using Triangle = std::array<model::Point, 3>;
 
 /// Those of its detail mesh. An off-mesh connection is one triangle of no area.
 std::vector<Triangle> triangles_of(const Ground& ground, const model::Node& node);

@@ -3,17 +3,21 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <unordered_map>
 #include <unordered_set>
 
 #include <fmt/format.h>
 
 #include "vicinity/oracle/geometry.hpp"
+#include "vicinity/oracle/ways.hpp"
 
 namespace vicinity::oracle {
 namespace {
 
 using model::Node;
 using model::Point;
+
+constexpr std::size_t shortest_list_that_is_read = 8;
 
 struct Seam {
     std::vector<Spot> ring;
@@ -23,29 +27,34 @@ struct Seam {
 
 class Judge {
 public:
-    Judge(Ground& ground, const Node& start, const model::Question& question, const Strictness& strictness)
+    Judge(Ground& ground, const Node& start, const model::Question& question, const Strictness& strictness,
+          VisitedList list, std::size_t longest)
         : ground_(ground),
           question_(question),
-          fine_print_(strictness.fine_print),
+          strictness_(strictness),
+          list_(list),
+          longest_(longest),
           end_(spot_of(question.end)) {
-        const Spot asked = spot_of(question.centre);
-        const Spot from = strictness.moves_start ? nearest(asked, start) : asked;
+        const Spot from =
+            start_on(ground, start, question.centre, strictness).value_or(spot_of(question.centre));
         middle_ = {(from.x + end_.x) / 2, (from.z + end_.z) / 2};
-        const double radius = distance(from, end_) / 2;
+        const double radius =
+            std::hypot(distance(from, end_), double{question.end.y} - question.centre.y) / 2;
         // Padded by the rounding of doubles, so that an exact tangent touches.
         must_radius_ = radius * (1 + 1e-12) + 1e-7 * float_step_at(start);
-        must_ = ground.flood(question, middle_, must_radius_);
+        must_ = flood(start, 0);
 
         // A wider flood may bring in polygons of a wider tolerance.
         may_ = must_;
         while (ground_slack_ < slack_on(ground, may_, strictness)) {
             ground_slack_ = slack_on(ground, may_, strictness);
             slack_ = std::max({ground_slack_, slack_at(question.centre), slack_at(question.end)});
-            may_ = ground.flood(question, middle_, must_radius_ + slack_);
+            may_ = flood(start, slack_);
         }
         for (const Node* node : may_) {
             for (const Passage& passage : ground.open_passages(*node, question)) {
-                if (!touches(*node, passage, 0) && touches(*node, passage, slack_)) floods_agree_ = false;
+                if (!leads(*node, passage.target, 0) && leads(*node, passage.target, slack_))
+                    floods_agree_ = false;
                 if (!passage.seam.empty())
                     seams_.push_back({passage.seam, node, ground.graph().find(passage.target)});
             }
@@ -58,7 +67,7 @@ public:
 
     model::WalkAnswer expected() const {
         model::WalkAnswer right{.polygons = {best_->ref}, .position = question_.end};
-        if (best_gap_ > 0) {
+        if (best_gap_ > 0 || best_->off_mesh) {
             std::uint8_t edge = 0;
             for (std::size_t i = 1; i < best_->corners.size(); ++i) {
                 const Stretch other{static_cast<std::uint8_t>(i)};
@@ -74,7 +83,8 @@ public:
             right.polygons.push_back((*std::ranges::find_if(must_, is_parent))->ref);
         }
         std::ranges::reverse(right.polygons);
-        right.buffer_too_small = right.polygons.size() > question_.max_results;
+        right.buffer_too_small =
+            right.polygons.size() + (list_ == VisitedList::own ? 0 : 1) > question_.max_results;
         if (right.buffer_too_small) right.polygons.resize(question_.max_results);
         return right;
     }
@@ -93,29 +103,47 @@ public:
                             best_->ref, best_gap_),
                 gap - best_gap_};
         }
-        if (!answer.out_of_nodes && fine_print_ && best_gap_ == 0 &&
+        if (!answer.out_of_nodes && strictness_.fine_print && best_gap_ == 0 && !best_->off_mesh &&
             !same_bits(*answer.position, question_.end))
             return Fault{"the end is in the region, but the result is not the end bit for bit", gap};
 
-        if (!answer.buffer_too_small)
+        if (!answer.buffer_too_small || longest_ != model::unlimited)
             return fault_in_last(*ground_.graph().find(answer.polygons.back()), answer);
         for (const Node* node : may_) {
             const bool is_visited = std::ranges::find(answer.polygons, node->ref) != answer.polygons.end();
-            const bool may_be_last = !is_visited || (!fine_print_ && node->ref == answer.polygons.back());
+            const bool may_be_last =
+                !is_visited || (list_ == VisitedList::detours && node->ref == answer.polygons.back());
             if (may_be_last && !fault_in_last(*node, answer)) return {};
         }
         return Fault{"buffer_too_small is set, but no polygon beyond the visited ones gives the result"};
     }
 
 private:
-    bool touches(const Node& node, const Passage& passage, double pad) const {
-        return distance(middle_, node, passage) <= must_radius_ + pad;
+    /// With no `pad`, those that every answer has to take.
+    std::vector<Way> ways_in_disc(const Node& node, double pad) const {
+        std::vector<Way> ways = ways_from(ground_, node, question_, strictness_,
+                                          pad > 0 ? 0 : 4 * float_step_at(node), &question_.end);
+        std::erase_if(ways,
+                      [&](const Way& way) { return distance(middle_, node, way) > must_radius_ + pad; });
+        return ways;
+    }
+
+    std::vector<const Node*> flood(const Node& start, double pad) {
+        std::vector<const Node*> nodes{&start};
+        std::unordered_map<model::Ref, std::size_t> chains{{start.ref, 1}};
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            const std::size_t chain = chains[nodes[i]->ref] + 1;
+            for (const Way& way : ways_in_disc(*nodes[i], pad)) {
+                if (chains.contains(way.target) || chain > longest_) continue;
+                chains[way.target] = chain;
+                nodes.push_back(ground_.graph().find(way.target));
+            }
+        }
+        return nodes;
     }
 
     bool leads(const Node& node, model::Ref target, double pad) const {
-        return std::ranges::any_of(ground_.open_passages(node, question_), [&](const Passage& passage) {
-            return passage.target == target && touches(node, passage, pad);
-        });
+        return std::ranges::count(ways_in_disc(node, pad), target, &Way::target) > 0;
     }
 
     /// From the end, and 0 only if the ring holds it exactly.
@@ -135,7 +163,8 @@ private:
         for (const Node* node : must_) {
             weigh(node, ring_of(*node));
             for (const Passage& passage : ground_.open_passages(*node, question_)) {
-                if (!passage.seam.empty()) weigh(node, passage.seam);
+                if (!passage.seam.empty() && distance(middle_, passage.seam) <= must_radius_)
+                    weigh(node, passage.seam);
             }
             if (best_gap_ == 0) return;
         }
@@ -146,7 +175,11 @@ private:
         if (visited.empty() || visited[0] != question_.start)
             return Fault{"visited does not begin with the start"};
         const std::size_t room = question_.max_results;
-        if (answer.buffer_too_small ? visited.size() != room : visited.size() > room)
+        if (list_ == VisitedList::detours && strictness_.fine_print && visited.size() == room &&
+            !answer.buffer_too_small)
+            return Fault{"visited is full, but buffer_too_small is not set"};
+        if (answer.buffer_too_small && longest_ == model::unlimited ? visited.size() != room
+                                                                    : visited.size() > room)
             return Fault{fmt::format("{} polygons are visited, with room for {}", visited.size(), room)};
         std::unordered_set<model::Ref> seen{visited[0]};
         for (std::size_t i = 1; i < visited.size(); ++i) {
@@ -177,8 +210,9 @@ private:
         double off_ground = distance(spot, last);
         double off_nearest = distance(spot, nearest(end_, last));
         bool in_seam = false;
-        bool right_height = (at_end && std::abs(double{position.y} - question_.end.y) <= slack_) ||
-                            has_height_of(position, last, ground_slack_);
+        bool right_height =
+            (at_end && !last.off_mesh && std::abs(double{position.y} - question_.end.y) <= slack_) ||
+            has_height_of(position, last, ground_slack_);
         for (const Seam& seam : seams_) {
             if (seam.from != &last && seam.to != &last) continue;
             const double off_seam = distance(spot, seam.ring);
@@ -226,7 +260,9 @@ private:
 
     Ground& ground_;
     const model::Question& question_;
-    bool fine_print_;
+    Strictness strictness_;
+    VisitedList list_;
+    std::size_t longest_;  ///< of the chains that are searched
     Spot end_;
     Spot middle_;
     double must_radius_ = 0;
@@ -245,12 +281,16 @@ private:
 }  // namespace
 
 Ruling rule_on_move(Ground& ground, const model::Question& question, const model::WalkAnswer& answer,
-                    const Strictness& strictness) {
+                    const Strictness& strictness, VisitedList list) {
     const Node* start = ground.graph().find(question.start);
     if (start == nullptr || !is_finite(question.centre) || !is_finite(question.end))
         return rule_on_refusal(start, answer);
-    Judge judge(ground, *start, question, strictness);
-    const std::optional<Fault> fault = judge.fault_in(answer);
+    Judge judge(ground, *start, question, strictness, list, model::unlimited);
+    std::optional<Fault> fault = judge.fault_in(answer);
+    if (fault && list == VisitedList::detours && answer.buffer_too_small &&
+        question.max_results >= shortest_list_that_is_read && judge.nodes().size() > question.max_results &&
+        !Judge(ground, *start, question, strictness, list, question.max_results).fault_in(answer))
+        fault.reset();
     return with_fault({.abstained = judge.abstained(),
                        .expected = judge.expected(),
                        .involved = with_neighbours(judge.nodes())},

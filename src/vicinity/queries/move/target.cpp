@@ -34,11 +34,6 @@ constexpr Cause move_cut_short{
     "A long move runs out of its 64 nodes, its queue of 48 or its 8 links to an edge, and reports success.",
     cured_by_replacing};
 
-constexpr Cause tall_step{
-    "tall-step",
-    "A difference in height widens the disc, so a move goes round an obstacle that is outside it.",
-    cured_by_replacing};
-
 constexpr std::size_t stock_nodes = 64;
 constexpr std::size_t stock_queue = 48;
 constexpr int stock_links_of_edge = 8;
@@ -80,7 +75,9 @@ public:
 private:
     oracle::Ruling rule(Terrain& terrain, Openings openings, const Question& question,
                         const model::WalkAnswer& answer, const oracle::Strictness& strictness) override {
-        return rule_on_move(terrain.ground(openings), question, answer, strictness);
+        return rule_on_move(
+            terrain.ground(openings), question, answer, strictness,
+            world_.traits().stock_links ? oracle::VisitedList::detours : oracle::VisitedList::own);
     }
 
     const Cause* stock_cause(const Wrong& wrong) override {
@@ -88,10 +85,11 @@ private:
         const Spot from = oracle::spot_of(question.centre);
         const Spot to = oracle::spot_of(question.end);
         const Spot middle{(from.x + to.x) / 2, (from.z + to.z) / 2};
-        const double level_radius = oracle::distance(from, to) / 2;
-        const double radius = std::hypot(level_radius, (double{question.end.y} - question.centre.y) / 2);
-        const std::vector<const Node*> reached =
+        const double radius =
+            std::hypot(oracle::distance(from, to), double{question.end.y} - question.centre.y) / 2;
+        std::vector<const Node*> reached =
             wrong.terrain.ground(Openings::whole_edges).flood(question, middle, radius + wrong.slack);
+        if (reached[0]->off_mesh) reached.resize(1);
         if (!has_stocks_form(wrong, reached)) return nullptr;
         if (!rule_as_stock(wrong, Openings::whole_edges).complaint && has_partial_opening(wrong, reached))
             return &part_open_edge;
@@ -104,7 +102,6 @@ private:
         std::set<model::Ref> touched;
         bool is_lost = false;
         bool has_too_many_links = false;
-        bool is_widened = false;
         for (const Node* node : reached) {
             touched.insert(node->ref);
             // An end on a polygon's rim is not in it, and may then be found on another floor.
@@ -117,12 +114,10 @@ private:
                 is_lost |= oracle::distance(right, *node, passage) <= wrong.slack;
                 const double away = oracle::distance(middle, *node, passage);
                 is_lost |= has_lost_margin && std::abs(away - radius) <= wrong.slack;
-                is_widened |= away > level_radius + wrong.slack / 2 && away <= radius + wrong.slack / 2;
             }
         }
         if (touched.size() > stock_nodes || reached.size() > stock_queue + 1 || has_too_many_links)
             return &move_cut_short;
-        if (is_widened) return &tall_step;
         if (is_lost) return &lost_step;
         // It compares distances in floats, which tie for points that are well apart, and break ties between
         // floors.
@@ -207,6 +202,8 @@ std::vector<model::Body> fixed_cases() {
             moving({square, east_strip(0, 2)}, {7.95F, 0, 5}, {8.05F, 0, 5}),
             moving({grid(stock_nodes, 1)}, {0.5F, 0, 0.5F}, {stock_nodes - 0.5F, 0, 0.5F}),
             moving({grid(11, 11)}, {0.5F, 0, 0.5F}, {7.5F, 0, 7.5F}),
+            asking(world_of({grid(11, 11)}, 8, 0, {}, 0),
+                   {.centre = {0.5F, 0, 0.5F}, .max_results = 12, .end = {10.5F, 0, 10.5F}}),
             long_walk()};
 }
 
@@ -235,7 +232,7 @@ const Target& move_target() {
          [](const Question& question) {
              return fmt::format("moves of about {:.3g}", question.radius * step_for_radius);
          },
-         {&lost_step, &part_open_edge, &move_cut_short, &tall_step},
+         {&lost_step, &part_open_edge, &move_cut_short},
          fixed_cases,
          false,
          step_for_radius});

@@ -66,11 +66,16 @@ public:
     }
 
     model::WalkAnswer expected() {
+        if (region_.entry(region_.blur()) == endless) {
+            right_path_ = {0};
+            return miss();
+        }
         // Just wide enough for the rounding of doubles, where seams cross, and a start that lies just
         // outside.
         const double outside = distance(course_.at(0), node(0));
-        const double radius =
-            1e-6 * region_.blur() + std::max(region_.apart(), outside <= slack_ ? outside : 0);
+        const double radius = 1e-6 * region_.blur() +
+                              std::max(region_.apart(), outside <= slack_ ? outside : 0) +
+                              (region_.entry(0) == endless ? region_.blur() : 0);
         const std::vector<Path> paths = region_.paths(radius);
         double reach = 0;
         for (const Path& path : paths) {
@@ -107,6 +112,17 @@ public:
         t_rounding_ = is_clear_ ? 0 : 2 * float_step(t) * course_.length();
         slack_ += t_rounding_;
 
+        // Detour may give an edge too.
+        const bool is_miss =
+            t == 0 && answer_.polygons.empty() && answer_.normal == Point{} && !answer_.buffer_too_small;
+        if (is_miss && region_.starts_outside() && region_.sure_entry() == endless)
+            return answer_.cost.value_or(0) == 0
+                       ? std::nullopt
+                       : std::optional(Fault{"a ray that misses its start has a cost"});
+        if (stop_ + slack_ < region_.entry(slack_))
+            return Fault{fmt::format("the ray stops after {:.7g}, before it has entered its start", stop_),
+                         std::min(region_.entry(slack_), course_.length()) - stop_};
+
         double most = 0;
         for (const Piece& piece : pieces_)
             most = std::max(most, region_.exit_from(*piece.node, region_.slack()));
@@ -122,7 +138,6 @@ public:
         if (!area_costs_.empty() && !answer_.cost) return Fault{"there is no cost"};
         if (!is_clear_) {
             const bool at_start = stop_ <= slack_;
-            if (at_start && !strictness_.moves_start && distance(course_.at(0), node(0)) > slack_) return {};
             if (auto found = fault_in_hit()) return found;
             // Detour has no path if it finds that the ray misses the start.
             if (at_start && !strictness_.fine_print && answer_.polygons.empty()) return {};
@@ -132,6 +147,12 @@ public:
 
 private:
     const Node& node(std::size_t piece) const { return *pieces_[piece].node; }
+
+    model::WalkAnswer miss() const {
+        return {.value = 0.0F,
+                .normal = Point{},
+                .cost = area_costs_.empty() ? std::nullopt : std::optional(0.0F)};
+    }
 
     template <class Test>
     bool any_wall_near(Spot spot, Test test) const {
@@ -152,7 +173,8 @@ private:
         const bool may_lie_off_ground = !strictness_.fine_print &&
                                         stop_ <= region_.exit_from(node(0), slack_) + slack_ &&
                                         has_wall_near(course_.at(0));
-        const double least = may_lie_off_ground ? 0 : region_.sure_reach(0, -endless);
+        const double entry = region_.starts_outside() ? region_.sure_entry() + slack_ : -endless;
+        const double least = may_lie_off_ground || entry == endless ? 0 : region_.sure_reach(0, entry);
         const double short_by = std::min(least, course_.length()) - stop_;
         if (!has_wall_near(course_.at(stop_))) {
             const double to_end =
@@ -231,6 +253,7 @@ private:
         bool has_wall_of_sliver = false;
         for (std::size_t i = 0; answer_.normal && i < last.corners.size(); ++i) {
             const auto edge = static_cast<std::uint8_t>(i);
+            if (last.off_mesh && *answer_.normal == Point{}) return {};
             if (answer_.edge ? *answer_.edge != edge : !area_costs_.empty()) continue;
             const std::optional<Spot> inward = inward_normal(last, edge);
             const double off = inward ? distance(*inward, spot_of(*answer_.normal)) : 0;
@@ -420,12 +443,10 @@ private:
 
 }  // namespace
 
-Ruling rule_on_ray(Ground& ground, const model::Question& question, std::span<const float> area_costs,
-                   const model::WalkAnswer& answer, const Strictness& strictness) {
-    const Node* start = ground.graph().find(question.start);
-    if (start == nullptr || !is_finite(question.centre) || !is_finite(question.end))
-        return rule_on_refusal(start, answer);
-    Judge judge(ground, *start, question, area_costs, answer, strictness);
+Ruling rule_from_polygon(Ground& ground, const Node& start, const model::Question& question,
+                         std::span<const float> area_costs, const model::WalkAnswer& answer,
+                         const Strictness& strictness) {
+    Judge judge(ground, start, question, area_costs, answer, strictness);
     model::WalkAnswer expected = judge.expected();
     const std::optional<Fault> fault = judge.fault();
     return with_fault(

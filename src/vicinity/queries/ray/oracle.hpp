@@ -9,4 +9,9 @@ namespace vicinity::oracle {
 Ruling rule_on_ray(Ground& ground, const model::Question& question, std::span<const float> area_costs,
                    const model::WalkAnswer& answer, const Strictness& strictness);
 
+/// The same, once the start is known to be valid. It takes a connection for a polygon with no opening.
+Ruling rule_from_polygon(Ground& ground, const model::Node& start, const model::Question& question,
+                         std::span<const float> area_costs, const model::WalkAnswer& answer,
+                         const Strictness& strictness);
+
 }  // namespace vicinity::oracle

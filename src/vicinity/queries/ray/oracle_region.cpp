@@ -15,18 +15,19 @@ constexpr double endless = std::numeric_limits<double>::infinity();
 
 RayRegion::RayRegion(Ground& ground, const Node& start, const model::Question& question,
                      const Strictness& strictness)
-    : ray_{strictness.moves_start ? nearest(spot_of(question.centre), start) : spot_of(question.centre),
-           spot_of(question.end)},
+    : on_start_(start_on(ground, start, question.centre, strictness)),
+      ray_{on_start_.value_or(spot_of(question.centre)), spot_of(question.end)},
       course_(ray_[0], ray_[1]) {
-    // From afar, rounded distances cannot tell the nearest point from those beside it.
-    const double doubt = strictness.moves_start ? 1e-7 * distance(spot_of(question.centre), ray_[0])
-                                                : slack_at(question.centre);
+    // A subject may round the place where it enters, and then runs on a line of its own.
+    const double doubt = !strictness.moves_start ? slack_at(question.centre)
+                         : on_start_             ? 1e-7 * distance(spot_of(question.centre), ray_[0])
+                                                 : 2 * float_step_at(start) + 1e-7 * distance(ray_[0], start);
     // A wider flood may bring in a wider tolerance, or a wider seam.
     std::vector<const Node*> nodes{&start};
     const auto needed = [&] { return slack_on(ground, nodes, strictness) + doubt + 2 * apart_; };
     do {
         slack_ = needed();
-        flood(ground, start, question);
+        flood(ground, start, question, strictness);
         nodes.clear();
         for (const Piece& piece : pieces_) nodes.push_back(piece.node);
     } while (slack_ < needed());
@@ -37,16 +38,18 @@ RayRegion::RayRegion(Ground& ground, const Node& start, const model::Question& q
 
     // A subject may round a start that it has moved, unless to a corner.
     const auto is_start = [&](const model::Point& corner) { return distance(spot_of(corner), ray_[0]) == 0; };
-    const bool is_exact = covers(ring_of(start), spot_of(question.centre)) ||
-                          (doubt < ground.tolerance(start) && std::ranges::any_of(start.corners, is_start));
+    const bool is_exact =
+        covers(ring_of(start), spot_of(question.centre)) ||
+        (on_start_ && doubt < ground.tolerance(start) && std::ranges::any_of(start.corners, is_start));
     if (!is_exact) margin_ = blur_;
     if (!strictness.fine_print) margin_ = slack_;
 }
 
-void RayRegion::flood(Ground& ground, const Node& start, const model::Question& question) {
+void RayRegion::flood(Ground& ground, const Node& start, const model::Question& question,
+                      const Strictness& strictness) {
     pieces_ = {{&start}};
     for (std::size_t i = 0; i < pieces_.size(); ++i) {
-        for (Passage& passage : ground.open_passages(*pieces_[i].node, question)) {
+        for (Way& passage : ways_from(ground, *pieces_[i].node, question, strictness)) {
             if (!meeting(passage.own, slack_ + passage.apart)) continue;
             apart_ = std::max(apart_, passage.apart);
             const Node* target = ground.graph().find(passage.target);
@@ -74,6 +77,31 @@ double RayRegion::exit_from(const Node& node, double radius) const {
         }
     }
     return last < -radius || first > course_.length() + radius ? -endless : std::max(last, 0.0);
+}
+
+double RayRegion::entry(double radius) const {
+    const Node& start = *pieces_[0].node;
+    double first = on_start_ ? 0 : endless;
+    for (std::size_t i = 0; i < start.corners.size(); ++i) {
+        if (const auto found = meeting(ends_of(start, static_cast<std::uint8_t>(i)), radius))
+            first = std::min(first, std::max(found->first, 0.0));
+    }
+    return first;
+}
+
+double RayRegion::sure_entry() const {
+    if (on_start_) return 0;
+    const Node& start = *pieces_[0].node;
+    double last = 0;
+    for (const double offset : {margin_, -margin_}) {
+        double first = endless;
+        for (std::size_t i = 0; i < start.corners.size(); ++i) {
+            const auto found = course_.meeting(ends_of(start, static_cast<std::uint8_t>(i)), 0, offset);
+            if (found && found->first > margin_) first = std::min(first, found->first);
+        }
+        last = std::max(last, first + margin_);
+    }
+    return last < course_.length() ? last : endless;
 }
 
 bool RayRegion::crosses(const Door& door, double margin) const {
@@ -129,9 +157,10 @@ double RayRegion::sure_reach(std::size_t from, double beyond) const {
         reach = std::max(reach, sure_exit_from(*piece.node));
         for (const Door& door : piece.doors) {
             if (std::ranges::count(queue, door.to) > 0) continue;
-            const Passage& passage = door.passage;
-            const bool is_sure = margin_ > 0 ? crosses(door, margin_)
-                                             : touch(ray_, passage.own) && touch(ray_, passage.facing);
+            const Way& passage = door.passage;
+            const bool is_sure = passage.has_rival ? crosses(door, 2 * slack_)
+                                 : margin_ > 0     ? crosses(door, margin_)
+                                                   : touch(ray_, passage.own) && touch(ray_, passage.facing);
             const auto found = meeting(passage.own, slack_);
             if (is_sure && found && found->first > beyond) queue.push_back(door.to);
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vicinity/oracle/ways.hpp"
 #include "vicinity/queries/ray/oracle.hpp"
 
 namespace vicinity::oracle {
@@ -9,7 +10,7 @@ namespace vicinity::oracle {
 class RayRegion {
 public:
     struct Door {
-        Passage passage;
+        Way passage;
         std::size_t to = 0;  ///< an index of `pieces`
     };
 
@@ -33,6 +34,14 @@ public:
     double blur() const { return blur_; }
     double apart() const { return apart_; }
 
+    bool starts_outside() const { return !on_start_; }
+
+    /// Where the ray, grown by `radius`, first meets the start polygon. Infinite if it does not.
+    double entry(double radius) const;
+
+    /// The same, where no rounding can make it miss.
+    double sure_entry() const;
+
     /// Where the ray, grown by `radius`, meets a segment.
     std::optional<Meeting> meeting(const Ends& ends, double radius) const;
 
@@ -50,10 +59,12 @@ public:
     std::vector<Path> paths(double radius) const;
 
 private:
-    void flood(Ground& ground, const model::Node& start, const model::Question& question);
+    void flood(Ground& ground, const model::Node& start, const model::Question& question,
+               const Strictness& strictness);
     bool passes_dent(const model::Node& node) const;
     double sure_exit_from(const model::Node& node) const;
 
+    std::optional<Spot> on_start_;
     Ends ray_;
     Course course_;
     std::vector<Piece> pieces_;

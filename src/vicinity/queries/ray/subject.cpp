@@ -27,11 +27,12 @@ struct Own {
         if (with_costs) answer.cost = found.cost;
         if (found.hit) {
             answer.normal = to_model(found.hit->normal);
-            answer.edge = static_cast<int>(found.hit->edge);
+            if (found.hit->edge != RayHit::no_edge) answer.edge = static_cast<int>(found.hit->edge);
         }
         for (std::size_t i = 0; i < found.path_count; ++i)
             answer.polygons.push_back(static_cast<model::Ref>(path.at(i)));
-        if (!answer.buffer_too_small && !path.empty() && found.polygon != path.at(found.path_count - 1))
+        if (!answer.buffer_too_small && found.path_count > 0 &&
+            found.polygon != path.at(found.path_count - 1))
             throw SubjectCrash("its polygon is not the last of its path");
         return answer;
     }

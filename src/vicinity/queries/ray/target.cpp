@@ -33,10 +33,6 @@ constexpr Cause rounded_junction{
     "rounded-junction",
     "8 bits misplace the end of an opening, so a ray near it goes to the wrong neighbour or to none.",
     cured_by_replacing};
-constexpr Cause wrong_floor{
-    "wrong-floor",
-    "Of two floors that are linked at an edge, a ray keeps to the first link's, and hits a wall there.",
-    cured_by_replacing};
 constexpr Cause tiny_edge{"tiny-edge",
                           "A short ray takes a very short edge for parallel to it, and passes a wall there.",
                           cured_by_replacing};
@@ -79,7 +75,8 @@ private:
     }
 
     static bool hits_no_wall(const model::WalkAnswer& answer) {
-        return answer.value <= 1 && answer.normal == model::Point{};
+        return answer.value <= 1 && answer.normal == model::Point{} &&
+               (answer.edge || !answer.polygons.empty() || answer.buffer_too_small);
     }
 
     /// Only stock gives a hit with no wall, or a clear ray that ends off its last polygon.
@@ -164,9 +161,7 @@ private:
         const Node* last = ground.graph().find(question.start);
         if (const Cause* cause = cause_in_shape(*last, wrong.slack)) return cause;
         if (answer.polygons.empty())
-            return t == 0 && (is_on_rim(from, *last, wrong.slack) || oracle::distance(from, *last) > 0)
-                       ? &hit_on_edge
-                       : nullptr;
+            return t == 0 && is_on_rim(from, *last, wrong.slack) ? &hit_on_edge : nullptr;
         if (answer.polygons[0] != question.start) return nullptr;
 
         const Cause* on_the_way = nullptr;
@@ -227,10 +222,7 @@ private:
                 is_in_line_with_another(*last, edge, wrong.slack))
                 return &edge_in_line;
         }
-        // It takes a start that is outside its polygon where it lies, and promises nothing then.
-        const bool starts_outside =
-            oracle::distance(from, *ground.graph().find(question.start)) > wrong.slack;
-        return on_the_way == nullptr && starts_outside ? &no_verdict : on_the_way;
+        return on_the_way;
     }
 
     static bool shares_its_stretch(const oracle::Passage& one, const std::vector<oracle::Passage>& open) {

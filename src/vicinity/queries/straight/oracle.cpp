@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "vicinity/oracle/geometry.hpp"
+#include "vicinity/oracle/link_constants.hpp"
 #include "vicinity/queries/straight/oracle_gates.hpp"
 
 namespace vicinity::oracle {
@@ -377,6 +378,37 @@ private:
     bool abstained_ = false;
 };
 
+/// A start on an opening to a later polygon may leave out those between. That it must is a law of followers.
+bool is_right_without_loop(Ground& ground, const model::Question& question, Crossings crossings,
+                           const model::WalkAnswer& answer, const Strictness& strictness, bool& abstained) {
+    const Corridor whole = corridor_of(ground, question, crossings);
+    const Spot start = whole.gates[0].ends[0];
+    const auto is_on_opening = [&](const Node& node, const Node& beyond) {
+        return std::ranges::any_of(ground.passages(node), [&](const Passage& passage) {
+            const double step = length(node, {passage.edge}) / 255;
+            const double reach = 1.01 * slack + 6 * float_step_at(*whole.nodes[0]);
+            return passage.target == beyond.ref && distance(start, node, {passage.edge}) <= reach &&
+                   distance(start, node, passage) <= reach + 2 * step;
+        });
+    };
+    for (std::size_t here = 0; here + 2 < whole.nodes.size(); ++here) {
+        for (std::size_t later = here + 2; later < whole.nodes.size() && !whole.nodes[later - 1]->off_mesh;
+             ++later) {
+            if (!is_on_opening(*whole.nodes[here], *whole.nodes[later])) continue;
+            model::Question shorter = question;
+            const auto first = shorter.corridor.begin();
+            shorter.corridor.erase(first + static_cast<std::ptrdiff_t>(here) + 1,
+                                   first + static_cast<std::ptrdiff_t>(later));
+            Judge judge(ground, shorter, crossings, answer, strictness);
+            if (judge.fault()) continue;
+            abstained = judge.abstained();
+            return true;
+        }
+        if (!is_on_opening(*whole.nodes[here], *whole.nodes[here + 1])) break;
+    }
+    return false;
+}
+
 }  // namespace
 
 Ruling rule_on_straight_path(Ground& ground, const model::Question& question, Crossings crossings,
@@ -387,8 +419,10 @@ Ruling rule_on_straight_path(Ground& ground, const model::Question& question, Cr
         !is_finite(question.end))
         return rule_on_refusal(start, answer);
     Judge judge(ground, question, crossings, answer, strictness);
-    const std::optional<Fault> fault = judge.fault();
+    std::optional<Fault> fault = judge.fault();
     Ruling ruling{.abstained = judge.abstained(), .expected = judge.expected()};
+    if (fault && is_right_without_loop(ground, question, crossings, answer, strictness, ruling.abstained))
+        fault.reset();
     for (const model::Ref ref : refs) {
         if (ground.graph().find(ref) != nullptr && std::ranges::count(ruling.involved, ref) == 0)
             ruling.involved.push_back(ref);

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "vicinity/oracle/ruling.hpp"
+
+namespace vicinity::oracle {
+
+/// A part of an open opening that a move or a ray may take.
+struct Way : Passage {
+    /// It is steep somewhere, and its edge has a level opening. Near its ends, either may be taken.
+    bool has_rival = false;
+};
+
+/// The open openings, less where one steps more than the climb and a level one is there. `margin` lengthens
+/// the level ones. An opening that steps to the height of `goal`, if there is one, is kept whole.
+std::vector<Way> ways_from(Ground& ground, const model::Node& node, const model::Question& question,
+                           const Strictness& strictness, double margin = 0,
+                           const model::Point* goal = nullptr);
+
+}  // namespace vicinity::oracle
