@@ -8,10 +8,10 @@
 #include "props/engine.hpp"
 #include "vicinity/check/walk_judge.hpp"
 #include "vicinity/check/world_run.hpp"
-#include "vicinity/oracle/ways.hpp"
 #include "vicinity/queries/distance/parts.hpp"
 #include "vicinity/queries/height/parts.hpp"
 #include "vicinity/queries/move/parts.hpp"
+#include "vicinity/queries/ray/oracle_ways.hpp"
 #include "vicinity/queries/ray/parts.hpp"
 #include "vicinity/queries/straight/parts.hpp"
 

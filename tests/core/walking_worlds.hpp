@@ -130,13 +130,12 @@ inline std::vector<KnownMove> known_moves() {
         {"not round a wall's end that is outside the disc", {hairpin()}, {3, 0, 1}, {5, 0, 1}, {4, 0, 1}, 1},
         {"round it, to a goal above", {hairpin()}, {3, 0, 1}, {5, 9, 1}, {5, 9, 1}, 4},
         {"round it, from a start beside the mesh", {hairpin()}, {-6, 0, 1}, {5, 0, 1}, {5, 0, 1}, 4},
-        {"onto a ledge, and not past its wall by the floor",
-         ledge_over_floor(true),
+        {"down a steep step under a ledge, where findPath may lead",
+         ledge_over_floor(false),
          {7, 0, 4},
          {11, 0, 4},
-         {10, 0, 4},
+         {11, 0, 4},
          2},
-        {"to a goal on that floor", ledge_over_floor(false), {7, 0, 4}, {11, -0.75F, 4}, {11, -0.75F, 4}, 2},
         {"towards the end of the floats", {square}, {4, 0, 4}, {3, 0, 3e38F}, {3, 0, 8}, 1}};
 }
 

@@ -246,7 +246,6 @@ const Cause& WalkJudge::explain(std::list<Terrain>& terrains, const WalkComparis
 
     Terrain& stocks = terrains.back();
     const Ruling ruling = rule(stocks, oracle::Openings::shared, question, answers.actual, as_stock());
-    if (!ruling.complaint) return wrong_floor;
     const double rounding =
         oracle::float_step(std::max({std::abs(question.centre.x), std::abs(question.centre.z),
                                      std::abs(question.end.x), std::abs(question.end.z)}));

@@ -19,11 +19,6 @@ inline constexpr Cause mirrored_polygon{
     "A polygon that is wound against Detour's way, or has no area, turns paths and rays inside out.",
     cured_by_replacing};
 
-inline constexpr Cause wrong_floor{"wrong-floor",
-                                   "Of two floors that are linked at an edge, the first link's is taken, "
-                                   "though it is too steep a step or ends at a wall.",
-                                   cured_by_replacing};
-
 inline constexpr Cause dented_polygon{
     "dented-polygon",
     "A polygon is concave, if only by rounding, so an edge's line cuts it. Rays stop at that line, and paths "

@@ -21,7 +21,7 @@ struct Strictness {
     bool fine_print = true;
     /// Whether a start within the tolerance of its polygon is first moved to the nearest point of it.
     bool moves_start = true;
-    /// Whether a steep opening gives way to a level one.
+    /// Whether a ray leaves a steep opening for a level one.
     bool level_first = true;
 };
 

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "vicinity/core/detail/flood.hpp"
-#include "vicinity/core/detail/level_first.hpp"
+#include "vicinity/core/detail/outline.hpp"
 #include "vicinity/core/walking_results.hpp"
 
 namespace vicinity::detail {
@@ -95,8 +95,7 @@ private:
                     if (passage.seam_x != 0 || passage.seam_z != 0) try_seam(index, outline, edge, passage);
                     if (may_go_on &&
                         edge.nearest_to(disc_.middle, passage.from, passage.to).distance_squared <=
-                            disc_.radius_squared &&
-                        (is_level<View>(passage) || takes_step(outline, edge, passage)))
+                            disc_.radius_squared)
                         enter(index, passage);
                 });
             });
@@ -105,24 +104,6 @@ private:
     /// A seam may be in the disc while its edge is not.
     double reach_of_seams() const noexcept {
         return 2 * (disc_.radius_squared + border_slack * border_slack);
-    }
-
-    /// Of a steep opening in the disc. An end at the height of its far side asks for that floor.
-    VICINITY_RARE bool takes_step(const Outline<View>& outline, const typename Outline<View>::Side& edge,
-                                  const Passage& passage) const {
-        const double share = edge.nearest_to(spot_of(to_), passage.from, passage.to).share;
-        const double rise = std::lerp(passage.rise_from, passage.rise_to,
-                                      (share - passage.from) / (passage.to - passage.from));
-        const double wanted = to_.y - edge.height_at(share);
-        if (std::abs(wanted - rise) + border_slack < std::abs(wanted)) return true;
-
-        constexpr double endless = std::numeric_limits<double>::infinity();
-        const EdgePoint foot = edge.nearest_to(disc_.middle, -endless, endless);
-        const double half_chord = std::sqrt(std::max(0.0, disc_.radius_squared - foot.distance_squared) /
-                                            dot(edge.span(), edge.span()));
-        return counts_within(outline, edge, passage,
-                             {std::clamp(foot.share - half_chord, passage.from, passage.to),
-                              std::clamp(foot.share + half_chord, passage.from, passage.to)});
     }
 
     void try_seam(std::uint32_t index, const Outline<View>& outline, const Edge& edge,

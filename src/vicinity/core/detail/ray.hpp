@@ -282,7 +282,7 @@ private:
                 return meeting(part.from, part.to, any.apart).has_value();
             };
             if (!leads_back(view_.ref(passage.target)) &&
-                (is_level<View>(passage) || counts_for_line(outline, side, passage, is_part_met)))
+                (is_level<View>(passage) || counts_for_ray(outline, side, passage, is_part_met)))
                 enter(passage.target, *along);
         };
         outline.for_each_passage(side, try_passage);

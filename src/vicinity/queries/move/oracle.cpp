@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 
 #include "vicinity/oracle/geometry.hpp"
-#include "vicinity/oracle/ways.hpp"
 
 namespace vicinity::oracle {
 namespace {
@@ -31,7 +30,7 @@ public:
           VisitedList list, std::size_t longest)
         : ground_(ground),
           question_(question),
-          strictness_(strictness),
+          fine_print_(strictness.fine_print),
           list_(list),
           longest_(longest),
           end_(spot_of(question.end)) {
@@ -103,7 +102,7 @@ public:
                             best_->ref, best_gap_),
                 gap - best_gap_};
         }
-        if (!answer.out_of_nodes && strictness_.fine_print && best_gap_ == 0 && !best_->off_mesh &&
+        if (!answer.out_of_nodes && fine_print_ && best_gap_ == 0 && !best_->off_mesh &&
             !same_bits(*answer.position, question_.end))
             return Fault{"the end is in the region, but the result is not the end bit for bit", gap};
 
@@ -119,31 +118,30 @@ public:
     }
 
 private:
-    /// With no `pad`, those that every answer has to take.
-    std::vector<Way> ways_in_disc(const Node& node, double pad) const {
-        std::vector<Way> ways = ways_from(ground_, node, question_, strictness_,
-                                          pad > 0 ? 0 : 4 * float_step_at(node), &question_.end);
-        std::erase_if(ways,
-                      [&](const Way& way) { return distance(middle_, node, way) > must_radius_ + pad; });
-        return ways;
+    std::vector<Passage> passages_in_disc(const Node& node, double pad) const {
+        std::vector<Passage> open = ground_.open_passages(node, question_);
+        std::erase_if(open, [&](const Passage& passage) {
+            return distance(middle_, node, passage) > must_radius_ + pad;
+        });
+        return open;
     }
 
-    std::vector<const Node*> flood(const Node& start, double pad) {
+    std::vector<const Node*> flood(const Node& start, double pad) const {
         std::vector<const Node*> nodes{&start};
         std::unordered_map<model::Ref, std::size_t> chains{{start.ref, 1}};
         for (std::size_t i = 0; i < nodes.size(); ++i) {
             const std::size_t chain = chains[nodes[i]->ref] + 1;
-            for (const Way& way : ways_in_disc(*nodes[i], pad)) {
-                if (chains.contains(way.target) || chain > longest_) continue;
-                chains[way.target] = chain;
-                nodes.push_back(ground_.graph().find(way.target));
+            for (const Passage& passage : passages_in_disc(*nodes[i], pad)) {
+                if (chains.contains(passage.target) || chain > longest_) continue;
+                chains[passage.target] = chain;
+                nodes.push_back(ground_.graph().find(passage.target));
             }
         }
         return nodes;
     }
 
     bool leads(const Node& node, model::Ref target, double pad) const {
-        return std::ranges::count(ways_in_disc(node, pad), target, &Way::target) > 0;
+        return std::ranges::count(passages_in_disc(node, pad), target, &Passage::target) > 0;
     }
 
     /// From the end, and 0 only if the ring holds it exactly.
@@ -175,7 +173,7 @@ private:
         if (visited.empty() || visited[0] != question_.start)
             return Fault{"visited does not begin with the start"};
         const std::size_t room = question_.max_results;
-        if (list_ == VisitedList::detours && strictness_.fine_print && visited.size() == room &&
+        if (list_ == VisitedList::detours && fine_print_ && visited.size() == room &&
             !answer.buffer_too_small)
             return Fault{"visited is full, but buffer_too_small is not set"};
         if (answer.buffer_too_small && longest_ == model::unlimited ? visited.size() != room
@@ -260,7 +258,7 @@ private:
 
     Ground& ground_;
     const model::Question& question_;
-    Strictness strictness_;
+    bool fine_print_;
     VisitedList list_;
     std::size_t longest_;  ///< of the chains that are searched
     Spot end_;

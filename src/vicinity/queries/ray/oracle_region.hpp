@@ -1,7 +1,7 @@
 #pragma once
 
-#include "vicinity/oracle/ways.hpp"
 #include "vicinity/queries/ray/oracle.hpp"
+#include "vicinity/queries/ray/oracle_ways.hpp"
 
 namespace vicinity::oracle {
 

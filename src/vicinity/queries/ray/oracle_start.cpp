@@ -31,7 +31,9 @@ Ruling rule_from_connection(Ground& ground, const Node& start, const model::Ques
         if (!rest.polygons.empty() && rest.polygons[0] == start.ref)
             rest.polygons.erase(rest.polygons.begin());
         if (onward.max_results != model::unlimited && onward.max_results > 0) --onward.max_results;
-        const Ruling ruling = rule_from_polygon(ground, *landed, onward, {}, rest, strictness);
+        Strictness by_bounds = strictness;
+        by_bounds.fine_print = false;  // the start may have been moved onto the connection
+        const Ruling ruling = rule_from_polygon(ground, *landed, onward, {}, rest, by_bounds);
         alone.involved.insert(alone.involved.end(), ruling.involved.begin(), ruling.involved.end());
         if (!ruling.complaint && (!rest.polygons.empty() || onward.max_results == 0)) alone.complaint.reset();
     }

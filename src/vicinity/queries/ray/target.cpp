@@ -33,6 +33,10 @@ constexpr Cause rounded_junction{
     "rounded-junction",
     "8 bits misplace the end of an opening, so a ray near it goes to the wrong neighbour or to none.",
     cured_by_replacing};
+constexpr Cause wrong_floor{"wrong-floor",
+                            "Of two floors that are linked at an edge, a ray keeps to the first link's, "
+                            "though that is too steep a step or ends at a wall.",
+                            cured_by_replacing};
 constexpr Cause tiny_edge{"tiny-edge",
                           "A short ray takes a very short edge for parallel to it, and passes a wall there.",
                           cured_by_replacing};
@@ -110,6 +114,7 @@ private:
     }
 
     const Cause* stock_cause(const Wrong& wrong) override {
+        if (!wrong.ruling.complaint) return &wrong_floor;
         if (const Cause* const cause = cause_of(wrong)) return cause;
         if (crosses_tiny_edge(wrong)) return &tiny_edge;
         return meets_misfit(wrong.question, wrong.ruling.involved) ? &no_verdict : nullptr;

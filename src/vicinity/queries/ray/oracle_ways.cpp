@@ -1,4 +1,4 @@
-#include "vicinity/oracle/ways.hpp"
+#include "vicinity/queries/ray/oracle_ways.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -35,27 +35,19 @@ Way cut(const Passage& passage, double from, double to) {
 
 // The edge is cut wherever anything changes, and each piece is judged at its middle.
 std::vector<Way> ways_from(Ground& ground, const model::Node& node, const model::Question& question,
-                           const Strictness& strictness, double margin, const model::Point* goal) {
+                           const Strictness& strictness) {
     const std::vector<Passage> open = ground.open_passages(node, question);
     const auto climb_into = [&](const Passage& passage) { return ground.climb_of(passage.target) + slack; };
     const auto is_level = [&](const Passage& passage, double share) {
         return std::abs(rise_at(passage, share)) <= climb_into(passage);
     };
-    const auto leads_to_goal = [&](const Passage& passage) {
-        const double share =
-            std::clamp(share_at(spot_of(*goal), node, passage.edge), passage.from, passage.to);
-        const double height = height_on(node, passage.edge, share);
-        return std::abs(height + rise_at(passage, share) - goal->y) + slack < std::abs(height - goal->y);
-    };
 
     std::vector<Way> ways;
     for (const Passage& passage : open) {
-        if (!strictness.level_first || (is_level(passage, passage.from) && is_level(passage, passage.to)) ||
-            (goal != nullptr && leads_to_goal(passage))) {
+        if (!strictness.level_first || (is_level(passage, passage.from) && is_level(passage, passage.to))) {
             ways.push_back({passage});
             continue;
         }
-        const double pad = margin / length(node, {passage.edge});
         std::vector<Stretch> levels;
         std::vector<double> cuts{passage.from, passage.to};
         for (const Passage& other : open) {
@@ -69,10 +61,9 @@ std::vector<Way> ways_from(Ground& ground, const model::Node& node, const model:
             std::ranges::sort(ends);
             for (std::size_t i = 1; i < ends.size(); ++i) {
                 if (!is_level(other, (ends[i - 1] + ends[i]) / 2)) continue;
-                const double reach = &other == &passage ? 0 : pad;
-                for (const double end : {ends[i - 1] - reach, ends[i] + reach})
+                for (const double end : {ends[i - 1], ends[i]})
                     cuts.push_back(std::clamp(end, passage.from, passage.to));
-                if (&other != &passage) levels.push_back({other.edge, ends[i - 1] - pad, ends[i] + pad});
+                if (&other != &passage) levels.push_back({other.edge, ends[i - 1], ends[i]});
             }
         }
         if (levels.empty()) {
