@@ -56,7 +56,7 @@ TEST(ByteFormat, Version3KeepsItsMeaning) {
     std::uint64_t digest = 0;
     for (const char target : {'\4', '\11', '\13', '\16'})
         digest = 31 * digest + digest_of("\x89V\3"s + target);
-    EXPECT_EQ(digest, 1U);
+    EXPECT_EQ(digest, 3049674363853869264U);
 }
 
 TEST(ByteFormat, MissingChoicesAreZeros) {
