@@ -28,6 +28,14 @@ const io::Level* within_limits(const io::Level* level) {
 
 }  // namespace
 
+std::array<double, 2> corner_of_cell(const Tile& tile, const io::Level& level) {
+    // A tile on its own is given the cell that its bounds make.
+    const double tiled = level.format == "tile" || level.format == "mmtile" ? 0 : 1;
+    const MeshOptions& grid = level.options;
+    return {grid.origin.x + tiled * grid.tile_width * tile.x,
+            grid.origin.z + tiled * grid.tile_depth * tile.y};
+}
+
 BlockCutter::BlockCutter(const io::Level& level, double reach) : level_(level), reach_(reach) {
     for (std::size_t i = 0; i < level.tiles.size(); ++i) {
         const Tile& tile = level.tiles[i].tile;

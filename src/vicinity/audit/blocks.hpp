@@ -11,6 +11,9 @@
 // they are what the whole level would give.
 namespace vicinity::audit {
 
+/// Its least x and z.
+std::array<double, 2> corner_of_cell(const Tile& tile, const io::Level& level);
+
 /// Indices of the level's tiles, rising.
 struct Block {
     std::vector<std::size_t> own;

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "vicinity/audit/border_flaws.hpp"
+#include "vicinity/audit/loose_end.hpp"
 #include "vicinity/io/detail/detour_safety.hpp"
 #include "vicinity/oracle/geometry.hpp"
 #include "vicinity/subjects/convert.hpp"
@@ -23,7 +24,7 @@ constexpr std::size_t places_kept = 12;
 struct Words {
     const char* kind;
     const char* meaning;
-    const char* remedy;
+    const char* remedy;  ///< empty if each place has its own
 };
 
 /// By `Flaws::Kind`.
@@ -56,8 +57,7 @@ constexpr std::array<Words, 12> words{{
     {"false-link",
      "Touches a polygon across a tile border only at a corner, and Detour's linker joined them.",
      "Move the level nearer the origin, or call vicinity::cure::mend_links after each addTile."},
-    {"loose-connection", "An off-mesh connection with an end that finds no ground.",
-     "Move that end onto the mesh, in its own tile or the next, or widen the connection's radius."},
+    {"loose-connection", "An off-mesh connection with an end that finds no ground.", ""},
 }};
 
 bool repeats_a_corner(const Node& node) {
@@ -78,10 +78,7 @@ bool has_one_way_link(const model::Graph& graph, const Node& node) {
 
 /// How far, beyond a hundredth of the cell: a baker rounds a level's size to whole voxels.
 double distance_outside_cell(const Point& corner, const Tile& tile, const io::Level& level) {
-    // A tile on its own is given the cell that its bounds make.
-    const bool is_alone = level.format == "tile" || level.format == "mmtile";
-    const auto beyond = [&](float at, double origin, double size, std::int32_t cell) {
-        const double low = origin + (is_alone ? 0 : size * cell);
+    const auto beyond = [&](float at, double origin, double size, double low) {
         const double outside = std::max(low - at, at - (low + size));
         return outside > size / 100 + std::min<double>(default_tolerance, size / 10) +
                              0x1p-21 * (std::abs(at) + std::abs(origin))
@@ -89,8 +86,9 @@ double distance_outside_cell(const Point& corner, const Tile& tile, const io::Le
                    : 0;
     };
     const MeshOptions& grid = level.options;
-    return std::max(beyond(corner.x, grid.origin.x, grid.tile_width, tile.x),
-                    beyond(corner.z, grid.origin.z, grid.tile_depth, tile.y));
+    const auto [low_x, low_z] = corner_of_cell(tile, level);
+    return std::max(beyond(corner.x, grid.origin.x, grid.tile_width, low_x),
+                    beyond(corner.z, grid.origin.z, grid.tile_depth, low_z));
 }
 
 /// Its readers keep their own arrays, which they grow as they need.
@@ -109,8 +107,9 @@ std::size_t links_wanted(const LoadedBlock& block, const Node& node) {
 
 }  // namespace
 
-void Flaws::add(Kind kind, const LoadedBlock& block, Ref polygon, Point place, std::string detail) {
-    found_[kind].push_back({block.loaded.numbering.to_file(polygon), place, std::move(detail)});
+void Flaws::add(Kind kind, const LoadedBlock& block, Ref polygon, Point place, std::string detail,
+                std::string_view remedy) {
+    found_[kind].push_back({block.loaded.numbering.to_file(polygon), place, std::move(detail), remedy});
 }
 
 void Flaws::look_in(const LoadedBlock& block) {
@@ -142,8 +141,11 @@ void Flaws::look_at_polygon(const LoadedBlock& block, const Node& node) {
     const auto add_if = [&](bool has_it, Kind kind) {
         if (has_it) add(kind, block, node.ref, node.middle());
     };
-    if (node.off_mesh)
-        return add_if(std::ranges::count(node.links, 1, &model::Link::edge) == 0, Kind::loose_connection);
+    if (node.off_mesh) {
+        if (std::ranges::count(node.links, 1, &model::Link::edge) != 0) return;
+        const auto [place, reason, remedy] = find_loose_end(block, node);
+        return add(Kind::loose_connection, block, node.ref, place, reason, remedy);
+    }
     add_if(oracle::concavity(node.corners) >
                oracle::pair_tolerance(node.corners, node.corners, block.level.options.tolerance),
            Kind::concave_polygon);
@@ -208,7 +210,14 @@ std::vector<model::Flaw> Flaws::finish() {
         const Words& said = words.at(static_cast<std::size_t>(kind));
         model::Flaw& flaw = flaws.emplace_back(model::Flaw{said.kind, said.meaning, {}, said.remedy});
         if (!all[0].detail.empty()) flaw.meaning += " At the first, " + all[0].detail + ".";
+        std::set<std::string_view> remedies{""};
         for (const Found& found : all) {
+            if (remedies.insert(found.remedy).second) {
+                const auto& [x, y, z] = found.place;
+                if (&found != all.data())
+                    flaw.remedy += fmt::format(" For another, at {},{},{}, {}. ", x, y, z, found.detail);
+                flaw.remedy += found.remedy;
+            }
             if (!flaw.polygons.empty() && flaw.polygons.back() == found.polygon) continue;
             flaw.polygons.push_back(found.polygon);
             if (flaw.places.size() < places_kept) flaw.places.push_back(found.place);

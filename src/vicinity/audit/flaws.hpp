@@ -35,10 +35,11 @@ private:
         model::Ref polygon;  ///< the file's
         model::Point place;
         std::string detail;
+        std::string_view remedy;
     };
 
     void add(Kind kind, const LoadedBlock& block, model::Ref polygon, model::Point place,
-             std::string detail = {});
+             std::string detail = {}, std::string_view remedy = {});
     void look_at_tile(const LoadedBlock& block, std::size_t index);
     void look_at_polygon(const LoadedBlock& block, const model::Node& node);
     void look_at_links(const LoadedBlock& block);
