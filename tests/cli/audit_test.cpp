@@ -111,6 +111,69 @@ TEST_F(Audits, FindATileThatTheGuardRefuses) {
                  {"unsafe-for-detour"});
 }
 
+TEST_F(Audits, PlaceALooseEndAndSayWhyItIsLoose) {
+    struct Loose {
+        model::Connection connection;
+        bool is_start;
+        std::string reason;
+        std::string remedy;
+    };
+    const model::Point on{1, 0, 1};
+    const std::vector<Loose> all{
+        {{on, {3, 2, 3}, 0.5F}, false, "far end is too high: 2 above", "Lower"},
+        {{{3, -2, 3}, on, 0.5F}, true, "start is too low: 2 below", "Raise"},
+        {{on, {6, 0, 3}, 0.5F}, false, "too far from the ground: 2,", "widen"},
+        {{on, {6, 3, 3}, 0.5F}, false, "2 to the side, and 3 above", "in height too"},
+        {{on, {3, 0, 10}, 0.5F, true, 2}, false, "no tile", "load the tile"},
+        {{on, {20, 0, 3}, 0.5F, true, 0}, false, "beyond the next tile", "split it"},
+        {{on, {10, 0, 3}, 0.5F}, false, "outside the cell", "true bounds"},
+        {{{10, 0, 3}, on, 0.5F}, true, "another tile", "holds its start"}};
+    model::Tile tile = grid(1, 1, {}, 4);
+    const auto audit = [&] {
+        return Words{"audit", file_of(level_of({tile, placed(grid(1, 1, {8, 0, 0}, 8), 1, 0)}))};
+    };
+    for (const auto& [connection, is_start, reason, remedy] : all) {
+        tile.connections = {connection};
+        const Json flaw = json(0, audit()).at("flaws").back();
+        const auto [x, y, z] = is_start ? connection.start : connection.end;
+        EXPECT_EQ(flaw.at("kind"), "loose-connection");
+        EXPECT_EQ(flaw.at("places").at(0), (Json{x, y, z}));
+        EXPECT_TRUE(contains(flaw.at("remedy"), remedy));
+        EXPECT_EQ(static_cast<bool>(contains(flaw.at("remedy"), "radius")), remedy == "widen");
+        EXPECT_TRUE(contains(run(0, audit()).out, reason));
+    }
+    tile.connections.clear();
+    for (const Loose& loose : all) tile.connections.push_back(loose.connection);
+    const Json flaw = json(0, audit()).at("flaws").back();
+    for (const Loose& loose : all) EXPECT_TRUE(contains(flaw.at("remedy"), loose.remedy));
+}
+
+TEST_F(Audits, AreNotCleanIfTheFilterLetsNextToNothingThrough) {
+    const auto with_flags_on = [&](int count, int stride = 1) {
+        model::Tile tile = grid(5, 5);
+        for (int i = 0; i < 25; ++i) tile.polygons[i].flags = i % stride == 0 && i / stride < count ? 1 : 0;
+        return Words{"audit", file_of(level_of({tile}), "maps/a.bin"), "--report", "report"};
+    };
+    for (const auto& [count, stride] : {std::pair{0, 1}, {2, 1}, {13, 2}}) {
+        const Said said = run(2, with_flags_on(count, stride));
+        EXPECT_FALSE(contains(said.out, "None of"));
+        EXPECT_TRUE(contains(said.errors, "nothing was checked"));
+        EXPECT_FALSE(contains(read("report/index.html"), "notice fine"));
+    }
+    file_of(level_of({square}), "maps/b.bin");
+    EXPECT_TRUE(contains(json(2, {"audit", "maps", "--report", "report"}).at("errors").at(0), "a.bin"));
+    EXPECT_FALSE(contains(read("report/index.html"), "notice fine"));
+
+    EXPECT_TRUE(contains(json(0, with_flags_on(20)).at("unchecked").at(0), "5 of 25 polygons have no flags"));
+    EXPECT_EQ(json(0, with_flags_on(25)).at("unchecked"), Json::array());
+}
+
+TEST_F(Audits, OfAllQueriesNameThoseThatTheSubjectLacks) {
+    const Json report =
+        json(0, {"audit", file_of(level_of({square})), "--query", "all", "--subject", "classic"});
+    EXPECT_TRUE(contains(report.at("unchecked").dump(), "straight"));
+}
+
 /// All that a reader could tell two reports apart by.
 std::string digest_of(const model::AuditReport& report) {
     std::ostringstream text;

@@ -11,6 +11,7 @@
 #include <set>
 #include <sstream>
 
+#include "vicinity/check/cause.hpp"
 #include "vicinity/draw/markup.hpp"
 #include "vicinity/subjects/subject.hpp"
 
@@ -45,6 +46,15 @@ inline std::set<std::string> causes_in(const Json& report) {
     std::set<std::string> causes;
     for (const Json& finding : report.at("findings")) causes.insert(finding.at("cause").get<std::string>());
     return causes;
+}
+
+/// For --accept.
+inline std::string all_causes_but(std::string_view left_out) {
+    std::string names;
+    for (const check::Cause* cause : check::known_causes()) {
+        if (cause->name != left_out) (names += cause->name) += ',';
+    }
+    return names;
 }
 
 /// Runs the built command in a folder of the test's own.

@@ -259,6 +259,18 @@ TEST_F(Command, AuditOfAFaultyForkFinishesAndSavesACase) {
         EXPECT_EQ(json(0, {"replay", fault}).at("failed"), 0);
     }
 }
+
+TEST_F(Command, TakesALoopOrABlockedCallForAHangButNotTimeInWhichItCouldNotRun) {
+    const Words replay{"replay", write_case("a.case", "detour"), "--accept", "known", "--timeout", "1"};
+    for (const char* held_up : {"search-suspended", "search-starved"}) {
+        use_fork(held_up);
+        EXPECT_EQ(json(0, replay).at("failed"), 0) << held_up;
+    }
+    for (const char* hanging : {"search-blocks", "search-never-ends"}) {
+        use_fork(hanging);
+        EXPECT_EQ(json(1, replay).at("findings").at(0).at("check"), "hang") << hanging;
+    }
+}
 #endif
 
 TEST_F(Command, ReplayCountsAndGroupsFailures) {

@@ -19,6 +19,33 @@ TEST_F(Verify, PassesOurLibraryOnEveryTarget) {
         EXPECT_EQ(report.at("targets").contains(target.name), !target.subjects.empty()) << target.name;
 }
 
+TEST_F(Verify, CallsNoCauseMendedThatItDidNotTest) {
+    const Words classic = briefly + Words{"--subject", "classic", "--accept", "known"};
+    const Json report = json(0, classic);
+    for (const check::TargetRow& target : check::all_targets()) {
+        for (const check::Cause* cause : target.code.causes()) {
+            const auto is_in = [&](const char* list) {
+                return std::ranges::count(report.value(list, Words{}), cause->name) != 0;
+            };
+            EXPECT_EQ(is_in("has") || is_in("mended"), report.at("targets").contains(target.name))
+                << cause->name;
+            EXPECT_NE(is_in("has") || is_in("mended"), is_in("not_tested")) << cause->name;
+        }
+    }
+    EXPECT_TRUE(contains(run(0, classic).out, "lost-step           not tested"));
+}
+
+TEST_F(Verify, GivesItsVerdictThoughNoFindingCanBeSaved) {
+    environment = {"VICINITY_FINDINGS=" + write("file", std::string("mine"))};
+    const Words classic =
+        briefly + Words{"--subject", "classic", "--accept", all_causes_but("unchecked-sibling")};
+    const Said said = run(2, classic);
+    for (const char* part : {"FINDING query-answer.unchecked-sibling", "\nvicinity-case ", "\nFailed, by"})
+        EXPECT_TRUE(contains(said.out, part));
+    EXPECT_TRUE(contains(said.errors, "cannot write"));
+    EXPECT_EQ(json(2, classic).at("findings").at(0).at("case"), nullptr);
+}
+
 #ifdef VICINITY_FORKS
 TEST_F(Verify, FindsEveryKnownCauseInStockAndSavesThoseNotAccepted) {
     std::string accepted;

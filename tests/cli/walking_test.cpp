@@ -4,6 +4,8 @@
 #include "tests/core/samples.hpp"
 #include "vicinity/check/target.hpp"
 #include "vicinity/draw/svg_faults.hpp"
+#include "vicinity/model/shapes.hpp"
+#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity::cli {
 namespace {
@@ -48,6 +50,36 @@ TEST_F(Queries, EachGiveTheirAnswerAndAPicture) {
                   .size(),
               2U);
     EXPECT_GT(answer("walls", {"--openings"}).at("segments").size(), answer("walls").at("segments").size());
+}
+
+TEST_F(Queries, AStraightPathGoesAnyDistanceAndSaysWhatItCannotReach) {
+    // A lane, cut off from its last square.
+    model::Tile lane = model::shapes::grid(3001, 1);
+    lane.polygons[2999].edges[model::shapes::high_x] = lane.polygons[3000].edges[model::shapes::low_x] = {};
+    write("lane", samples::must(io::write_level(
+                      {.options = {.tile_width = 4000, .max_tiles = 1, .refs = RefLayout::narrow(1, 4096)},
+                       .tiles = {{subjects::to_library(lane)}}})));
+    for (const char* subject : {"vicinity", "detour"}) {
+        if (subjects::find_subject(subject) == nullptr) continue;
+        const Words path{"query",     "lane",  "--query",  "straight",
+                         "--subject", subject, "--centre", "0.5,0,0.5"};
+        const auto expect_end = [&](const Words& more, double x, const Words& flags) {
+            const Json answer = json(0, path + more);
+            EXPECT_EQ(answer.at("points").back().at("position").at(0), x) << subject;
+            EXPECT_EQ(answer.at("flags").get<Words>(), flags) << subject;
+            return answer.at("points").size();
+        };
+        expect_end({"--end", "2999.5,0,0.5"}, 2999.5, {});
+        EXPECT_EQ(
+            expect_end({"--end", "900.5,0,0.5", "--via", "600.5,0,0.5", "--crossings", "all"}, 900.5, {}),
+            902U);
+        expect_end({"--end", "3000.5,0,0.5"}, 3000, {"partial"});
+        expect_end({"--end", "9.5,0,50"}, 9.5, {"partial"});
+        expect_end({"--end", "9.5,0,0.5", "--exclude", "1"}, 1, {"partial"});
+        expect_end({"--end", "9.5,0,0.5", "--via", "4.5,0,50"}, 9.5, {"partial"});
+        EXPECT_TRUE(
+            contains(run(0, path + Words{"--end", "3000.5,0,0.5"}).out, "3000.5,0,0.5 cannot be reached"));
+    }
 }
 
 TEST_F(Queries, RefuseOptionsThatAreMissingOrNotTheirs) {

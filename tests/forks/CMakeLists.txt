@@ -1,7 +1,7 @@
 # Stand-ins for users' forks, in one module that is loaded ahead of a shared Detour.
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS forks.txt)
-file(STRINGS forks.txt lines REGEX "^(harmless|faulty) ")
+file(STRINGS forks.txt lines REGEX "^(harmless|faulty|stalling) ")
 list(TRANSFORM lines REPLACE "^([a-z]+) ([^ ]+) .*" "\\1=\\2" OUTPUT_VARIABLE forks)
 list(TRANSFORM forks REPLACE ".*=(.*)" "\"\\1\"" OUTPUT_VARIABLE names)
 list(JOIN names "," names)
@@ -22,6 +22,7 @@ if(VICINITY_SANITIZE)
   return()
 endif()
 
+list(FILTER forks EXCLUDE REGEX "^stalling=")
 foreach(fork IN LISTS forks)
   string(REPLACE "=" ";" fork ${fork})
   list(JOIN fork "." name)

@@ -2,11 +2,13 @@
 #include <DetourAssert.h>
 #include <DetourNavMeshQuery.h>
 #include <DetourNode.h>
+#include <unistd.h>
 
 #include <cmath>
 #include <csignal>
 #include <limits>
 #include <memory>
+#include <utility>
 
 #include "fork.hpp"
 
@@ -33,6 +35,21 @@ bool was_refused_a_node(const dtNavMesh& mesh, dtNodePool& pool, const dtPolyRef
         }
     }
     return false;
+}
+
+// On its first call, stops the process so many times. Another process wakes it.
+void suspend_once(int times, unsigned milliseconds) {
+    static bool is_done = false;
+    if (std::exchange(is_done, true)) return;
+    const pid_t sleeper = getpid();
+    const pid_t waker = fork();
+    if (waker < 0) std::abort();
+    if (waker == 0) {
+        while (usleep(1000 * milliseconds) == 0 && getppid() == sleeper) kill(sleeper, SIGCONT);
+        _exit(0);
+    }
+    for (int i = 0; i < times; ++i) std::raise(SIGSTOP);
+    kill(waker, SIGKILL);
 }
 
 }  // namespace
@@ -72,6 +89,9 @@ dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef startRef, const float*
     dtAssert(!is_fork("search-asserts"));
     if (is_fork("search-asserts")) std::abort();  // where Detour has no asserts
     if (is_fork("search-never-ends")) spin_forever();
+    while (is_fork("search-blocks")) pause();
+    if (is_fork("search-suspended")) suspend_once(1, 1500);
+    if (is_fork("search-starved")) suspend_once(30, 50);
 
     float reach = is_fork("radius-short") ? radius * 0.99f : radius;
     if ((is_fork("nan-centre-accepted") || is_fork("fast-maths")) && centerPos &&

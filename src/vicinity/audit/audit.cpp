@@ -45,6 +45,27 @@ model::Graph unlinked_graph(const io::Level& level) {
     return graph;
 }
 
+/// How much of the ground a filter lets queries into.
+struct Passable {
+    void add(const model::Graph& graph, const model::Node& node, const model::Question& question) {
+        ++polygons;
+        passed += question.passes(node.flags) ? 1 : 0;
+        for (const model::Link& link : node.links) {
+            const model::Node& target = *graph.find(link.target);
+            has_link |= !target.off_mesh;
+            has_open_link |= !target.off_mesh && question.passes(node.flags) && question.passes(target.flags);
+        }
+    }
+
+    /// Under a tenth, or no two neighbours.
+    bool is_next_to_nothing() const { return 10 * passed < polygons || (has_link && !has_open_link); }
+
+    std::size_t polygons = 0;
+    std::size_t passed = 0;
+    bool has_link = false;
+    bool has_open_link = false;
+};
+
 class Audit {
 public:
     Audit(const io::Level& level, Queries queries, const subjects::Subject& subject, Options options)
@@ -89,6 +110,9 @@ private:
         for (std::size_t query = 0; query < queries_.size(); ++query, ++step_) audit(block, query);
         examples_.add_faults_of_loading(block);
         flaws_.look_in(block);
+        for (const model::Node& node : block.graph().nodes) {
+            if (!node.off_mesh && block.owns(node.ref)) passable_.add(block.graph(), node, options_.question);
+        }
         for (const auto& [tile, crash] : block.loaded.crashes) lost_tiles_ += block.owns_tile(tile) ? 1 : 0;
 
         // A whole continent's links would double the memory, and the page can do without most.
@@ -169,6 +193,15 @@ private:
         if (lost_tiles_ != 0)
             unchecked.push_back(
                 fmt::format("{} of {} tiles failed to load into {}.", lost_tiles_, tiles, report_.subject));
+        const auto is_filtered = [](const check::TargetRow* target) {
+            return target->code.query()->form().arguments.filter;
+        };
+        if (passable_.passed != passable_.polygons && std::ranges::any_of(queries_, is_filtered)) {
+            unchecked.push_back(
+                fmt::format("{} of {} polygons have no flags, so the filter lets no query into them.",
+                            passable_.polygons - passable_.passed, passable_.polygons));
+            report_.is_filtered_out = passable_.is_next_to_nothing();
+        }
         for (std::size_t i = 0; i < queries_.size(); ++i) {
             if (hangs_[i] >= most_hangs)
                 unchecked.push_back(fmt::format("The audit of {} stopped early, after {} hangs.",
@@ -193,6 +226,7 @@ private:
     model::AuditReport report_{level_.name, std::string(subject_.traits().name), options_.question.radius};
     Examples examples_;
     Flaws flaws_;
+    Passable passable_;
     std::vector<std::atomic<std::size_t>> hangs_;  ///< for each query
     std::size_t lost_tiles_ = 0;
     std::size_t step_ = 0;

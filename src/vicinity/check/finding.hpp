@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
 #include "vicinity/check/run.hpp"
+#include "vicinity/core/result.hpp"
 
 // What every engine does with a failure.
 namespace vicinity::check {
@@ -15,9 +17,16 @@ std::filesystem::path findings_folder(const std::filesystem::path& otherwise);
 /// The case as text, under a comment that says how it fails.
 std::string text_with_failure(model::Case failing, const subjects::Subject& subject, const Failure& failure);
 
-/// Named after the failure and the text, so that no other finding takes its place.
-std::filesystem::path finding_file(const model::Case& failing, const subjects::Subject& subject,
-                                   const Failure& failure, const std::filesystem::path& folder);
+/// The first of a.case, a.2.case, a.3.case and so on that is free.
+std::filesystem::path first_free_name(const std::filesystem::path& file,
+                                      const std::function<bool(const std::filesystem::path&)>& is_free);
+
+/// The first that names nothing yet, or a file with this very text.
+std::filesystem::path name_for_new_file(const std::filesystem::path& file, std::string_view text);
+
+/// Writes a finding's text to a file that is named after it, and replaces no other. Gives that file.
+Result<std::filesystem::path> write_finding(const Failure& failure, std::string_view text,
+                                            const std::filesystem::path& folder);
 
 inline constexpr std::string_view minimise_next = "scripts/fuzz minimise {}";
 

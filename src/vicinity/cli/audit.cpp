@@ -9,6 +9,7 @@
 #include "vicinity/check/finding.hpp"
 #include "vicinity/cli/levels.hpp"
 #include "vicinity/cli/output.hpp"
+#include "vicinity/cli/own_files.hpp"
 #include "vicinity/cli/report_folder.hpp"
 #include "vicinity/draw/markup.hpp"
 #include "vicinity/draw/report_page.hpp"
@@ -100,8 +101,11 @@ void print(const model::AuditReport& report, const fs::path& folder) {
         fmt::print("  Not checked: {}\n", printable(sentence));
     if (report.queries == 0) {
         fmt::print("  No answer was checked.\n");
+    } else if (report.wrong == 0 && report.is_filtered_out) {
+        fmt::print("  The filter let next to nothing through, so the answers show nothing.\n");
     } else if (report.wrong == 0) {
-        fmt::print("  None of {} is wrong.\n", counted(report.queries, "answer"));
+        fmt::print("  None of {} is wrong{}.\n", counted(report.queries, "answer"),
+                   report.unchecked.empty() ? "" : ", in the part that was checked");
     } else {
         fmt::print("  {} of {} {} wrong ({}).\n", report.wrong, counted(report.queries, "answer"),
                    report.wrong == 1 ? "is" : "are", share(report.wrong, report.queries));
@@ -133,6 +137,30 @@ void print(const model::AuditReport& report, const fs::path& folder) {
         fmt::print("    {}: {}, such as {} at {},{},{}. {}\n      {}\n", flaw.kind,
                    counted(flaw.polygons.size(), "polygon"), flaw.polygons[0], x, y, z, flaw.meaning,
                    flaw.remedy);
+    }
+}
+
+/// Its page and its cases; or with no report, those of crashes and hangs.
+void save_files(const model::AuditReport& report, const fs::path& root, const fs::path& map,
+                std::optional<ReportDraft>& draft) {
+    for (const model::Finding& finding : report.findings) {
+        for (const model::Example& example : finding.examples) {
+            if (example.case_file.empty()) continue;
+            if (draft) {
+                draft->add(map / example.case_file, example.case_text);
+            } else {
+                OwnFile::in_report(root, map / example.case_file).save(example.case_text);
+            }
+        }
+    }
+    if (draft)
+        draft->add(map / "index.html",
+                   draw::report_page(report, map.empty() ? "manual.html" : "../manual.html"));
+}
+
+void forget_cases(model::AuditReport& report) {
+    for (model::Finding& finding : report.findings) {
+        for (model::Example& example : finding.examples) example.case_file.clear();
     }
 }
 
@@ -188,20 +216,35 @@ int audit(const Arguments& arguments) {
 
     std::vector<const check::TargetRow*> queries;
     std::string others;
+    std::string lacking;
     for (const check::TargetRow* row : check::all_queries()) {
         if (arguments.query == "all" ? row->code.runs_on(subject) : row == &chosen_query(arguments)) {
             require_runs_on(*row, subject);
             queries.push_back(row);
         } else if (row->code.runs_on(subject)) {
             others += fmt::format(", {}", row->name);
+        } else if (arguments.query == "all") {
+            lacking += fmt::format(", {}", row->name);
         }
     }
 
     const bool is_folder = fs::is_directory(arguments.mesh);
-    if (wants_report && fs::exists(arguments.mesh)) start_report(arguments.report, arguments.mesh);
+    const fs::path root = wants_report ? arguments.report : check::findings_folder("vicinity-findings");
+    std::optional<ReportDraft> draft;
+    if (wants_report && fs::exists(arguments.mesh)) draft.emplace(root, arguments.mesh);
+    // The audit goes on to its verdict, whatever becomes of its files.
+    std::optional<std::string> unsaved;
+    const auto try_to = [&](const auto& write) {
+        try {
+            if (!unsaved) write();
+        } catch (const std::runtime_error& error) {
+            unsaved = error.what();
+        }
+    };
+    std::vector<std::string> filtered_out;
     Json maps = Json::array();
     std::vector<draw::IndexEntry> index;
-    const Visited visited = for_each_level(arguments, [&](const io::Level& level) {
+    Visited visited = for_each_level(arguments, [&](const io::Level& level) {
         const fs::path name = fs::path(level.name).filename();
         model::AuditReport report = [&] {
             const Progress progress("auditing " + printable(name.string()));
@@ -214,8 +257,19 @@ int audit(const Arguments& arguments) {
         for (model::Flaw& flaw : report.flaws)
             flaw.fails = arguments.strict && !options.accepted.contains(check::find_cause(flaw.kind));
 
-        fs::path folder = wants_report ? arguments.report : check::findings_folder("vicinity-findings");
-        if (is_folder) folder /= name;
+        if (!lacking.empty())
+            report.unchecked.push_back(
+                fmt::format("The subject has none of these queries: {}.", lacking.substr(2)));
+        if (report.is_filtered_out)
+            filtered_out.push_back(level.name +
+                                   ": too few polygons have flags, so next to nothing was checked. Set them "
+                                   "as the game does, and save the level again");
+
+        const fs::path map = is_folder ? name : fs::path();
+        const fs::path folder = root / map;
+        name_cases(report, root, map);
+        try_to([&] { save_files(report, root, map, draft); });
+        if (unsaved) forget_cases(report);
         maps.push_back(to_json(report, folder));
         maps.back()["refs"] = {level.options.refs.salt_bits, level.options.refs.tile_bits,
                                level.options.refs.polygon_bits};
@@ -223,25 +277,31 @@ int audit(const Arguments& arguments) {
         if (!arguments.json) print(report, folder);
         if (!arguments.json && level.options.refs.width() == 64)
             fmt::print("\n  Refs have {}.\n", describe_refs(level));
-        if (wants_report && maps.size() == 1) clear_report(arguments.report);
-        save_cases(report, folder);
-        if (wants_report)
-            save_page(folder / "index.html",
-                      draw::report_page(report, is_folder ? "../manual.html" : "manual.html"));
         if (is_folder && !arguments.json) fmt::print("\n");
     });
-    if (wants_report && is_folder) {
-        if (maps.empty()) clear_report(arguments.report);
-        save_page(arguments.report / "index.html",
-                  draw::index_page(arguments.mesh.string(), index, visited.errors));
+    for (const std::string& error : filtered_out) complain(visited.errors.emplace_back(error));
+    const std::size_t bad_files = visited.errors.size();
+    try_to([&] {
+        if (draft && is_folder)
+            draft->add("index.html", draw::index_page(arguments.mesh.string(), index, visited.errors));
+        if (draft) draft->publish();
+    });
+    if (unsaved) complain(visited.errors.emplace_back(*unsaved));
+    if (unsaved && draft) {
+        complain("the report was not written, nor any of its cases");
+        for (Json& map : maps) {
+            for (Json& finding : map["findings"]) {
+                for (Json& place : finding["places"]) place["case"] = nullptr;
+            }
+        }
     }
 
     Json all = is_folder ? sum_up(maps) : maps[0];
     all["subject"] = subject.traits().name;
     all["errors"] = visited.errors;
     if (arguments.json) print_json(all);
-    if (is_folder && !arguments.json) print_summary(all, visited.errors.size());
-    if (wants_report && !arguments.json)
+    if (is_folder && !arguments.json) print_summary(all, bad_files);
+    if (wants_report && !unsaved && !arguments.json)
         fmt::print("\n  The report is {}\n", printable((arguments.report / "index.html").string()));
     if (arguments.query.empty() && !others.empty() && !arguments.json)
         fmt::print("\n  This was the {} query. --query all audits the others too: {}.\n", queries[0]->name,

@@ -8,6 +8,7 @@
 
 #include "vicinity/cli/commands.hpp"
 #include "vicinity/cli/output.hpp"
+#include "vicinity/cli/own_files.hpp"
 #include "vicinity/parts/hash/oracle.hpp"
 #include "vicinity/parts/hash/picture.hpp"
 #include "vicinity/parts/hash/ref_patterns.hpp"
@@ -104,8 +105,6 @@ int hash(const Arguments& arguments) {
         measure(
             "lowbias32", [](std::uint64_t ref) { return oracle::lowbias32(static_cast<std::uint32_t>(ref)); },
             32, arguments)};
-    if (!arguments.svg.empty())
-        save(arguments.svg, parts::draw_avalanche(all[0].avalanche.flips, "The 32-bit ref hash"));
     if (!arguments.json) print(all);
 
     Json json{{"hashes", Json::object()}};
@@ -115,6 +114,9 @@ int hash(const Arguments& arguments) {
     if (arguments.exhaustive && !arguments.json)
         fmt::print("\nOf all 4294967296 inputs, {} do not come back from their hash.\n", lost);
     if (arguments.json) print_json(json);
+    if (!arguments.svg.empty())
+        OwnFile::picture(arguments.svg)
+            .save(parts::draw_avalanche(all[0].avalanche.flips, "The 32-bit ref hash"));
     return lost == 0 ? exit_fine : exit_check_failed;
 }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <csignal>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
@@ -32,8 +31,7 @@ check::Failure decode_failure(const Json& sent) {
 }
 
 check::Failure cause_of_death(const Child::Ending& ending, unsigned timeout_seconds) {
-    if (ending.signal == SIGALRM)
-        return {"hang", &check::hang, fmt::format("no answer in {} s", timeout_seconds)};
+    if (ending.hung) return {"hang", &check::hang, fmt::format("no answer in {} s", timeout_seconds)};
 
     // Such as "SUMMARY: AddressSanitizer: heap-buffer-overflow file.cpp:12".
     constexpr std::string_view marker = "Sanitizer: ";

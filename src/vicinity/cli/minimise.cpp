@@ -6,6 +6,7 @@
 #include "vicinity/cli/cases.hpp"
 #include "vicinity/cli/isolate.hpp"
 #include "vicinity/cli/output.hpp"
+#include "vicinity/cli/own_files.hpp"
 
 namespace vicinity::cli {
 
@@ -51,10 +52,12 @@ int minimise(const Arguments& arguments) {
     smallest = check::shrink(smallest, still_fails);
 
     const std::string text = check::text_with_failure(smallest, saved.subject, last);
-    if (arguments.output.empty()) {
-        fmt::print("{}", printable(text));
-    } else {
-        save(arguments.output, text);
+    if (arguments.output.empty()) fmt::print("{}", printable(text));
+    try {
+        if (!arguments.output.empty()) OwnFile::text_case(arguments.output).save(text);
+    } catch (const std::runtime_error&) {
+        fmt::print("{}", printable(text));  // it may have taken long to find
+        throw;
     }
     return exit_fine;
 }

@@ -7,8 +7,6 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "vicinity/io/detail/file.hpp"
-
 namespace vicinity::cli {
 namespace {
 
@@ -38,16 +36,6 @@ void complain(std::string_view message) noexcept {
     std::fputs("vicinity: ", stderr);
     for (const char c : message) std::fputc(harmless(c), stderr);
     std::fputc('\n', stderr);
-}
-
-void save(const std::filesystem::path& file, std::string_view bytes) {
-    std::fflush(stdout);
-    std::error_code no_folder;
-    if (file.has_parent_path()) std::filesystem::create_directories(file.parent_path(), no_folder);
-    if (no_folder)
-        throw std::runtime_error(file.string() + ": cannot make its folder: " + no_folder.message());
-    if (const std::optional<Error> error = io::detail::write_file(file, bytes))
-        throw std::runtime_error(error->message);
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
@@ -20,9 +19,6 @@ std::string printable(std::string_view text);
 
 /// One line on standard error.
 void complain(std::string_view message) noexcept;
-
-/// Whole or not at all, making its folder if need be. Throws a std::runtime_error that names the file.
-void save(const std::filesystem::path& file, std::string_view bytes);
 
 /// Such as "1 tile" or "12 tiles".
 std::string counted(std::uint64_t count, std::string_view noun);

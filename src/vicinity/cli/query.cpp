@@ -2,16 +2,17 @@
 
 #include <nlohmann/json.hpp>
 
+#include "vicinity/check/corridor_search.hpp"
 #include "vicinity/check/query.hpp"
 #include "vicinity/check/target.hpp"
 #include "vicinity/cli/levels.hpp"
 #include "vicinity/cli/output.hpp"
+#include "vicinity/cli/own_files.hpp"
 
 namespace vicinity::cli {
 namespace {
 
-model::Ref choose_start(const io::Level& level, const Arguments& arguments) {
-    const Mesh mesh = mesh_of(level);
+model::Ref choose_start(const io::Level& level, const Mesh& mesh, const Arguments& arguments) {
     for (const model::Ref ref : arguments.corridor) {
         if (!mesh.polygon(PolyRef{ref}))
             throw std::runtime_error(fmt::format(
@@ -49,6 +50,41 @@ void check_options(const Arguments& arguments, const check::TargetRow& target) {
         throw std::runtime_error(fmt::format("the query '{}' needs --max-results of 1 or more", target.name));
 }
 
+/// Leads the corridor on to the ground at `goal`, however far, or else as near as it can come. Says how it
+/// falls short, if it does.
+std::optional<std::string> lead_to(const model::Point& goal, const io::Level& level, const Mesh& mesh,
+                                   const subjects::Numbering& numbering, const model::Graph& graph,
+                                   model::Question& question) {
+    const model::Ref wanted =
+        numbering.to_subject(static_cast<model::Ref>(mesh.nearest_polygon({goal.x, goal.y, goal.z})));
+    const auto aside = [&goal](const model::Node& node) {
+        return oracle::distance(oracle::spot_of(goal), node);
+    };
+    const auto misses_by = [&](const model::Node& node) {
+        if (node.off_mesh) return std::numeric_limits<double>::infinity();
+        // On an edge, either polygon will do.
+        const bool is_there =
+            node.ref == wanted || std::ranges::any_of(node.links, [&](const model::Link& link) {
+                return link.target == wanted &&
+                       oracle::distance(oracle::spot_of(goal), node,
+                                        {link.edge, link.from / 255.0, link.to / 255.0}) == 0;
+            });
+        return is_there ? 0 : 1 + check::shortfall(node, goal);
+    };
+    const char* const no_way = question.corridor.size() == 1
+                                   ? "no way leads there"
+                                   : "no way leads on to it that enters no polygon twice";
+    check::extend_corridor(graph, question, goal, misses_by, model::unlimited);
+
+    // Ground ends an agent's radius short of each wall, and a goal in that strip is as good as reached.
+    float margin = level.options.tolerance;
+    for (const io::StoredTile& stored : level.tiles) margin = std::max(margin, stored.tile.walkable_radius);
+    const model::Node& last = *graph.find(question.corridor.back());
+    if (misses_by(last) == 0 && aside(last) <= margin) return std::nullopt;
+    return fmt::format("{},{},{} cannot be reached: {}. The path goes as near as it can.", goal.x, goal.y,
+                       goal.z, misses_by(last) == 0 ? "it is off the mesh" : no_way);
+}
+
 std::string picture_of(check::Judgement judged, model::Graph graph, const subjects::Numbering& numbering) {
     using Side = check::Comparison::Side;
     numbering.to_file(graph);
@@ -66,7 +102,8 @@ int query(const Arguments& arguments) {
         subjects::subject_named(arguments.subject.empty() ? "vicinity" : arguments.subject);
     require_runs_on(target, subject);
     const io::Level level = open_level(arguments);
-    const model::Ref start = choose_start(level, arguments);
+    const Mesh mesh = mesh_of(level);
+    const model::Ref start = choose_start(level, mesh, arguments);
     const subjects::LoadedLevel loaded(level, subject);
     model::Question question{.start = loaded.numbering.to_subject(start),
                              .centre = arguments.centre.value_or(model::Point{}),
@@ -81,7 +118,23 @@ int query(const Arguments& arguments) {
         question.options.at(i) = arguments.options.at(taken.options[i].name);
     for (const model::Ref ref : arguments.corridor)
         question.corridor.push_back(loaded.numbering.to_subject(ref));
-    if (taken.corridor) asked.complete(loaded.world->graph(), question);
+    std::vector<std::string> unreached;
+    if (taken.corridor && loaded.crashes.empty()) {
+        const model::Graph graph = loaded.world->graph();
+        if (question.corridor.empty()) {
+            question.corridor = {question.start};
+            const auto pass = [&](const model::Point& goal) {
+                if (auto why = lead_to(goal, level, mesh, loaded.numbering, graph, question))
+                    unreached.push_back(std::move(*why));
+            };
+            for (std::size_t i = 0; i < taken.options.size(); ++i) {
+                if (taken.options[i].kind == model::Option::Kind::point && question.options.at(i))
+                    pass(question.options.at(i)->point);
+            }
+            pass(question.end);
+        }
+        asked.complete(graph, question);
+    }
 
     const std::unique_ptr<check::Asker> asker = asked.asker(*loaded.world);
     check::Reply reply;
@@ -92,15 +145,21 @@ int query(const Arguments& arguments) {
         complain(level.name + ": " + crash.what());
         return exit_check_failed;
     }
-    if (!arguments.svg.empty()) {
-        const check::JudgedLinks links(level, loaded);
-        save(arguments.svg, picture_of(asked.judge(*asker, *loaded.world, links, 0)->judge(question, false),
-                                       links.verdict.right, loaded.numbering));
-    }
     if (arguments.json) {
-        print_json(Json::parse(reply.json));
+        Json json = Json::parse(reply.json);
+        if (!unreached.empty()) json["unreached"] = unreached;
+        if (!unreached.empty() && std::ranges::count(json["flags"], "partial") == 0)
+            json["flags"].push_back("partial");
+        print_json(json);
     } else {
         fmt::print("{}", reply.text);
+        for (const std::string& why : unreached) fmt::print("partial: {}\n", why);
+    }
+    if (!arguments.svg.empty()) {
+        const check::JudgedLinks links(level, loaded);
+        OwnFile::picture(arguments.svg)
+            .save(picture_of(asked.judge(*asker, *loaded.world, links, 0)->judge(question, false),
+                             links.verdict.right, loaded.numbering));
     }
     return level.skipped.empty() ? exit_fine : exit_bad_input;
 }

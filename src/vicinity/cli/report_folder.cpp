@@ -2,97 +2,92 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-#include <cctype>
+#include <stdexcept>
+#include <vector>
 
-#include "vicinity/check/target.hpp"
-#include "vicinity/cli/output.hpp"
+#include "vicinity/check/finding.hpp"
+#include "vicinity/cli/own_files.hpp"
 #include "vicinity/draw/report_page.hpp"
-#include "vicinity/io/detail/file.hpp"
 
 namespace vicinity::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Such as false-overlap-1.case or move-lost-step-3.case.
-bool is_example(const fs::path& file) {
-    const std::string stem = file.stem().string();
-    if (file.extension() != ".case" || stem.size() < 3 || stem[stem.size() - 2] != '-' ||
-        std::isdigit(static_cast<unsigned char>(stem.back())) == 0)
-        return false;
-    const std::string name = stem.substr(0, stem.size() - 2);
-    return check::find_cause(name) != nullptr ||
-           std::ranges::any_of(check::all_queries(), [&](const check::TargetRow* query) {
-               const std::string prefix = std::string(query->name) + '-';
-               return name.starts_with(prefix) && check::find_cause(name.substr(prefix.size())) != nullptr;
-           });
-}
-
-bool is_our_page(const fs::path& file) {
-    std::error_code unreadable;
-    if (!fs::is_regular_file(file, unreadable)) return false;
-    const auto start =
-        io::detail::read_file_if(file, ~std::size_t{0}, [](std::string_view) { return false; });
-    return start && start->find(" - Vicinity audit</title>") != std::string::npos;
-}
-
-void require_room_for(const fs::path& page) {
-    std::error_code absent;
-    if (!fs::exists(page, absent)) return;
-    if (!is_our_page(page))
-        throw std::runtime_error(page.string() + ": it is in the way, and no audit wrote it");
-    if (access(page.c_str(), W_OK) != 0)
-        throw std::runtime_error(page.string() + ": it is in the way, and cannot be written");
-}
-
-std::vector<fs::directory_entry> entries_of(const fs::path& folder) {
-    std::error_code no_folder;
-    std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, no_folder), {});
-    std::erase_if(entries, [](const fs::directory_entry& entry) { return entry.is_symlink(); });
-    return entries;
-}
-
-void remove_page_and_cases(const fs::path& folder) {
-    for (const fs::directory_entry& entry : entries_of(folder)) {
-        const bool is_index = entry.path().filename() == "index.html";
-        if (is_index ? is_our_page(entry) : entry.is_regular_file() && is_example(entry)) fs::remove(entry);
+/// Removes a report's intact files but those that are `kept`, and the folders of maps that this empties.
+void remove_report(const fs::path& folder, const std::set<fs::path>& kept) {
+    std::vector<fs::path> old;
+    std::error_code error;  // what cannot be listed or removed stays
+    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
+         !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
+        if (entry.depth() > 0) entry.disable_recursion_pending();
+        const fs::path name = entry->path().lexically_relative(folder);
+        if ((name.extension() == ".html" || name.extension() == ".case") && !entry->is_symlink() &&
+            !kept.contains(name) && OwnFile::in_report(folder, name).is_intact())
+            old.push_back(name);
+    }
+    for (const fs::path& name : old) {
+        fs::remove(folder / name, error);
+        if (name.has_parent_path()) rmdir((folder / name.parent_path()).c_str());
     }
 }
 
 }  // namespace
 
-void start_report(const fs::path& folder, const fs::path& audited) {
+ReportDraft::ReportDraft(const fs::path& folder, const fs::path& audited)
+    : folder_(folder), draft_(folder / ".vicinity-draft") {
     std::error_code absent;
-    if (fs::is_directory(audited) && fs::equivalent(folder, audited, absent)) {
+    if (fs::is_directory(audited) && fs::equivalent(fs::weakly_canonical(folder, absent), audited, absent)) {
         throw std::runtime_error(
             folder.string() + ": the report needs a folder of its own, since it has one named for each map");
     }
-    require_room_for(folder / "index.html");
-    save_page(folder / "manual.html", draw::manual_page());
-}
-
-void save_page(const fs::path& file, std::string_view html) {
-    require_room_for(file);
-    save(file, html);
-}
-
-void clear_report(const fs::path& folder) {
-    remove_page_and_cases(folder);
-    for (const fs::directory_entry& entry : entries_of(folder)) {
-        // One with a manual of its own is another audit's report.
-        const fs::path& map = entry.path();
-        if (!entry.is_directory() || !is_our_page(map / "index.html") || fs::exists(map / "manual.html"))
-            continue;
-        remove_page_and_cases(map);
-        if (fs::is_empty(map)) fs::remove(map);
+    if (fs::is_symlink(draft_, absent)) throw std::runtime_error(draft_.string() + ": it is in the way");
+    const std::string manual = draw::manual_page();
+    for (const char* page : {"manual.html", "index.html"})
+        OwnFile::in_report(folder, page).prepare_for(manual);
+    remove_report(draft_, {});  // of an audit that was killed
+    try {
+        add("manual.html", manual);
+    } catch (const std::runtime_error&) {
+        rmdir(draft_.c_str());
+        throw;
     }
 }
 
-void save_cases(const model::AuditReport& report, const fs::path& folder) {
-    for (const model::Finding& finding : report.findings) {
-        for (const model::Example& example : finding.examples) {
-            if (!example.case_file.empty()) save(folder / example.case_file, example.case_text);
+ReportDraft::~ReportDraft() {
+    remove_report(draft_, {});
+    for (const fs::path& name : names_) rmdir((draft_ / name).parent_path().c_str());
+    rmdir(draft_.c_str());
+}
+
+void ReportDraft::add(const fs::path& name, std::string_view text) {
+    names_.insert(name);
+    OwnFile::in_report(folder_, name).prepare_for(text);
+    OwnFile::in_report(draft_, name).save(text);
+}
+
+void ReportDraft::publish() const {
+    // Pages last, so that none links to a case that is not there yet.
+    for (const char* kind : {".case", ".html"}) {
+        for (const fs::path& name : names_) {
+            if (name.extension() == kind)
+                OwnFile::in_report(folder_, name).move_from(OwnFile::in_report(draft_, name));
+        }
+    }
+    remove_report(folder_, names_);
+}
+
+void name_cases(model::AuditReport& report, const fs::path& folder, const fs::path& map) {
+    for (model::Finding& finding : report.findings) {
+        for (model::Example& example : finding.examples) {
+            if (example.case_file.empty()) continue;
+            example.case_file = check::first_free_name(example.case_file, [&](const fs::path& name) {
+                const OwnFile file = OwnFile::in_report(folder, map / name);
+                std::error_code absent;
+                const fs::file_status status = fs::symlink_status(file.path(), absent);
+                return fs::is_regular_file(status) ? file.has_room_for(example.case_text)
+                                                   : !fs::exists(status);
+            });
         }
     }
 }

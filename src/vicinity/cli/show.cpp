@@ -5,6 +5,7 @@
 #include "vicinity/cli/cases.hpp"
 #include "vicinity/cli/isolate.hpp"
 #include "vicinity/cli/output.hpp"
+#include "vicinity/cli/own_files.hpp"
 
 namespace vicinity::cli {
 
@@ -17,11 +18,19 @@ int show(const Arguments& arguments) {
     const auto run = [&] {
         // Saved as the case runs, so that a crash leaves the last moment before it.
         bool has_failed = false;
-        return check::run_case(saved.read, saved.subject, [&](const check::Moment& moment) {
+        std::set<std::string> errors;
+        check::Verdict found = check::run_case(saved.read, saved.subject, [&](const check::Moment& moment) {
             const bool is_new_fault = moment.failure != nullptr && !moment.failure->cause->known;
-            if (wants_picture && (!has_failed || is_new_fault)) save(arguments.svg, moment.draw());
+            try {
+                if (wants_picture && (!has_failed || is_new_fault))
+                    OwnFile::picture(arguments.svg).save(moment.draw());
+            } catch (const std::runtime_error& error) {
+                errors.insert(error.what());
+            }
             has_failed |= moment.failure != nullptr;
         });
+        found.notes = errors;  // their way out of the child
+        return found;
     };
     const check::Verdict verdict = run_isolated(run, arguments.timeout);
     const check::Failure* const failure = verdict.first_not({});
@@ -32,7 +41,8 @@ int show(const Arguments& arguments) {
     fmt::print("{}",
                printable(failure != nullptr ? check::text_with_failure(saved.read, saved.subject, *failure)
                                             : check::to_text(saved.read)));
-    return exit_fine;
+    for (const std::string& error : verdict.notes) complain(error);
+    return verdict.notes.empty() ? exit_fine : exit_bad_input;
 }
 
 }  // namespace vicinity::cli

@@ -1,9 +1,8 @@
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
-#include <list>
+#include <deque>
 #include <nlohmann/json.hpp>
 
 #include "vicinity/check/cases.hpp"
@@ -77,7 +76,6 @@ private:
             const std::uint64_t number = shared.next++;
             if (number >= cases_.fixed_count() && (shared.stop || Clock::now() >= deadline)) break;
             shared.running[job] = number;
-            alarm(case_timeout);
             const model::Case tried = cases_.at(number);
             const check::Verdict verdict = check::run_case(tried, subject_);
             tally.add(number, tried.target, verdict, accepted_);
@@ -95,11 +93,20 @@ private:
         const std::unique_ptr<Shared, void (*)(Shared*)> shared(
             new (memory) Shared, [](Shared* gone) { munmap(gone, sizeof(Shared)); });
 
-        std::list<Child> workers;
-        for (unsigned job = 0; job < arguments_.jobs; ++job)
-            workers.emplace_back([&] { return work(*shared, job, deadline); }, case_timeout);
-        for (unsigned job = 0; !workers.empty(); ++job, workers.pop_front()) {
-            const Child::Ending ending = workers.front().wait();
+        std::deque<Child> workers;
+        std::vector<Child*> running;
+        std::vector<unsigned> jobs;
+        for (unsigned job = 0; job < arguments_.jobs; ++job) {
+            running.push_back(&workers.emplace_back([&] { return work(*shared, job, deadline); },
+                                                    case_timeout, &shared->running[job]));
+            jobs.push_back(job);
+        }
+        while (!running.empty()) {
+            const auto ended = static_cast<std::ptrdiff_t>(Child::wait_for_any(running));
+            const unsigned job = jobs[ended];
+            running.erase(running.begin() + ended);
+            jobs.erase(jobs.begin() + ended);
+            const Child::Ending ending = workers[job].wait();
             if (ending.result) {
                 report_.tally.merge(VerifyTally::from_text(*ending.result));
                 continue;
@@ -127,10 +134,9 @@ private:
             });
         } catch (const OutOfTime&) {  // NOLINT(bugprone-empty-catch): the smallest so far will do
         }
-        const std::filesystem::path file =
-            check::finding_file(smallest, subject_, failure, check::findings_folder("vicinity-findings"));
-        save(file, check::text_with_failure(smallest, subject_, failure));
-        report_.findings.push_back({failure, file});
+        std::string text = check::text_with_failure(smallest, subject_, failure);
+        auto file = check::write_finding(failure, text, check::findings_folder("vicinity-findings"));
+        report_.findings.push_back({failure, std::move(file), std::move(text)});
     }
 
     const Arguments& arguments_;
@@ -149,7 +155,13 @@ int verify(const Arguments& arguments) {
     } else {
         print(report);
     }
-    return report.findings.empty() ? exit_fine : exit_check_failed;
+    int code = report.findings.empty() ? exit_fine : exit_check_failed;
+    for (const VerifyReport::Finding& finding : report.findings) {
+        if (finding.file) continue;
+        complain(finding.file.error().message);
+        code = exit_bad_input;
+    }
+    return code;
 }
 
 }  // namespace vicinity::cli

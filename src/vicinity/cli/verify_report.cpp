@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "vicinity/check/finding.hpp"
+#include "vicinity/check/target.hpp"
 #include "vicinity/cli/isolate.hpp"
 #include "vicinity/draw/markup.hpp"
 
@@ -29,11 +30,30 @@ bool saw_every_cause(const VerifyReport& report) {
         report.findings, [](const VerifyReport::Finding& finding) { return finding.failure.cause->known; });
 }
 
-std::vector<std::string_view> causes(const VerifyReport& report, bool present) {
+enum class State : std::uint8_t { has_it, mended, not_tested };
+
+/// A cause is tested by the fixed cases of the target that defines it.
+State state_of(const check::Cause* cause, const VerifyReport& report) {
+    if (report.tally.causes.contains(std::string(cause->name))) return State::has_it;
+    const bool was_tested = std::ranges::any_of(check::all_targets(), [&](const check::TargetRow& target) {
+        return report.tally.cases.contains(std::string(target.name)) &&
+               std::ranges::count(target.code.causes(), cause) != 0;
+    });
+    return was_tested && saw_every_cause(report) ? State::mended : State::not_tested;
+}
+
+std::vector<std::string_view> causes(const VerifyReport& report, State state) {
     std::vector<std::string_view> names;
     for (const check::Cause* cause : check::known_causes()) {
-        const bool seen = report.tally.causes.contains(std::string(cause->name));
-        if (present ? seen : !seen && saw_every_cause(report)) names.push_back(cause->name);
+        if (state_of(cause, report) == state) names.push_back(cause->name);
+    }
+    return names;
+}
+
+std::vector<std::string_view> targets_not_run(const VerifyTally& tally) {
+    std::vector<std::string_view> names;
+    for (const check::TargetRow& target : check::all_targets()) {
+        if (!tally.cases.contains(std::string(target.name))) names.push_back(target.name);
     }
     return names;
 }
@@ -80,11 +100,12 @@ Json to_json(const VerifyReport& report) {
     for (const auto& [name, measured, stock, or_more] : report.capacities)
         capacities[name] = {{"measured", measured}, {"or_more", or_more}, {"stock", stock}};
     Json findings = Json::array();
-    for (const auto& [failure, file] : report.findings) {
+    for (const auto& [failure, file, text] : report.findings) {
         findings.push_back({{"check", failure.check},
                             {"cause", failure.cause->name},
                             {"message", failure.message},
-                            {"case", file.string()}});
+                            {"case", file ? Json(file->string()) : Json()}});
+        if (!file) findings.back()["text"] = text;
     }
     return {{"subject", report.subject},
             {"seed", std::to_string(report.seed)},
@@ -92,8 +113,9 @@ Json to_json(const VerifyReport& report) {
             {"failed", report.tally.failed},
             {"abstained", report.tally.abstained},
             {"targets", report.tally.cases},
-            {"has", causes(report, true)},
-            {"mended", causes(report, false)},
+            {"has", causes(report, State::has_it)},
+            {"mended", causes(report, State::mended)},
+            {"not_tested", causes(report, State::not_tested)},
             {"capacities", capacities},
             {"notes", report.tally.notes},
             {"findings", findings}};
@@ -104,11 +126,10 @@ void print(const VerifyReport& report) {
                report.seed, counted(all_cases(report.tally), "case"),
                counted(report.tally.cases.size(), "target"), report.seconds, report.tally.abstained);
     for (const check::Cause* cause : check::known_causes()) {
-        const bool has = report.tally.causes.contains(std::string(cause->name));
-        const char* const state = !has ? (saw_every_cause(report) ? "mended" : "not seen")
-                                  : report.accepted.contains(cause) ? "has it, accepted"
-                                                                    : "has it";
-        fmt::print("  {:<20}{}\n", cause->name, state);
+        constexpr std::array words{"has it", "mended", "not tested"};
+        const State state = state_of(cause, report);
+        fmt::print("  {:<20}{}{}\n", cause->name, words.at(static_cast<std::size_t>(state)),
+                   state == State::has_it && report.accepted.contains(cause) ? ", accepted" : "");
     }
     if (!report.capacities.empty()) fmt::print("\n");
     for (const auto& [name, measured, stock, or_more] : report.capacities) {
@@ -117,10 +138,18 @@ void print(const VerifyReport& report) {
     }
     if (!report.tally.notes.empty()) fmt::print("\n  {}\n", fmt::join(report.tally.notes, "\n  "));
 
-    for (const auto& [failure, file] : report.findings) {
-        fmt::print("\nFINDING {} (subject {})\n{}\n  saved: {}\n  next:  vicinity replay {}\n",
-                   failure.name(), report.subject, printable(check::indented(failure.message, "  ")),
-                   printable(file.string()), printable(draw::shell_word(file.string())));
+    if (const auto left_out = targets_not_run(report.tally); !left_out.empty())
+        fmt::print("\n  No case was run of: {}.\n", fmt::join(left_out, ", "));
+
+    for (const auto& [failure, file, text] : report.findings) {
+        fmt::print("\nFINDING {} (subject {})\n{}\n", failure.name(), report.subject,
+                   printable(check::indented(failure.message, "  ")));
+        if (file) {
+            fmt::print("  saved: {}\n  next:  vicinity replay {}\n", printable(file->string()),
+                       printable(draw::shell_word(file->string())));
+        } else {
+            fmt::print("  not saved, so here it is:\n{}", printable(text));
+        }
     }
     fmt::print("\n{}\n", report.findings.empty() ? "Passed."
                          : saw_every_cause(report)

@@ -8,6 +8,7 @@
 
 #include "vicinity/check/verdict.hpp"
 #include "vicinity/cli/output.hpp"
+#include "vicinity/core/result.hpp"
 
 // What `verify` has seen, and how it is told.
 namespace vicinity::cli {
@@ -44,7 +45,8 @@ struct VerifyReport {
 
     struct Finding {
         check::Failure failure;
-        std::filesystem::path file;
+        Result<std::filesystem::path> file;
+        std::string text;
     };
 
     std::string subject;

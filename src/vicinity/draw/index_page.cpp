@@ -41,8 +41,8 @@ std::string index_page(std::string_view folder, std::vector<IndexEntry> maps,
         "<p>{} of {} answers are wrong ({}). <a href=\"manual.html\">The manual</a> explains every cause, "
         "and the "
         "cure.</p>\n</section>\n<section id=\"maps\">\n<h2>The maps, worst first</h2>\n{}</section>\n",
-        all.wrong + flawed == 0 ? "fine" : "failed", std::ranges::count_if(maps, &IndexEntry::wrong),
-        counted(maps.size(), "map"),
+        all.wrong + flawed == 0 && all.queries != 0 && errors.empty() ? "fine" : "failed",
+        std::ranges::count_if(maps, &IndexEntry::wrong), counted(maps.size(), "map"),
         flawed == 0 ? "" : ", and flaws that fail the audit in " + grouped(flawed), grouped(all.wrong),
         grouped(all.queries), share(all.wrong, all.queries),
         table_of({"Map", "#Share", "#Wrong", "Main cause", "Flaws of the mesh"}, rows));

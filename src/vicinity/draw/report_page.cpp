@@ -46,6 +46,7 @@ std::string who_answered(const std::string& subject) {
 
 std::string verdict_of(const AuditReport& report) {
     if (report.queries == 0) return "No queries were run";
+    if (report.is_filtered_out && report.wrong == 0) return "Next to nothing was checked";
     const char* const where = report.unchecked.empty() ? "" : " in the part that was checked";
     if (report.wrong == 0) return fmt::format("No wrong answers{}", where);
     std::string verdict =
@@ -65,7 +66,8 @@ std::string summary(const AuditReport& report, std::string_view manual) {
     }
     const auto& findings = report.findings;
     const auto main_cause = std::ranges::find(findings, false, &Finding::accepted);
-    const bool fails = main_cause != findings.end() || std::ranges::any_of(report.flaws, &Flaw::fails);
+    const bool fails = report.queries == 0 || report.is_filtered_out || main_cause != findings.end() ||
+                       std::ranges::any_of(report.flaws, &Flaw::fails);
     html += fmt::format(
         "<section id=\"summary\" class=\"notice {}\">\n<p class=\"verdict\">{}</p>\n"
         "<p>{} was asked {} on a mesh of {}, and answered {} of them wrongly.",

@@ -63,6 +63,12 @@ std::optional<std::string> find_svg_fault(std::string_view svg) {
     do {
         if (!is_plain_text(take_until(svg, "<"))) return "text that is not escaped";
         if (svg.empty()) return std::string(open.back()) + " is left open";
+        if (const std::size_t end = svg.find("--", 4); svg.starts_with("<!--")) {
+            if (end == std::string_view::npos || !svg.substr(end).starts_with("-->"))
+                return "a broken comment";
+            svg.remove_prefix(end + 3);
+            continue;
+        }
         const bool closes = svg.starts_with("</");
         svg.remove_prefix(closes ? 2 : 1);
         const std::string_view name = take_until(svg, " />");

@@ -83,6 +83,7 @@ struct AuditReport {
     std::vector<Flaw> flaws;
     std::vector<AuditedQuery> by_query;
     std::vector<std::string> unchecked;  ///< a sentence for each part of the level that was left out
+    bool is_filtered_out = false;        ///< the filter let too little through for answers to show anything
     std::vector<std::pair<std::string, std::string>> settings;
     std::optional<std::array<unsigned, 3>>
         chosen_refs;  ///< the bits that --refs gave, which a pinned ref needs too

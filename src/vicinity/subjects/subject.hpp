@@ -138,8 +138,8 @@ public:
     virtual bool has_width(unsigned ref_bits) const = 0;
     virtual bool refuses_bad_pools() const = 0;
 
-    /// Built with fast maths, a Detour cannot tell NaN or infinity from a number, and promises nothing for
-    /// them.
+    /// A Detour from before 2019 does not look for NaN or infinity, and one with fast maths cannot see them.
+    /// Neither promises anything for them.
     virtual bool assumes_finite_numbers() const { return false; }
 
     virtual HashReading hash(std::uint64_t value, unsigned ref_bits) const = 0;

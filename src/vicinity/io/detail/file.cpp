@@ -59,7 +59,7 @@ std::error_code write_in_place(const fs::path& path, std::string_view bytes) {
     return file ? write_and_close(std::move(file), bytes) : last_error();
 }
 
-std::error_code write_by_rename(const fs::path& path, const fs::file_status& old, std::string_view bytes) {
+std::error_code write_by_rename(const fs::path& path, std::string_view bytes) {
     constexpr int max_attempts = 100;
     const auto stamp = std::chrono::steady_clock::now().time_since_epoch().count();
     fs::path temporary;
@@ -71,6 +71,7 @@ std::error_code write_by_rename(const fs::path& path, const fs::file_status& old
     }
 
     std::error_code ignored;  // Some file systems have no permissions to keep.
+    const fs::file_status old = fs::status(path, ignored);
     if (fs::exists(old)) fs::permissions(temporary, old.permissions() & fs::perms::all, ignored);
     std::error_code error = write_and_close(std::move(file), bytes);
     if (!error) fs::rename(temporary, path, error);
@@ -113,14 +114,18 @@ Result<std::string> read_file_if(const fs::path& path, std::size_t max_bytes,
     }
 }
 
-std::optional<Error> write_file(const fs::path& path, std::string_view bytes) {
-    const fs::path target = follow_links(path);
+std::optional<fs::path> file_replaced_by(const fs::path& path) {
+    fs::path target = follow_links(path);
     std::error_code ignored;  // Opening reports what is wrong with the path.
     const fs::file_status status = fs::symlink_status(target, ignored);
-    const bool replaceable =
-        !names_a_descriptor(target) && (!fs::exists(status) || fs::is_regular_file(status));
-    const std::error_code error =
-        replaceable ? write_by_rename(target, status, bytes) : write_in_place(target, bytes);
+    if (names_a_descriptor(target) || (fs::exists(status) && !fs::is_regular_file(status)))
+        return std::nullopt;
+    return target;
+}
+
+std::optional<Error> write_file(const fs::path& path, std::string_view bytes) {
+    const std::optional<fs::path> target = file_replaced_by(path);
+    const std::error_code error = target ? write_by_rename(*target, bytes) : write_in_place(path, bytes);
     if (error) return refusal(path.string(), ": cannot write: ", error.message());
     return std::nullopt;
 }

@@ -23,4 +23,7 @@ Result<std::string> read_file_if(const std::filesystem::path& path, std::size_t 
 /// descriptor such as /dev/stdout is written in place.
 std::optional<Error> write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// The file that `write_file` would make or replace. None if it would write in place.
+std::optional<std::filesystem::path> file_replaced_by(const std::filesystem::path& path);
+
 }  // namespace vicinity::io::detail
