@@ -90,6 +90,10 @@ TEST_F(Verify, TellsWhatAForkHasChanged) {
     EXPECT_TRUE(contains(report_on("overlap-margin-0.01").at("mended").dump(), "missed-overlap"));
     EXPECT_EQ(report_on("ray-stops-when-full").at("mended"), Json::array());
     EXPECT_TRUE(contains(report_on("hash-lowbias32").at("notes").dump(), "hash is not stock's"));
+    // A Detour from before 2019 looks just the same, so the note cannot name the reason.
+    const std::string notes = report_on("fast-maths").at("notes").dump();
+    EXPECT_TRUE(contains(notes, "accepts an infinite position"));
+    EXPECT_FALSE(contains(notes, "fast maths"));
 }
 #endif
 

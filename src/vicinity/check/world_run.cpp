@@ -86,7 +86,7 @@ bool WorldRun::may_ask(const model::Question& question) {
         !run_.subject.assumes_finite_numbers())
         return true;
     run_.verdict.abstained = true;
-    run_.verdict.notes.insert("It is built with fast maths, so it is not asked about NaN or infinity.");
+    run_.verdict.notes.insert("It accepts an infinite position, so it is not asked about NaN or infinity.");
     return false;
 }
 
