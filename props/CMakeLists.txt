@@ -1,7 +1,7 @@
 add_library(vicinity_property_engine STATIC engine.cpp)
 vicinity_target(vicinity_property_engine)
 target_include_directories(vicinity_property_engine PUBLIC ${vicinity_SOURCE_DIR})
-target_link_libraries(vicinity_property_engine PUBLIC vicinity_check GTest::gtest PRIVATE rapidcheck)
+target_link_libraries(vicinity_property_engine PUBLIC vicinity_check GTest::gtest rapidcheck)
 target_compile_definitions(vicinity_property_engine PRIVATE VICINITY_FINDINGS_DIR="${PROJECT_BINARY_DIR}/findings"
   VICINITY_REGRESSIONS_DIR="${vicinity_SOURCE_DIR}/corpus/regressions")
 target_compile_options(vicinity_property_engine PRIVATE -O0)
@@ -13,7 +13,7 @@ file(GLOB laws CONFIGURE_DEPENDS ${law_files})
 add_library(vicinity_generated_properties OBJECT main.cpp)
 vicinity_target(vicinity_generated_properties)
 target_link_libraries(vicinity_generated_properties PUBLIC vicinity_property_engine)
-vicinity_test(properties SOURCES census_test.cpp census_pairs_test.cpp ${laws}
+vicinity_test(properties SOURCES census_test.cpp census_pairs_test.cpp mending_test.cpp ${laws}
   LIBRARIES vicinity_generated_properties LABEL property)
 if(Detour_FOUND)
   # The cure's functions, with no method replaced.

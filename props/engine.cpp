@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
-#include <rapidcheck/state.h>
 
 #include <algorithm>
 #include <cmath>
@@ -14,12 +13,12 @@
 #include "vicinity/check/cases.hpp"
 #include "vicinity/check/finding.hpp"
 #include "vicinity/check/judged_links.hpp"
-#include "vicinity/parts/node_pool/pool_check.hpp"
 
 namespace vicinity::props {
 namespace {
 
-using model::PoolStep;
+// The commands that replay a case know nothing of laws.
+constexpr std::string_view keep_next = "scripts/fuzz keep {} NAME";
 
 bool is_set(const char* variable) {
     const char* const text = std::getenv(variable);
@@ -157,38 +156,6 @@ void shrink_and_report(Counterexample found, const subjects::Subject& subject) {
     report(found, subject);
 }
 
-/// The refs that the pool has been given since it was last cleared.
-using KnownRefs = std::vector<model::Ref>;
-
-struct PoolUnderTest {
-    model::PoolCase history;
-    std::optional<parts::PoolCheck> check;
-};
-
-struct PoolCommand final : rc::state::Command<KnownRefs, PoolUnderTest> {
-    explicit PoolCommand(const KnownRefs& known) {
-        using enum PoolStep::Kind;
-        step.kind =
-            *rc::gen::weightedElement<PoolStep::Kind>({{24, get}, {8, find}, {6, find_all}, {1, clear}});
-        if (step.kind == clear) return;
-        const bool is_new = known.empty() || *rc::gen::element(false, true);
-        step.ref = is_new ? *rc::gen::arbitrary<model::Ref>() : *rc::gen::elementOf(known);
-        if (step.kind != find_all) step.state = *rc::gen::element<std::uint8_t>(0, 1, 2, 3);
-    }
-
-    void apply(KnownRefs& known) const override {
-        if (step.kind == PoolStep::Kind::get) known.push_back(step.ref);
-        if (step.kind == PoolStep::Kind::clear) known.clear();
-    }
-
-    void run(const KnownRefs& /*known*/, PoolUnderTest& pool) const override {
-        pool.history.steps.push_back(step);
-        pool.check->run(step);
-    }
-
-    PoolStep step;
-};
-
 }  // namespace
 
 Trial chosen_trial() {
@@ -233,8 +200,7 @@ int expect_law_of_generated(std::string_view target, int count, const subjects::
         });
         found->failure = breach_of(law, found->smallest).value_or(found->failure);
     }
-    // The commands that replay a case know nothing of laws.
-    if (found) report(*found, subject, "scripts/fuzz keep {} NAME");
+    if (found) report(*found, subject, keep_next);
     return cases;
 }
 
@@ -252,26 +218,17 @@ int expect_law(std::string_view target, int count, const subjects::Subject& subj
     return expect_law_of_generated(target, count, subject, law);
 }
 
-void expect_pool_follows_model(int count, const subjects::Subject& subject) {
+void expect_law_of_drawn(int count, const subjects::Subject& subject, const DrawnLaw& law) {
     FailureKeeper keeper;
     const auto found = keeper.run(count, [&] {
-        PoolUnderTest pool;
-        pool.history.ref_bits = *rc::gen::element(32U, 64U);
-        pool.history.capacity = *rc::gen::element(1U, 2U, 3U, 8U, 20U, 64U);
-        pool.history.buckets = *rc::gen::element(1U, 2U, 8U, 32U);
+        model::Case drawn;
         try {
-            pool.check.emplace(pool.history, subject);
-            rc::state::check(KnownRefs{}, pool, [](const KnownRefs& known) {
-                return rc::gen::exec([known]() -> std::shared_ptr<const PoolCommand::CommandType> {
-                    return std::make_shared<PoolCommand>(known);
-                });
-            });
-            pool.check->check_all_keys();
+            law(drawn);
         } catch (const check::Stop& stopped) {
-            keeper.consider({"node_pool", pool.history}, stopped.failure);
+            keeper.consider(drawn, stopped.failure);
         }
     });
-    if (found) shrink_and_report(*found, subject);
+    if (found) report(*found, subject, keep_next);
 }
 
 }  // namespace vicinity::props

@@ -43,7 +43,9 @@ int expect_law_of_generated(std::string_view target, int count, const subjects::
 /// The same, after the target's cases in corpus/regressions.
 int expect_law(std::string_view target, int count, const subjects::Subject& subject, const Law& law);
 
-/// The subject's pool follows its model through commands that are chosen by what the pool holds.
-void expect_pool_follows_model(int count, const subjects::Subject& subject);
+/// For a case that is a plain value: the law draws it with RapidCheck's own generators, which then shrink it.
+/// It puts the case in its argument, to be saved if it fails.
+using DrawnLaw = std::function<void(model::Case&)>;
+void expect_law_of_drawn(int count, const subjects::Subject& subject, const DrawnLaw& law);
 
 }  // namespace vicinity::props

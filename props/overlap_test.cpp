@@ -1,10 +1,12 @@
 // Laws of the overlap test.
 
 #include <gtest/gtest.h>
+#include <rapidcheck.h>
 
 #include <algorithm>
 
 #include "props/engine.hpp"
+#include "vicinity/model/shapes.hpp"
 #include "vicinity/oracle/geometry.hpp"
 
 namespace vicinity::props {
@@ -19,6 +21,29 @@ void expect_answer(const subjects::Subject& subject, const model::OverlapCase& p
         if (actual != expected)
             check::stop(check, how + "\nexpected: " + word(expected) + "\ncame:     " + word(actual));
     }
+}
+
+TEST(Overlap, OfRectanglesIsWhetherTheShortestMoveThatPartsThemPassesTheTolerance) {
+    const subjects::Subject& subject = chosen_trial().subject;
+    if (subject.traits().stock_queries()) GTEST_SKIP() << overlap_is_stock;
+    expect_law_of_drawn(2000, subject, [&](model::Case& drawn) {
+        // Quarters make ties common, and stay exact however far out.
+        const auto quarters = [](int least, int most) {
+            return static_cast<float>(*rc::gen::resize(100, rc::gen::inRange(least, most))) / 4;
+        };
+        const float far = *rc::gen::element(0.0F, -4096.0F, 1e6F);
+        const auto rectangle = [&] {
+            const std::array sizes{far + quarters(0, 8), far + quarters(0, 8), quarters(1, 9),
+                                   quarters(1, 9)};
+            return model::shapes::rectangle(sizes[0], sizes[1], sizes[0] + sizes[2], sizes[1] + sizes[3])
+                .corners;
+        };
+        const model::OverlapCase pair{rectangle(), rectangle(), quarters(0, 4)};
+        drawn = {"overlap", pair};
+        const auto& [a, b, tolerance] = pair;
+        const float depth = std::min({a[2].x - b[0].x, b[2].x - a[0].x, a[2].z - b[0].z, b[2].z - a[0].z});
+        expect_answer(subject, pair, depth > tolerance, "overlap-depth", "two rectangles");
+    });
 }
 
 TEST(Overlap, WithNoToleranceMatchesRelate) {

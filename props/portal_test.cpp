@@ -1,165 +1,91 @@
-// mend_links brings a dtNavMesh's links up to the contract, or says which it could not make.
-
-#ifdef VICINITY_WITH_DETOUR
+// Laws of portal points. The target `portal` holds every link of whole worlds to them, too.
 
 #include <gtest/gtest.h>
+#include <rapidcheck.h>
 
-#include <set>
+#include <cmath>
 
 #include "props/engine.hpp"
 #include "vicinity/check/world_run.hpp"
-#include "vicinity/detour/cure.hpp"
-#include "vicinity/subjects/convert.hpp"
-#include "vicinity/subjects/detour_mesh.hpp"
+#include "vicinity/model/shapes.hpp"
+#include "vicinity/oracle/plane.hpp"
 
 namespace vicinity::props {
 namespace {
 
-using Kind = oracle::LinkFault::Kind;
-using Pairs = std::set<std::pair<model::Ref, model::Ref>>;
+using namespace model::shapes;
 
-struct Counts {
-    int judged = 0;
-    int mended = 0;
-    int partly_mended = 0;
-    int out_of_order = 0;
+/// From and to which z an edge runs, along the border where x is 8.
+using Span = std::array<double, 2>;
+
+rc::Gen<Span> spans() {
+    const auto eighths = rc::gen::resize(100, rc::gen::inRange(0, 64));
+    return rc::gen::apply([](int a, int b) { return Span{std::min(a, b) / 8.0, (std::max(a, b) + 1) / 8.0}; },
+                          eighths, eighths);
+}
+
+struct Border {
+    Span west;
+    Span east;
+    std::optional<subjects::PortalEnds> eastward;
+    std::optional<subjects::PortalEnds> westward;
 };
 
-/// Two meshes that Detour links, of which one is mended after each tile.
-class MendedWorld {
-public:
-    MendedWorld(const model::WorldCase& world, const subjects::Subject& subject)
-        : stock_(subject.make_world(check::options_for(world, subject))),
-          mended_(subject.make_world(stock_->options())),
-          model_(subjects::to_model(stock_->options())) {}
+/// Two polygons that face each other across a tile's border, on each subject.
+void expect_border_law(const char* name, const std::function<bool(const Border&)>& holds) {
+    for (const Trial& trial : trials_of("portal")) {
+        expect_law_of_drawn(300, trial.subject, [&](model::Case& drawn) {
+            Border made{*spans(), *spans()};
+            const auto narrow = [](double z) { return static_cast<float>(z); };
+            model::Tile west{.climb = 0.5F,
+                             .polygons = {rectangle(0, narrow(made.west[0]), 8, narrow(made.west[1]))}};
+            west.polygons[0].edges[high_x] = border(high_x);
+            const model::WorldCase world =
+                world_of({west, east_strip(narrow(made.east[0]), narrow(made.east[1]))}, 8, 0, {}, 0);
+            drawn = {"portal", world};
 
-    void add(const model::AddTile& step) {
-        const model::Ref restore = step.restores ? tiles_.at(*step.restores) : 0;
-        const model::Ref ref = tiles_[step.id] = model_.add(step.tile, restore).value_or(0);
-        for (subjects::World* world : {stock_.get(), mended_.get()})
-            world->add(subjects::to_library(step.tile), restore);
-        just_reported_ = ref == 0 ? Pairs() : mend(ref);
-        reported_.insert(just_reported_.begin(), just_reported_.end());
-        newest_ = ref;
+            check::Run unjudged{trial.subject};
+            check::WorldRun run(world, unjudged);
+            for (const model::Step& step : world.steps) run.change(step);
+            const std::vector<model::Node> nodes = run.world().graph().nodes;
+            made.eastward = run.world().portal(nodes[0].ref, nodes[1].ref);
+            made.westward = run.world().portal(nodes[1].ref, nodes[0].ref);
+            check::require(holds(made), name, "the law to hold of the two portals", "a breach");
+        });
     }
+}
 
-    void remove(const model::RemoveTile& step) {
-        judge_stock(stock_->graph());  // an end that has been landed stays there when its ground goes
-        model_.remove(tiles_.at(step.id));
-        for (subjects::World* world : {stock_.get(), mended_.get()}) world->remove(tiles_.at(step.id));
-        just_reported_.clear();
-        newest_ = 0;
-    }
+/// A link keeps each end in 255ths of its edge.
+double step_of(const Span& edge) {
+    return 1.001 * (edge[1] - edge[0]) / 255;
+}
 
-    void judge(Counts& counts) {
-        if (const auto lost = mended_->find_lost_links()) check::stop("link-count", *lost);
-        const model::Graph graph = mended_->graph();
-        Pairs missing;
-        const oracle::LinkVerdict verdict = judge_mended(graph, missing);
-        bool out_of_order = false;
-        for (const oracle::LinkFault& fault : verdict.faults) {
-            const std::pair pair{fault.from, fault.link.target};
-            if (fault.kind == Kind::wrong_order) {
-                out_of_order = true;
-            } else if (fault.kind == Kind::missing && reported_.contains(pair)) {
-                missing.insert(pair);
-            } else {
-                check::stop("mended-links", fault.message);
-            }
-        }
-        if (verdict.abstentions == 0 && !std::ranges::includes(missing, just_reported_))
-            check::stop("mended-report", "expected: only missing links to be reported\ncame:     another");
-
-        const model::Graph unmended = stock_->graph();
-        const oracle::LinkVerdict of_stock = judge_stock(unmended);
-        if (!had_fault_ && graph.nodes != unmended.nodes)
-            check::stop("mended-harm",
-                        "expected: links that were right to stay as they were\ncame:     a change");
-
-        if (newest_ != 0) mend(newest_);
-        if (mended_->graph().nodes != graph.nodes)
-            check::stop("mended-twice", "expected: no change from mending again\ncame:     a change");
-
-        ++counts.judged;
-        counts.mended += !of_stock.faults.empty() && missing.empty() ? 1 : 0;
-        counts.partly_mended += missing.empty() ? 0 : 1;
-        counts.out_of_order += out_of_order ? 1 : 0;
-    }
-
-private:
-    /// Where polygons tie for a landing, the oracle goes by the link. If that is unmade, and was reported to
-    /// another polygon than the oracle names, it is shown the link to judge, which then joins `shown`.
-    oracle::LinkVerdict judge_mended(model::Graph graph, Pairs& shown) {
-        const oracle::LinkVerdict verdict = model_.judge(graph, oracle::Precision::single);
-        Pairs unexplained = reported_;
-        for (const oracle::LinkFault& fault : verdict.faults)
-            unexplained.erase({fault.from, fault.link.target});
-        for (const oracle::LinkFault& fault : verdict.faults) {
-            if (fault.kind != Kind::missing || reported_.contains({fault.from, fault.link.target})) continue;
-            const auto node = std::ranges::find(graph.nodes, fault.from, &model::Node::ref);
-            const auto report = std::ranges::find_if(unexplained, [&](const auto& pair) {
-                return pair.first == fault.from && graph.find(pair.second) != nullptr &&
-                       slot_of(pair.second) == slot_of(fault.link.target);
-            });
-            if (!node->off_mesh || report == unexplained.end()) continue;
-            node->links.insert(node->links.begin(), fault.link)->target = report->second;
-            shown.insert(unexplained.extract(report));
-        }
-        return shown.empty() ? verdict : model_.judge(graph, oracle::Precision::single);
-    }
-
-    unsigned slot_of(model::Ref polygon) const {
-        return mended_->detour_mesh()->mesh().decodePolyIdTile(subjects::to_detour(polygon));
-    }
-
-    oracle::LinkVerdict judge_stock(const model::Graph& unmended) {
-        oracle::LinkVerdict verdict = model_.judge(unmended, oracle::Precision::single);
-        had_fault_ |= !verdict.faults.empty() || verdict.abstentions != 0;
-        return verdict;
-    }
-
-    Pairs mend(model::Ref tile) {
-        int count = 0;
-        cure::mend_links(mended_->detour_mesh()->mesh(), subjects::to_detour(tile), &count, unmade_.data(),
-                         static_cast<int>(unmade_.size()));
-        Pairs pairs;
-        for (int i = 0; i < count; ++i) pairs.emplace(unmade_.at(i).from, unmade_.at(i).to);
-        return pairs;
-    }
-
-    std::unique_ptr<subjects::World> stock_;
-    std::unique_ptr<subjects::World> mended_;
-    oracle::Linker model_;
-    std::map<std::uint32_t, model::Ref> tiles_;
-    std::vector<cure::UnmadeLink> unmade_{8192};
-    Pairs reported_;
-    Pairs just_reported_;
-    model::Ref newest_ = 0;  ///< if the last change added it
-    bool had_fault_ = false;
-};
-
-TEST(Mending, LeavesNoFaultThatItDoesNotReport) {
-    const subjects::Subject& subject = subjects::subject_named("drop-in");
-    Counts counts;
-    expect_law("portal", 3000, subject, [&](const model::Case& tried) {
-        const auto& world = std::get<model::WorldCase>(tried.body);
-        MendedWorld run(world, subject);
-        for (const model::Step& step : world.steps) {
-            if (const auto* add = std::get_if<model::AddTile>(&step)) run.add(*add);
-            if (const auto* remove = std::get_if<model::RemoveTile>(&step)) run.remove(*remove);
-            if (std::holds_alternative<model::Ask>(step)) run.judge(counts);
-        }
+TEST(Portal, IsThereJustWhereTheEdgesShareALength) {
+    expect_border_law("portal-exists", [](const Border& border) {
+        const auto shared = oracle::intersection_on_border(border.west, border.east);
+        const bool is_due = shared && (*shared)[0] < (*shared)[1];
+        return border.eastward.has_value() == is_due && border.westward.has_value() == is_due;
     });
-    std::printf(
-        "of %d meshes, %d were mended wholly and %d in part; %d had links in another order than the "
-        "contract's\n",
-        counts.judged, counts.mended, counts.partly_mended, counts.out_of_order);
-    EXPECT_GT(counts.mended, counts.judged / 50);
-    EXPECT_GT(counts.partly_mended, counts.judged / 200);
-    EXPECT_LT(counts.out_of_order, counts.judged / 20);
+}
+
+TEST(Portal, IsTheIntersectionOfTheTwoEdges) {
+    expect_border_law("portal-intersection", [](const Border& border) {
+        if (!border.westward) return true;
+        const auto& [left, right] = *border.westward;
+        const auto [first, last] = oracle::intersection_on_border(border.east, border.west).value();
+        return left.x == 8 && right.x == 8 && std::abs(left.z - first) <= step_of(border.east) &&
+               std::abs(right.z - last) <= step_of(border.east);
+    });
+}
+
+TEST(Portal, BackIsTheSameWithLeftAndRightSwapped) {
+    expect_border_law("portal-reverse", [](const Border& border) {
+        if (!border.eastward || !border.westward) return true;
+        const double leeway = step_of(border.west) + step_of(border.east);
+        return std::abs(border.eastward->left.z - border.westward->right.z) <= leeway &&
+               std::abs(border.eastward->right.z - border.westward->left.z) <= leeway;
+    });
 }
 
 }  // namespace
 }  // namespace vicinity::props
-
-#endif

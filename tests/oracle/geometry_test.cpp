@@ -165,10 +165,13 @@ TEST_F(OraclePortal, OffMeshIsTheLanding) {
     EXPECT_TRUE(judge_portal(east, {3, 0xff, 4, 0, 255, landing}, jump, landing, jump.corners[1]));
 }
 
-TEST_F(OraclePortal, MustLieOnBothBorders) {
-    EXPECT_TRUE(on_both_borders(west, east, {5, 0, 5}, {5, 0, 0.99F}));
-    EXPECT_FALSE(on_both_borders(west, east, {5, 0, 5}, {5, 0, 0.9F}));
-    EXPECT_FALSE(on_both_borders(west, east, {5, 0, 5}, {9, 0, 5}));
+TEST_F(OraclePortal, IsAllThatTheTwoEdgesShareAndInTheirOrder) {
+    EXPECT_TRUE(is_intersection_of_edges(west, link, east, {5, 0, 5}, {5, 0, 0.99F}, 1));
+    EXPECT_FALSE(is_intersection_of_edges(west, link, east, {5, 0, 5}, {5, 0, 0.985F}, 0.5));
+    EXPECT_FALSE(is_intersection_of_edges(west, link, east, {5, 0, 5}, {5, 0, 1.1F}, 1));
+    EXPECT_FALSE(is_intersection_of_edges(west, link, east, {5, 0, 1}, {5, 0, 5}, 1));
+    east.corners = rectangle(5.02F, 1, 9, 5);
+    EXPECT_FALSE(is_intersection_of_edges(west, link, east, {5, 0, 5}, {5, 0, 1}, 1));
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ STAGES = {
     "overlap": Stage("properties", "Generated.overlap_*:Overlap.*"),
     "classic": Stage("properties", "Generated.differential_*"),
     "query": Stage("properties", "Generated.neighbourhood_*"),
-    "portals": Stage("properties", "Generated.portal_*"),
+    "portals": Stage("properties", "Generated.portal_*:Portal.*"),
     "laws": Stage("properties", "Neighbourhood.*"),
     "mending": Stage("properties", "Mending.*"),
     "allocation": Stage("allocation_property"),

@@ -36,9 +36,9 @@ std::optional<Pairing> pair_edges(const Node& node, const model::Link& link, std
     const Point& b = second_corner(node, link.edge);
     const Point& c = target.corners[facing_edge];
     const Point& d = second_corner(target, facing_edge);
-    const double low = std::max(std::min(a.*along, b.*along), std::min(c.*along, d.*along));
-    const double high = std::min(std::max(a.*along, b.*along), std::max(c.*along, d.*along));
-    if (high < low || a.*along == b.*along) return {};
+    const auto shared = intersection_on_border({a.*along, b.*along}, {c.*along, d.*along});
+    if (!shared || a.*along == b.*along) return {};
+    const auto [low, high] = std::minmax({(*shared)[0], (*shared)[1]});
 
     const auto share = [&](double at) { return std::abs((at - a.*along) / (double{b.*along} - a.*along)); };
     Passage passage{{link.edge, std::min(share(low), share(high)), std::max(share(low), share(high))},
@@ -55,7 +55,7 @@ std::optional<Pairing> pair_edges(const Node& node, const model::Link& link, std
         return std::lerp(double{p.y}, double{q.y}, part(p, q, at));
     };
     for (std::size_t end = 0; end < 2; ++end) {
-        const double at = (end == 0) == (a.*along < b.*along) ? low : high;
+        const double at = shared->at(end);
         passage.own[end] = on_edge(a, b, at);
         passage.facing[end] = on_edge(c, d, at);
         passage.rise[end] = height_at(c, d, at) - height_at(a, b, at);

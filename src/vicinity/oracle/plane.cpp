@@ -231,6 +231,15 @@ Course::Course(Spot from, Spot to) : from_(from), length_(distance(from, to)) {
     if (length_ > 0) direction_ = {(to.x - from.x) / length_, (to.z - from.z) / length_};
 }
 
+std::optional<std::array<double, 2>> intersection_on_border(std::array<double, 2> edge,
+                                                            std::array<double, 2> facing) {
+    std::vector<Place<double>> ends;
+    bg::intersection(Line({edge[0], 0}, {edge[1], 0}), Line({facing[0], 0}, {facing[1], 0}), ends);
+    if (ends.empty()) return {};
+    const auto [low, high] = std::minmax({bg::get<0>(ends.front()), bg::get<0>(ends.back())});
+    return edge[0] <= edge[1] ? std::array{low, high} : std::array{high, low};
+}
+
 std::optional<Meeting> Course::meeting(const Ends& ends, double radius, double offset) const {
     const double a = aside(ends[0]) - offset;
     const double b = aside(ends[1]) - offset;

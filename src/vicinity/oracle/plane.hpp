@@ -65,6 +65,11 @@ int side_of(Spot spot, const Ends& line);
 /// Exact, for segments of no length too.
 bool touch(const Ends& a, const Ends& b);
 
+/// Of two edges on one border, each given by where it starts and ends along that: the ends of their
+/// intersection, in the order of the first. None if they do not touch.
+std::optional<std::array<double, 2>> intersection_on_border(std::array<double, 2> edge,
+                                                            std::array<double, 2> facing);
+
 /// The part of a segment that lies near a line.
 struct Meeting {
     double first = 0;  ///< the least distance along the line

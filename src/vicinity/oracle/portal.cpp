@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "vicinity/oracle/box.hpp"
 #include "vicinity/oracle/link_constants.hpp"
+#include "vicinity/oracle/plane.hpp"
 
 namespace vicinity::oracle {
 namespace {
@@ -65,19 +65,21 @@ std::optional<std::string> judge_portal(const model::Node& from, const model::Li
                        describe(left), describe(right));
 }
 
-bool on_both_borders(const model::Node& from, const model::Node& to, Point left, Point right) {
-    const auto holds = [&](const Opening& edge, double allowance) {
-        return distance(edge, left) <= allowance && distance(edge, right) <= allowance;
-    };
-    const double rounding =
-        8 * float_step(std::max(Box(from.corners).magnitude(), Box(to.corners).magnitude()));
-    for (std::size_t i = 0; i < from.corners.size(); ++i) {
-        const Opening edge = whole_edge(from, i);
-        if (!holds(edge, rounding)) continue;
-        const double step = distance({edge.a, edge.a}, edge.b) / 255;
-        for (std::size_t j = 0; j < to.corners.size(); ++j) {
-            if (holds(whole_edge(to, j), step + slack + rounding)) return true;
-        }
+bool is_intersection_of_edges(const model::Node& from, const model::Link& link, const model::Node& to,
+                              Point left, Point right, double steps) {
+    const auto along = link.side % 4 == 0 ? &Point::z : &Point::x;
+    const auto across = link.side % 4 == 0 ? &Point::x : &Point::z;
+    const Opening edge = whole_edge(from, link.edge);
+    const double rounding = 4 * std::max(float_step_at(from), float_step_at(to));
+    const double leeway = steps * std::abs(double{edge.b.*along} - edge.a.*along) / 255 + rounding;
+    for (std::size_t i = 0; i < to.corners.size(); ++i) {
+        const Opening facing = whole_edge(to, i);
+        if (std::abs(double{facing.a.*across} - edge.a.*across) > slack + rounding) continue;
+        const auto ends =
+            intersection_on_border({edge.a.*along, edge.b.*along}, {facing.a.*along, facing.b.*along});
+        if (ends && std::abs(left.*along - (*ends)[0]) <= leeway &&
+            std::abs(right.*along - (*ends)[1]) <= leeway)
+            return true;
     }
     return false;
 }

@@ -17,9 +17,9 @@ Opening opening_of(const model::Node& from, const model::Link& link);
 std::optional<std::string> judge_portal(const model::Node& from, const model::Link& link,
                                         const model::Node& to, model::Point left, model::Point right);
 
-/// Whether a portal between two ground polygons lies on the borders of both, to within the 1/255 steps,
-/// rounding and the linker's slack. It needs no link, so it also judges the links themselves. It may fail
-/// on a mesh whose inner neighbours do not share their edge, or whose borders are not along an axis.
-bool on_both_borders(const model::Node& from, const model::Node& to, model::Point left, model::Point right);
+/// Whether the portal of a link across a border is Boost's intersection of its edge with one that faces it,
+/// to within so many 255ths of the edge. It does not read the link's limits, so it judges those too.
+bool is_intersection_of_edges(const model::Node& from, const model::Link& link, const model::Node& to,
+                              model::Point left, model::Point right, double steps);
 
 }  // namespace vicinity::oracle

@@ -8,6 +8,7 @@
 
 #include "vicinity/core/detail/mesh_view.hpp"
 #include "vicinity/core/detail/rim.hpp"
+#include "vicinity/core/hash.hpp"
 #include "vicinity/core/mesh.hpp"
 
 namespace vicinity::detail {
@@ -65,6 +66,12 @@ struct alignas(64) StoredPolygon {
     /// given.
     const Vec3* first_corner = nullptr;
     TileState* tile = nullptr;
+
+    void set_ref(PolyRef given, unsigned ref_width) noexcept {
+        const auto bits = static_cast<std::uint64_t>(ref = given);
+        hash =
+            ref_width == 32 ? vicinity::hash_ref(static_cast<std::uint32_t>(bits)) : vicinity::hash_ref(bits);
+    }
 
     std::size_t later_group_count() const noexcept {
         return (std::max(ground_link_count, 1U) - 1) / LinkGroup::lanes;

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "vicinity/core/detail/plane.hpp"
-#include "vicinity/core/hash.hpp"
 
 namespace vicinity::detail {
 namespace {
@@ -111,10 +110,7 @@ TileState::TileState(const Tile& tile, TileRef tile_ref, unsigned ref_width) : T
 Vec3* TileState::add_polygon(const Tile& tile, std::size_t index, unsigned ref_width, Vec3* room) noexcept {
     const Tile::Polygon& given = tile.polygons[index];
     StoredPolygon& polygon = polygons[index];
-    const std::uint64_t bits = static_cast<std::uint64_t>(ref) + index;
-    polygon.ref = PolyRef{bits};
-    polygon.hash =
-        ref_width == 32 ? vicinity::hash_ref(static_cast<std::uint32_t>(bits)) : vicinity::hash_ref(bits);
+    polygon.set_ref(PolyRef{static_cast<std::uint64_t>(ref) + index}, ref_width);
     polygon.flags = given.flags;
     polygon.area = given.area;
     polygon.off_mesh = given.off_mesh;
