@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iostream>
 
 #include "props/engine.hpp"
@@ -22,11 +23,14 @@ private:
         const Tally tally = expect_passes(target_, count_, trial_);
         if (HasFailure()) return;
         std::cout << "the oracles abstained on " << tally.abstained << " of " << tally.cases << " cases\n";
-        // Detour works in floats, so more of what it does is too close to call. A small run proves no share.
+        // Detour works in floats, so more of what it does is too close to call.
         double most = trial_.subject.traits().stock_links ? 0.05 : 0.01;
         if (trial_.subject.assumes_finite_numbers())
             most += 0.05;  // the cases that hold a NaN or an infinity
-        EXPECT_LT(tally.abstained, most * std::max(tally.cases, 1000)) << "FINDING oracle-abstains";
+        // At just that share, chance passes this once in a thousand runs.
+        const double mean = most * tally.cases;
+        EXPECT_LE(tally.abstained, std::ceil(mean + 3.1 * std::sqrt(mean * (1 - most))))
+            << "FINDING oracle-abstains";
     }
 
     std::string_view target_;

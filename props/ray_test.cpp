@@ -32,14 +32,17 @@ struct Scene {
     Question question;
     bool is_excused = false;
 
-    WalkAnswer ask(subjects::WalkerMaker query, const Question& asked) const {
-        return query(world)->ask(asked, false);
+    std::vector<model::Ref> passed{question.start};  ///< by any answer so far
+
+    WalkAnswer ask(subjects::WalkerMaker query, const Question& asked) {
+        const WalkAnswer answer = query(world)->ask(asked, false);
+        for (const auto* refs : {&answer.polygons, &asked.corridor})
+            passed.insert(passed.end(), refs->begin(), refs->end());
+        return answer;
     }
 
-    bool is_past_contract() const {
-        std::vector<model::Ref> all(graph.nodes.size());
-        std::ranges::transform(graph.nodes, all.begin(), &model::Node::ref);
-        return has_misfit(world.graph(), all, check::Misfit::elsewhere_or_folded_back);
+    bool has_passed_misfit() const {
+        return has_misfit(world.graph(), passed, check::Misfit::elsewhere_or_folded_back);
     }
 
     /// Where the ray or the move begins.
@@ -113,7 +116,7 @@ void expect_walking_law(const char* target, const std::function<bool(Scene&)>& l
                     try {
                         applied += law(scene) ? 1 : 0;
                     } catch (const check::Stop&) {
-                        if (!scene.is_past_contract()) throw;
+                        if (!scene.has_passed_misfit()) throw;
                         scene.is_excused = true;
                     }
                     excused += scene.is_excused ? 1 : 0;
