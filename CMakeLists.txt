@@ -3,7 +3,7 @@ project(vicinity VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "The local neighbourhood query for navmeshes, and the harness that checks it")
 set(vicinity_version ${PROJECT_VERSION} CACHE INTERNAL "")
 
-option(VICINITY_BUILD_TOOLS "The vicinity command: needs Boost, CLI11, fmt, nlohmann-json and zlib" ${PROJECT_IS_TOP_LEVEL})
+option(VICINITY_BUILD_TOOLS "The vicinity command: needs Boost, CLI11, Expat, fmt, md4c, nlohmann-json and zlib" ${PROJECT_IS_TOP_LEVEL})
 set(VICINITY_BUILD_TESTS AUTO CACHE STRING "Tests and properties: ON, OFF, or AUTO for when GoogleTest and RapidCheck are there")
 option(VICINITY_BUILD_FUZZERS "The fuzzers: needs Clang" OFF)
 option(VICINITY_WITH_DETOUR "Check and benchmark an installed Detour, if there is one" ON)

@@ -15,11 +15,11 @@ flags=${CXXFLAGS-} guide=-fsanitize=fuzzer-no-link
 flags=${flags//"$guide"/}
 
 # The fuzzers run on another image, and may use another C++ library than the packaged ones do.
-# So fmt comes from its headers, and Detour is left out.
+# So fmt comes from its headers, Expat is linked in, and Detour is left out.
 cmake -S . -B "$build" -G Ninja -DCMAKE_BUILD_TYPE=None "-DCMAKE_CXX_COMPILER=$CXX" \
     "-DCMAKE_CXX_FLAGS=$flags -DFMT_HEADER_ONLY" -DCMAKE_EXE_LINKER_FLAGS=-Wl,--as-needed \
     -DCMAKE_CXX_SCAN_FOR_MODULES=OFF -DVICINITY_BUILD_TOOLS=OFF -DVICINITY_INSTALL=OFF -DVICINITY_WITH_DETOUR=OFF \
-    -DVICINITY_BUILD_FUZZERS=ON "-DVICINITY_FUZZER_FLAGS=$guide" \
+    "-DEXPAT_LIBRARY=$("$CXX" -print-file-name=libexpat.a)" -DVICINITY_BUILD_FUZZERS=ON "-DVICINITY_FUZZER_FLAGS=$guide" \
     "-DVICINITY_FUZZER_ENGINE=${LIB_FUZZING_ENGINE:--fsanitize=fuzzer}"
 cmake --build "$build" --target fuzzers --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}"
 

@@ -199,12 +199,6 @@ TEST(Text, BytesOfEveryValueAndLengthComeBack) {
 }
 
 TEST(Text, SurvivesEditors) {
-    std::string little;
-    std::string big;
-    for (const char c : "# caf\xe9\n" + replaced(world_text, " ", " \xa0")) {
-        little += {c, '\0'};
-        big += {'\0', c};
-    }
     for (const std::string& text :
          {replaced(world_text, "\n", "\r\n"), replaced(world_text, "\n", "\r"), "\xef\xbb\xbf" + world_text,
           replaced(world_text, "\n", " \n\n"), replaced(world_text, " ", "\t "),
@@ -212,10 +206,25 @@ TEST(Text, SurvivesEditors) {
           replaced(world_text, "end\n", "end"),
           replaced(world_text, "layer 3 climb 0.9", "climb +9E-1 layer +3"),
           replaced(world_text, "radius 2", "radius 2.0 max-nodes unlimited"),
-          replaced(world_text, "ways 2", "side none ways 2"), little, big, "\xff\xfe" + little,
-          "\xfe\xff" + big}) {
+          replaced(world_text, "ways 2", "side none ways 2"), "# caf\xe9\n" + world_text}) {
         EXPECT_TRUE(looks_like_text(text)) << text;
         EXPECT_TRUE(from_text(text) == world_case()) << text;
+    }
+}
+
+TEST(Text, InAnotherEncodingIsRefusedWithHowToSaveIt) {
+    std::string wide = "\xff\xfe";
+    for (const char c : world_text) wide += {c, '\0'};
+    for (const std::string& text : {wide, wide.substr(2),
+                                    replaced(world_text, " climb",
+                                             "\xa0"
+                                             "climb")}) {
+        try {
+            from_text(text);
+            ADD_FAILURE();
+        } catch (const TextError& error) {
+            EXPECT_NE(std::string(error.what()).find("UTF-8"), std::string::npos) << error.what();
+        }
     }
 }
 

@@ -13,7 +13,7 @@ namespace vicinity::casefile {
 /// The newest version of the format. Every release reads all the versions before its own.
 inline constexpr unsigned text_version = 2;
 
-/// Whether the first word outside comments is the header's, in UTF-8 or UTF-16.
+/// Whether the first word outside comments is the header's.
 bool looks_like_text(std::string_view bytes);
 
 /// Starts on the body's first line, and leaves the scanner on `end`.

@@ -26,35 +26,6 @@ std::size_t blank_at(std::string_view text) {
     return 0;
 }
 
-/// A case starts with an ASCII character, so even unmarked UTF-16 shows its byte order at once.
-bool is_utf16(std::string_view bytes) {
-    return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff") ||
-           (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0));
-}
-
-/// Surrogates are converted one by one: they can stand only in comments.
-std::string utf16_to_utf8(std::string_view bytes) {
-    const std::size_t high = bytes[0] == 0 || bytes.starts_with("\xfe\xff") ? 0 : 1;
-    std::string text;
-    const auto put = [&text](unsigned byte) { text += static_cast<char>(byte); };
-    for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-        const unsigned unit = static_cast<unsigned char>(bytes[i + high]) * 256U +
-                              static_cast<unsigned char>(bytes[i + 1 - high]);
-        if (unit < 0x80) {
-            put(unit);
-            continue;
-        }
-        if (unit < 0x800) {
-            put(0xc0 | unit >> 6);
-        } else {
-            put(0xe0 | unit >> 12);
-            put(0x80 | (unit >> 6 & 0x3f));
-        }
-        put(0x80 | (unit & 0x3f));
-    }
-    return text;
-}
-
 /// Short and printable, whatever the file holds.
 std::string shown(std::string_view word) {
     constexpr std::size_t longest = 40;
@@ -85,10 +56,6 @@ bool parse_all(std::string_view word, Number& value, Base... base) {
 }  // namespace
 
 TextScanner::TextScanner(std::string_view bytes) : later_lines_(bytes) {
-    if (is_utf16(bytes)) {
-        from_utf16_ = utf16_to_utf8(bytes);
-        later_lines_ = from_utf16_;
-    }
     while (later_lines_.starts_with(utf8_mark)) later_lines_.remove_prefix(utf8_mark.size());
     next_line();
 }
@@ -164,6 +131,8 @@ float TextScanner::real(std::string_view what, FloatRange range) {
 void TextScanner::expected(std::string_view what) const {
     std::string found = word_.empty() ? "the end of the line" : shown(word_);
     if (word_.empty() && later_lines_.empty()) found = "the end of the text; is it cut off?";
+    if (std::ranges::any_of(word_, [](char c) { return c < ' ' || c > '~'; }))
+        found += "; if the file is not saved as UTF-8, save it so";
     fail(fmt::format("expected {}, but found {}", what, found));
 }
 

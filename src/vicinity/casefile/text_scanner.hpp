@@ -24,7 +24,7 @@ enum class FloatRange : std::uint8_t { any, finite, not_negative, positive };
 
 class TextScanner {
 public:
-    /// Takes UTF-8 or UTF-16, with or without a byte order mark. The bytes must outlive the scanner.
+    /// Takes UTF-8, with or without a byte order mark. The bytes must outlive the scanner.
     explicit TextScanner(std::string_view bytes);
     TextScanner(const TextScanner&) = delete;
     TextScanner& operator=(const TextScanner&) = delete;
@@ -61,7 +61,6 @@ public:
     [[noreturn]] static void fail_at(std::size_t line_number, std::string_view problem);
 
 private:
-    std::string from_utf16_;
     std::string_view later_lines_;
     std::string_view rest_of_line_;
     std::string_view word_;

@@ -44,7 +44,7 @@ model::Case read_case(std::string_view bytes, const TargetRow* fallback) {
     if (fallback != nullptr) return generate_case(*fallback, bytes, 1);
     throw std::runtime_error(
         "not a case: it starts with neither 'vicinity-case' nor a fuzzer's header "
-        "(for bare bytes, name their fuzzer with --target)");
+        "(save a text case as UTF-8; for bare bytes, name their fuzzer with --target)");
 }
 
 model::Case shrink(model::Case failing, const casefile::Shrinker::StillFails& still_fails) {

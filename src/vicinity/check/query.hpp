@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,17 +20,18 @@ namespace vicinity::check {
 /// From a subject's refs to those that the user knows.
 using RefMap = std::function<model::Ref(model::Ref)>;
 
-/// An answer as the `query` command prints it.
-struct Reply {
-    std::string text;
-    std::string json;
-};
+using Json = nlohmann::ordered_json;
+
+/// The double that prints as this float does.
+double for_json(float value);
 
 /// Calls one query on one world, from one thread.
 class Asker {
 public:
     virtual ~Asker() = default;
-    virtual Reply reply(const model::Question& question, const RefMap& shown_as) = 0;
+
+    /// The answer as the `query` command prints it: as text, and in `json`.
+    virtual std::string reply(const model::Question& question, const RefMap& shown_as, Json& json) = 0;
 
     /// Asks them all as a game would, with nothing else in the loop, and counts the polygons returned. They
     /// differ only in where they ask.

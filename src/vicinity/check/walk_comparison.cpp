@@ -4,6 +4,8 @@
 
 #include <bit>
 #include <cmath>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
 
 #include "vicinity/draw/walk_picture.hpp"
 
@@ -17,14 +19,13 @@ std::string spelt(const Point& point) {
     return fmt::format("{},{},{}", point.x, point.y, point.z);
 }
 
-/// JSON has no NaN, which is a normal that stock gives.
-std::string as_json(std::optional<float> value) {
-    return value && std::isfinite(*value) ? fmt::format("{}", *value) : "null";
+/// A NaN, which is a normal that stock gives, is printed as null.
+Json as_json(std::optional<float> value) {
+    return value ? Json(for_json(*value)) : Json();
 }
 
-std::string as_json(const std::optional<Point>& point) {
-    return point ? fmt::format("[{},{},{}]", as_json(point->x), as_json(point->y), as_json(point->z))
-                 : "null";
+Json as_json(const std::optional<Point>& point) {
+    return point ? Json{as_json(point->x), as_json(point->y), as_json(point->z)} : Json();
 }
 
 std::vector<std::string> flags_of(const WalkAnswer& answer) {
@@ -87,32 +88,31 @@ void renumber(WalkAnswer& answer, const RefMap& shown_as) {
     for (model::Waypoint& point : answer.points) point.polygon = shown_as(point.polygon);
 }
 
-Reply reply_of(const WalkAnswer& answer, const WalkWords& words) {
-    std::vector<std::string> segments;
-    segments.reserve(answer.segments.size());
-    for (const auto& [from, to, beyond] : answer.segments)
-        segments.push_back(
-            fmt::format(R"({{"from": {}, "to": {}, "beyond": "{}"}})", as_json(from), as_json(to), beyond));
-    std::vector<std::string> points;
-    points.reserve(answer.points.size());
-    for (const model::Waypoint& point : answer.points)
-        points.push_back(fmt::format(R"({{"position": {}, "kind": "{}", "polygon": "{}"}})",
-                                     as_json(point.position), kind_of(point), point.polygon));
-    const auto quoted = [](const auto& items) {
-        return items.empty() ? "[]" : fmt::format(R"(["{}"])", fmt::join(items, R"(",")"));
-    };
+double for_json(float value) {
+    return std::strtod(fmt::format("{}", value).c_str(), nullptr);
+}
 
-    std::string json = R"({"flags": )" + quoted(flags_of(answer));
-    if (!words.value.empty()) json += fmt::format(R"(, "{}": {})", words.value, as_json(answer.value));
-    if (words.has_position) json += R"(, "position": )" + as_json(answer.position);
-    if (words.has_normal) json += R"(, "normal": )" + as_json(answer.normal);
-    if (words.has_edge_and_cost)
-        json += fmt::format(R"(, "edge": {}, "cost": {})",
-                            answer.edge ? std::to_string(*answer.edge) : "null", as_json(answer.cost));
-    if (words.has_points) json += fmt::format(R"(, "points": [{}])", fmt::join(points, ","));
-    if (words.has_segments) json += fmt::format(R"(, "segments": [{}])", fmt::join(segments, ","));
-    if (words.has_polygons) json += R"(, "polygons": )" + quoted(answer.polygons);
-    return {in_words(answer, words, "\n  ") + '\n', json + '}'};
+std::string reply_of(const WalkAnswer& answer, const WalkWords& words, Json& json) {
+    json["flags"] = flags_of(answer);
+    if (!words.value.empty()) json[std::string(words.value)] = as_json(answer.value);
+    if (words.has_position) json["position"] = as_json(answer.position);
+    if (words.has_normal) json["normal"] = as_json(answer.normal);
+    if (words.has_edge_and_cost) {
+        json["edge"] = answer.edge ? Json(*answer.edge) : Json();
+        json["cost"] = as_json(answer.cost);
+    }
+    if (words.has_points) json["points"] = Json::array();
+    for (const model::Waypoint& point : answer.points)
+        json["points"].push_back({{"position", as_json(point.position)},
+                                  {"kind", kind_of(point)},
+                                  {"polygon", std::to_string(point.polygon)}});
+    if (words.has_segments) json["segments"] = Json::array();
+    for (const auto& [from, to, beyond] : answer.segments)
+        json["segments"].push_back(
+            {{"from", as_json(from)}, {"to", as_json(to)}, {"beyond", std::to_string(beyond)}});
+    if (words.has_polygons) json["polygons"] = Json::array();
+    for (const model::Ref ref : answer.polygons) json["polygons"].push_back(std::to_string(ref));
+    return in_words(answer, words, "\n  ") + '\n';
 }
 
 /// The bits of a float that is not negative rise as it does.

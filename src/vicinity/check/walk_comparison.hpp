@@ -19,7 +19,7 @@ struct WalkWords {
 
 std::string describe(const model::WalkAnswer& answer, const WalkWords& words);
 void renumber(model::WalkAnswer& answer, const RefMap& shown_as);
-Reply reply_of(const model::WalkAnswer& answer, const WalkWords& words);
+std::string reply_of(const model::WalkAnswer& answer, const WalkWords& words, Json& json);
 
 struct WalkComparison final : Comparison {
     WalkComparison(const WalkWords& named, const model::Question& asked) : words(named), question(asked) {}

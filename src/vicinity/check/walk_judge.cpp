@@ -129,10 +129,10 @@ bool has_misfit(const Graph& graph, std::span<const model::Ref> polygons, Misfit
     return false;
 }
 
-Reply WalkAsker::reply(const Question& question, const RefMap& shown_as) {
+std::string WalkAsker::reply(const Question& question, const RefMap& shown_as, Json& json) {
     model::WalkAnswer answer = walker->ask(question, false);
     renumber(answer, shown_as);
-    return reply_of(answer, words);
+    return reply_of(answer, words, json);
 }
 
 oracle::Ground& Terrain::ground(oracle::Openings openings) {

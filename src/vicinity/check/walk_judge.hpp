@@ -49,7 +49,7 @@ public:
     WalkAsker(const WalkWords& named, std::unique_ptr<subjects::Walker> made)
         : words(named), walker(std::move(made)) {}
 
-    Reply reply(const model::Question& question, const RefMap& shown_as) override;
+    std::string reply(const model::Question& question, const RefMap& shown_as, Json& json) override;
     std::size_t ask_all(std::span<const model::Question> questions) override {
         return walker->ask_all(questions);
     }

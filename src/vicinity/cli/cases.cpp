@@ -1,5 +1,6 @@
 #include "vicinity/cli/cases.hpp"
 
+#include "vicinity/casefile/case_text.hpp"
 #include "vicinity/check/cases.hpp"
 #include "vicinity/io/detail/file.hpp"
 
@@ -9,8 +10,11 @@ SavedCase open_case(const std::filesystem::path& file, const Arguments& argument
     const Result<std::string> bytes = io::detail::read_file(file, casefile::text_limits::bytes);
     if (!bytes) throw std::runtime_error(bytes.error().message);
     try {
-        model::Case read = check::read_case(
-            *bytes, arguments.target.empty() ? nullptr : &check::target_named(arguments.target));
+        // Text that cannot be read must not pass for a fuzzer's choices.
+        const bool may_be_bare =
+            !arguments.target.empty() && (file.extension() != ".case" || casefile::looks_like_text(*bytes));
+        model::Case read =
+            check::read_case(*bytes, may_be_bare ? &check::target_named(arguments.target) : nullptr);
         const std::string name = !arguments.subject.empty() ? arguments.subject
                                  : !read.subject.empty()    ? read.subject
                                                             : "vicinity";

@@ -21,10 +21,6 @@ void print_json(const Json& json) {
     fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 
-double for_json(float value) {
-    return std::strtod(fmt::format("{}", value).c_str(), nullptr);
-}
-
 std::string printable(std::string_view text) {
     std::string safe(text);
     for (char& c : safe) c = harmless(c);

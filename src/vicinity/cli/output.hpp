@@ -1,18 +1,17 @@
 #pragma once
 
 #include <cstdint>
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 
+#include "vicinity/check/query.hpp"
+
 namespace vicinity::cli {
 
-using Json = nlohmann::ordered_json;
+using check::for_json;
+using check::Json;
 
 void print_json(const Json& json);
-
-/// The double that prints as this float does.
-double for_json(float value);
 
 /// A file's name may hold anything, and must not steer the terminal.
 std::string printable(std::string_view text);

@@ -137,22 +137,23 @@ int query(const Arguments& arguments) {
     }
 
     const std::unique_ptr<check::Asker> asker = asked.asker(*loaded.world);
-    check::Reply reply;
+    std::string text;
+    Json json;
     try {
         if (!loaded.crashes.empty()) throw subjects::SubjectCrash(loaded.crashes.begin()->second);
-        reply = asker->reply(question, [&loaded](model::Ref ref) { return loaded.numbering.to_file(ref); });
+        text =
+            asker->reply(question, [&loaded](model::Ref ref) { return loaded.numbering.to_file(ref); }, json);
     } catch (const subjects::SubjectCrash& crash) {
         complain(level.name + ": " + crash.what());
         return exit_check_failed;
     }
     if (arguments.json) {
-        Json json = Json::parse(reply.json);
         if (!unreached.empty()) json["unreached"] = unreached;
         if (!unreached.empty() && std::ranges::count(json["flags"], "partial") == 0)
             json["flags"].push_back("partial");
         print_json(json);
     } else {
-        fmt::print("{}", reply.text);
+        fmt::print("{}", text);
         for (const std::string& why : unreached) fmt::print("partial: {}\n", why);
     }
     if (!arguments.svg.empty()) {

@@ -9,10 +9,14 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
 configure_file(${page_dir}/assets.hpp.in generated/vicinity/draw/page/assets.hpp @ONLY)
 
 add_library(vicinity_draw STATIC
-  canvas.cpp floors.cpp index_page.cpp manual_page.cpp map_data.cpp markup.cpp mesh_picture.cpp page.cpp
+  canvas.cpp floors.cpp index_page.cpp map_data.cpp markup.cpp mesh_picture.cpp page.cpp
   report_page.cpp svg_faults.cpp walk_picture.cpp)
 vicinity_target(vicinity_draw)
 # It mostly waits for fmt, and is long to optimise.
 target_compile_options(vicinity_draw PRIVATE $<$<CONFIG:Release>:-O1>)
 target_include_directories(vicinity_draw PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(vicinity_draw PUBLIC vicinity_casefile)
+target_link_libraries(vicinity_draw PUBLIC vicinity_casefile PRIVATE EXPAT::EXPAT)
+if(vicinity_with_command)
+  target_sources(vicinity_draw PRIVATE manual_page.cpp)
+  target_link_libraries(vicinity_draw PRIVATE PkgConfig::md4c)
+endif()

@@ -1,7 +1,7 @@
 # The library's headers are compiled here, so this guides the fuzzers.
 add_library(vicinity_subjects STATIC loaded_level.cpp own_parts.cpp own_world.cpp subject.cpp tile_cache.cpp)
 vicinity_target(vicinity_subjects GUIDES_FUZZER)
-target_link_libraries(vicinity_subjects PUBLIC vicinity_convert vicinity_io vicinity_casefile)
+target_link_libraries(vicinity_subjects PUBLIC vicinity_convert vicinity_io vicinity_casefile nlohmann_json::nlohmann_json)
 if(Detour_FOUND)
   target_sources(vicinity_subjects PRIVATE
     detour_crashes.cpp detour_mesh.cpp detour_omissions.cpp detour_parts.cpp detour_world.cpp)

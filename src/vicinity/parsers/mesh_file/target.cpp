@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "vicinity/check/query.hpp"
 #include "vicinity/io/tile_data.hpp"
@@ -43,7 +44,8 @@ void query_and_draw(const World& world, const model::Graph& graph) {
             // harm.
             if (!judge) {
                 query.complete(graph, question);
-                asker->reply(question, [](model::Ref ref) { return ref; });
+                check::Json unread;
+                asker->reply(question, [](model::Ref ref) { return ref; }, unread);
                 continue;
             }
             const Judgement judged = judge->judge(question, true);

@@ -28,7 +28,7 @@ public:
     Answer ask(const Question& question, const Way& way);
     Answer ask(const Question& question) { return ask(question, ways().front()); }
 
-    check::Reply reply(const Question& question, const check::RefMap& shown_as) override;
+    std::string reply(const Question& question, const check::RefMap& shown_as, check::Json& json) override;
 
 private:
     virtual Answer ask_within_limits(const Question& question, const Way& way) = 0;
