@@ -321,6 +321,16 @@ TEST(StraightPath, MarksCrossingsConnectionsAndABreak) {
     expect({}, Crossings::none, false, {});
 }
 
+TEST(StraightPath, KeepsAConnectionOfNoLength) {
+    model::Tile tile = grid(1, 1, {}, 8);
+    tile.connections = {{{4, 0, 4}, {4, 0, 4}, 0.5F}};
+    const Mesh mesh = mesh_of({tile});
+    const Refs all = polygons_of(mesh);
+    std::array<PathPoint, 4> points{};
+    EXPECT_EQ(find_straight_path(mesh, Refs{all[0], all[1], all[0]}, {1, 0, 1}, {7, 0, 1}, points).count, 3U);
+    EXPECT_EQ(std::pair(points[1].kind, points[1].polygon), std::pair(PathPoint::Kind::connection, all[1]));
+}
+
 TEST(Ray, HitsOnlyWalls) {
     Scratch scratch;
     for (const auto& [name, tiles, from, to, t, normal] : samples::known_rays()) {

@@ -8,15 +8,15 @@
 namespace vicinity {
 namespace detail {
 
-Portal classic_portal(const Opening& opening) noexcept {
-    const Vec3& a = opening.a;
-    const Vec3& b = opening.b;
-    if (opening.from == 0 && opening.to == edge_steps) return {a, b};
+Portal classic_portal(const ExactPortal& exact) noexcept {
+    const Vec3& a = exact.a;
+    const Vec3& b = exact.b;
+    if (exact.from == 0 && exact.to == edge_steps) return {a, b};
     const auto point_at = [&](std::uint8_t step) {
         const float t = static_cast<float>(step) * (1.0F / edge_steps);
         return Vec3{a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t, a.z + (b.z - a.z) * t};
     };
-    return {point_at(opening.from), point_at(opening.to)};
+    return {point_at(exact.from), point_at(exact.to)};
 }
 
 bool classic_in_reach(const Portal& portal, const Vec3& centre, float radius) noexcept {

@@ -17,10 +17,6 @@ using detail::TileState;
 
 namespace {
 
-Portal portal_of(const detail::Opening& opening) noexcept {
-    return {opening.point_at(opening.from), opening.point_at(opening.to)};
-}
-
 double distance_squared(const detail::Box& box, const Vec3& point) noexcept {
     const double x = std::max({0.0, double{box.min_x} - point.x, double{point.x} - box.max_x});
     const double z = std::max({0.0, double{box.min_z} - point.z, double{point.z} - box.max_z});
@@ -168,16 +164,16 @@ std::vector<Link> Mesh::links(PolyRef ref) const {
     found.reserve(polygon->ground_link_count);
     for (const detail::StoredLink& link : polygon->tile->links_of(*polygon)) {
         found.push_back({link.target->ref, link.edge, link.side, link.from, link.to,
-                         portal_of(polygon->tile->opening_of(*polygon, link))});
+                         polygon->tile->portal_of(*polygon, link).ends()});
     }
     return found;
 }
 
 std::optional<Portal> Mesh::portal_points(PolyRef from, PolyRef to) const noexcept {
-    const std::optional<detail::Opening> opening = opening_between(
+    const std::optional<detail::ExactPortal> portal = portal_between(
         detail::OwnMeshView(*this), static_cast<std::uint64_t>(from), static_cast<std::uint64_t>(to));
-    if (!opening) return std::nullopt;
-    return portal_of(*opening);
+    if (!portal) return std::nullopt;
+    return portal->ends();
 }
 
 PolyRef Mesh::nearest_polygon(const Vec3& point) const noexcept {

@@ -17,7 +17,7 @@ constinit const StoredPolygon nowhere;
 
 bool link_in_reach(const StoredPolygon& polygon, std::size_t lane, const Vec3& centre,
                    float radius) noexcept {
-    return in_reach(polygon.tile->opening_of(polygon, polygon.tile->link_in_lane(polygon, lane)), centre,
+    return in_reach(polygon.tile->portal_of(polygon, polygon.tile->link_in_lane(polygon, lane)), centre,
                     radius);
 }
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "vicinity/core/detail/opening.hpp"
+#include "vicinity/core/detail/portal.hpp"
 #include "vicinity/core/tile.hpp"
 
 // Which edges are linked across a tile's border, and how much of them.

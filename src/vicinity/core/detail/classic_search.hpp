@@ -13,7 +13,7 @@
 namespace vicinity::detail {
 
 // The arithmetic is compiled into the library, out of reach of a caller's floating-point options.
-Portal classic_portal(const Opening& opening) noexcept;
+Portal classic_portal(const ExactPortal& exact) noexcept;
 bool classic_in_reach(const Portal& portal, const Vec3& centre, float radius) noexcept;
 
 /// Stock Detour's search.
@@ -66,8 +66,8 @@ Neighbourhood classic_search(const View& view, typename View::Ref start, const V
             if (node == nullptr || node->payload) continue;
             const Polygon target = view.polygon(ref);
             if (!view.is_open(target)) continue;
-            const Opening opening = view.opening(from, *first_link(view, from, ref));
-            if (!classic_in_reach(classic_portal(opening), centre, radius)) continue;
+            const ExactPortal exact = view.portal(from, *first_link(view, from, ref));
+            if (!classic_in_reach(classic_portal(exact), centre, radius)) continue;
             node->payload = true;
             if (!overlaps_stored(from, target)) accept(ref, parent);
         }

@@ -156,10 +156,10 @@ private:
                                             const typename View::Link& link) const noexcept {
         const Polygon next = gate.beyond.polygon;
         if (!view_.is_off_mesh(next))
-            return make_point(gate, Kind::off_connection, view_.opening(place.polygon, link).a);
+            return make_point(gate, Kind::off_connection, view_.portal(place.polygon, link).a);
         const auto* const back = first_link(view_, next, ref_at(place.index));
         if (back == nullptr) return make_last(gate, place, Kind::broken);
-        make_point(gate, Kind::onto_connection, view_.opening(next, *back).a);
+        make_point(gate, Kind::onto_connection, view_.portal(next, *back).a);
     }
 
     VICINITY_APART VICINITY_FLATTEN void make_last(Gate& gate, const Place& place, Kind kind) const noexcept {
@@ -196,8 +196,8 @@ private:
             widest_seam_ = std::max(widest_seam_, meant->apart);
             return edge_of(view_.outline(polygon), link.edge).part(meant->from, meant->to);
         }
-        const Opening limits = view_.opening(polygon, first);
-        return {limits.point_at(limits.from), limits.point_at(limits.to)};
+        const auto [left, right] = view_.portal(polygon, first).ends();
+        return {left, right};
     }
 
     const View& view_;

@@ -37,10 +37,10 @@ VICINITY_APART Loop find_loop_at_rim(const View& view, typename View::Polygon po
         std::optional<typename View::Polygon> next;
         for (const auto& link : view.links(polygon)) {
             if (link.edge >= corners.size()) continue;
-            const Opening opening = view.opening(polygon, link);
+            const ExactPortal exact = view.portal(polygon, link);
             const EdgePoint nearest = edge_of(corners, link.edge)
-                                          .nearest_to(start, std::max(0.0, (opening.from - 1.0) / edge_steps),
-                                                      std::min(1.0, (opening.to + 1.0) / edge_steps));
+                                          .nearest_to(start, std::max(0.0, (exact.from - 1.0) / edge_steps),
+                                                      std::min(1.0, (exact.to + 1.0) / edge_steps));
             if (nearest.distance_squared > reach * reach) continue;
             const auto later = static_cast<std::size_t>(
                 std::find(rest.begin() + 1, rest.end(), Ref{view.target(link)}) - rest.begin());

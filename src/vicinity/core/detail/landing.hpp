@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "vicinity/core/detail/nearest_point.hpp"
-#include "vicinity/core/detail/opening.hpp"
+#include "vicinity/core/detail/portal.hpp"
 
 namespace vicinity::detail {
 

@@ -54,7 +54,7 @@ concept MeshView = requires(const View& view, typename View::Ref ref, typename V
     { view.is_open(polygon) } -> std::same_as<bool>;
     { view.links(polygon) } -> std::same_as<LinkChain<typename View::Link>>;
     { view.target(link) } -> std::same_as<typename View::Ref>;
-    { view.opening(polygon, link) } -> std::same_as<Opening>;
+    { view.portal(polygon, link) } -> std::same_as<ExactPortal>;
 
     { view.tolerance() } -> std::same_as<float>;
     { view.ref(polygon) } -> std::same_as<typename View::Ref>;
@@ -99,15 +99,15 @@ const typename View::Link* first_link(const View& view, typename View::Polygon f
     return nullptr;
 }
 
-/// The opening of the first link between two polygons; none if there is no such link.
+/// The portal of the first link between two polygons; none if there is no such link.
 template <MeshView View>
-std::optional<Opening> opening_between(const View& view, typename View::Ref from,
-                                       typename View::Ref to) noexcept {
+std::optional<ExactPortal> portal_between(const View& view, typename View::Ref from,
+                                          typename View::Ref to) noexcept {
     if (!view.contains(from)) return std::nullopt;
     const auto polygon = view.polygon(from);
     const auto* const link = first_link(view, polygon, to);
     if (link == nullptr) return std::nullopt;
-    return view.opening(polygon, *link);
+    return view.portal(polygon, *link);
 }
 
 }  // namespace vicinity::detail

@@ -318,6 +318,11 @@ private:
 
     void add(const Vec3& position, PathPoint::Kind kind, std::size_t index) noexcept {
         if (result_.status != Status::ok) return;
+        // A connection whose ends are at one place must still be taken.
+        if (is_last_point(position) && last_kind_ == PathPoint::Kind::connection &&
+            kind == PathPoint::Kind::inner)
+            return;
+        last_kind_ = kind;
         if (!is_last_point(position)) {
             if (result_.count == room_) {
                 result_.status = Status::buffer_too_small;
@@ -338,6 +343,7 @@ private:
     StraightPath result_;
     Stop written_{};
     Vec3 last_{};
+    PathPoint::Kind last_kind_ = PathPoint::Kind::start;
 };
 
 template <MeshView View, class Ref, class Write>

@@ -39,8 +39,8 @@ public:
 
     static LinkChain<Link> links(Polygon polygon) noexcept { return polygon->tile->links_of(*polygon); }
 
-    static Opening opening(Polygon polygon, const Link& link) noexcept {
-        return polygon->tile->opening_of(*polygon, link);
+    static ExactPortal portal(Polygon polygon, const Link& link) noexcept {
+        return polygon->tile->portal_of(*polygon, link);
     }
 
     float tolerance() const noexcept { return mesh_.options.tolerance; }

@@ -35,17 +35,17 @@ void open_a_lane(StoredPolygon& polygon) {
     polygon.first_group.targets.fill(&polygon);
 }
 
-void prepare_portal(PortalGroup& portals, std::size_t lane, const Opening& opening,
+void prepare_portal(PortalGroup& portals, std::size_t lane, const ExactPortal& portal,
                     const StoredPolygon& polygon) noexcept {
     // The error bound sends every portal of so large a polygon to the exact test.
     if (std::isinf(polygon.reach_error)) return;
 
     constexpr double half_step = 0.5 / edge_steps;
-    const double edge_x = double{opening.b.x} - opening.a.x;
-    const double edge_z = double{opening.b.z} - opening.a.z;
-    const double middle = (opening.from + opening.to) * half_step;
-    portals.x[lane] = static_cast<float>(double{opening.a.x} - polygon.anchor_x + edge_x * middle);
-    portals.z[lane] = static_cast<float>(double{opening.a.z} - polygon.anchor_z + edge_z * middle);
+    const double edge_x = double{portal.b.x} - portal.a.x;
+    const double edge_z = double{portal.b.z} - portal.a.z;
+    const double middle = (portal.from + portal.to) * half_step;
+    portals.x[lane] = static_cast<float>(double{portal.a.x} - polygon.anchor_x + edge_x * middle);
+    portals.z[lane] = static_cast<float>(double{portal.a.z} - polygon.anchor_z + edge_z * middle);
 
     // An edge of no length gets the direction of +x: this is far below any difference of floats.
     const double leaning_x = edge_x + 0x1p-400;
@@ -53,7 +53,7 @@ void prepare_portal(PortalGroup& portals, std::size_t lane, const Opening& openi
     const double inverse_length = 1 / length;
     portals.direction_x[lane] = static_cast<float>(leaning_x * inverse_length);
     portals.direction_z[lane] = static_cast<float>(edge_z * inverse_length);
-    portals.half_length[lane] = static_cast<float>(length * (opening.to - opening.from) * half_step);
+    portals.half_length[lane] = static_cast<float>(length * (portal.to - portal.from) * half_step);
 }
 
 }  // namespace
@@ -237,9 +237,8 @@ void TileState::land_outline(const StoredPolygon& connection) const noexcept {
     for (std::size_t end = 0; end < 2; ++end) {
         LinkChain<StoredLink> link = links_of(connection);
         while (link != StoredPolygon::no_link && (*link).edge != end) ++link;
-        move_end(
-            connection, end,
-            link != StoredPolygon::no_link ? opening_of(connection, *link).a : connection.corners()[end]);
+        move_end(connection, end,
+                 link != StoredPolygon::no_link ? portal_of(connection, *link).a : connection.corners()[end]);
     }
 }
 
@@ -248,7 +247,7 @@ void TileState::place_in_group(StoredPolygon& polygon, const StoredLink& link,
                                std::size_t older) const noexcept {
     auto& group = const_cast<LinkGroup&>(polygon.group_of(older));
     group.targets[StoredPolygon::lane_of(older)] = link.target;
-    prepare_portal(group.portals, StoredPolygon::lane_of(older), opening_of(polygon, link), polygon);
+    prepare_portal(group.portals, StoredPolygon::lane_of(older), portal_of(polygon, link), polygon);
     if (!polygon.off_mesh && link.edge < polygon.edges.size()) prepare_edge(polygon, link, older);
 }
 

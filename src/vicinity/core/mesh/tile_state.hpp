@@ -58,12 +58,11 @@ struct TileState {
         return {links.data(), polygon.first_link};
     }
 
-    Opening opening_of(const StoredPolygon& polygon, const StoredLink& link) const noexcept {
-        if (polygon.off_mesh || link.edge == no_edge) {
-            const Vec3& landing = landings[&link - links.data()];
-            return {landing, landing, 0, edge_steps};
-        }
-        return {polygon.first_corner[link.edge], polygon.corner_after(link.edge), link.from, link.to};
+    ExactPortal portal_of(const StoredPolygon& polygon, const StoredLink& link) const noexcept {
+        if (polygon.off_mesh || link.edge == no_edge)
+            return portal_at_landing(landings[&link - links.data()]);
+        return portal_on_edge(polygon.first_corner[link.edge], polygon.corner_after(link.edge), link.side,
+                              link.from, link.to);
     }
 
     /// Of a link across a border.

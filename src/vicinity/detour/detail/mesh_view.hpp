@@ -44,13 +44,12 @@ public:
 
     static LinkChain<Link> links(Polygon polygon) noexcept { return polygon.links(); }
 
-    Opening opening(Polygon from, const Link& link) const noexcept {
-        if (link.edge < from.poly->vertCount) return from.opening_of(link);
+    ExactPortal portal(Polygon from, const Link& link) const noexcept {
+        if (link.edge < from.poly->vertCount) return from.portal_of(link);
         // Onto a connection: at the end that links back. Only its far end can lack that link.
         const Polygon connection = polygon(link.ref);
         const Link* const back = first_link(*this, connection, from.ref);
-        const Vec3 end = connection.corner(back != nullptr ? back->edge : 1);
-        return {end, end, 0, edge_steps};
+        return portal_at_landing(connection.corner(back != nullptr ? back->edge : 1));
     }
 
     /// None for a stale ref.

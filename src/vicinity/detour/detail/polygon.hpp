@@ -57,12 +57,9 @@ struct DetourPolygon {
     }
 
     /// For a link of this polygon to the ground.
-    Opening opening_of(const dtLink& link) const noexcept {
-        const Vec3 a = corner(link.edge);
-        if (off_mesh()) return {a, a, 0, edge_steps};
-        const Vec3 b = corner_after(link.edge);
-        return link.side == Tile::no_side ? Opening{a, b, 0, edge_steps}
-                                          : Opening{a, b, link.bmin, link.bmax};
+    ExactPortal portal_of(const dtLink& link) const noexcept {
+        if (off_mesh()) return portal_at_landing(corner(link.edge));
+        return portal_on_edge(corner(link.edge), corner_after(link.edge), link.side, link.bmin, link.bmax);
     }
 };
 

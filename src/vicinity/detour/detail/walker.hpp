@@ -44,7 +44,7 @@ VICINITY_APART inline bool polygons_overlap(DetourPolygon first, DetourPolygon s
 
 inline bool is_way_in_reach(DetourPolygon from, const dtLink& link, DetourPolygon to, const Vec3& centre,
                             float radius) noexcept {
-    if (to.off_mesh() || !in_reach(from.opening_of(link), centre, radius)) return false;
+    if (to.off_mesh() || !in_reach(from.portal_of(link), centre, radius)) return false;
     return link.side == Tile::no_side || from.off_mesh() || !is_false_link(from, link, to);
 }
 

@@ -353,7 +353,7 @@ private:
                 !may_be_shifted(i) && !may_be_shifted(i + 1))
                 return Fault{fmt::format("the line does not turn at point {}", i)};
         }
-        if (whole_) return {};
+        if (whole_ || points_.back().flags == Waypoint::connection) return {};
         const Gate& next = gates_[least_last_rank_ + 1];
         // An upright polygon has many heights at its nearest point.
         if (&next == &gates_.back() && !has_area(corridor_.nodes.back()->corners)) return {};
