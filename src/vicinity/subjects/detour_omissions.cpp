@@ -62,6 +62,7 @@ void StockOmissions::note_added(dtTileRef tile) {
     for_each_around(cell, [&](dtTileRef other, bool is_unseen) {
         if (is_unseen || ran_out) cut_short_.emplace(tile, other);
         if (is_unseen || is_full(other)) cut_short_.emplace(other, tile);
+        if (is_full(other)) filled_.insert(other);
     });
 }
 
@@ -69,6 +70,7 @@ bool StockOmissions::finish_removing(dtTileRef tile) {
     const auto place = cell_of_.extract(tile);
     if (!place) return false;
     std::erase(cells_[place.mapped()], tile);
+    filled_.erase(tile);
     std::erase_if(cut_short_, [tile](const auto& pair) { return pair.first == tile || pair.second == tile; });
 
     bool had_stale_links = false;
@@ -86,7 +88,10 @@ bool StockOmissions::includes(model::Ref from, const model::Link& missing) const
     const auto polygon = detail::DetourPolygon::find(mesh, to_detour(from));
     const dtTileRef target_tile = mesh.getTileRef(detail::DetourPolygon::find(mesh, to).tile);
     if (cut_short_.contains({mesh.getTileRef(polygon.tile), target_tile})) return true;
-    if (polygon.off_mesh() || missing.edge == 0xff || missing.side == model::no_side) return false;
+    // A landing that only a cured addTile makes gives way, or is not made, when an array fills.
+    if (polygon.off_mesh() || missing.edge == 0xff)
+        return filled_.contains(mesh.getTileRef(polygon.tile)) || filled_.contains(target_tile);
+    if (missing.side == model::no_side) return false;
 
     // An edge is also linked to a polygon by only one of that polygon's edges.
     std::uint32_t into_tile = 0;

@@ -48,6 +48,7 @@ private:
     std::map<GridCell, std::vector<dtTileRef>> cells_;  ///< oldest first
     std::map<dtTileRef, GridCell> cell_of_;
     std::set<std::pair<dtTileRef, dtTileRef>> cut_short_;  ///< the first's links to the second
+    std::set<dtTileRef> filled_;
 };
 
 }  // namespace vicinity::subjects
