@@ -12,7 +12,8 @@ install(DIRECTORY src/vicinity/core src/vicinity/detour src/vicinity/io
 install(EXPORT vicinity NAMESPACE vicinity:: FILE vicinityTargets.cmake DESTINATION ${package_dir})
 configure_package_config_file(cmake/vicinityConfig.cmake.in vicinityConfig.cmake
                               INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
-install(FILES cmake/Cure.cmake ${PROJECT_BINARY_DIR}/vicinityConfig.cmake DESTINATION ${package_dir})
+install(FILES cmake/Cure.cmake cmake/Digests.cmake cmake/upstream_digests.txt
+              ${PROJECT_BINARY_DIR}/vicinityConfig.cmake DESTINATION ${package_dir})
 
 install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND [[${CMAKE_COMMAND}]]
   [[-DOUT=${PROJECT_BINARY_DIR}/cure]] -P [[${PROJECT_SOURCE_DIR}/cmake/Amalgamate.cmake]])")

@@ -30,7 +30,7 @@ elseif(Detour_FOUND)
   add_subdirectory(bench EXCLUDE_FROM_ALL)
   add_library(only_linted OBJECT EXCLUDE_FROM_ALL ../examples/cured_game/game.cpp package/first_release/program.cpp
     package/game/game.cpp package/old_game/game.cpp
-    package/old_game/own_detour/boundary.cpp package/old_game/own_detour/query.cpp)
+    package/old_game/own_detour/boundary.cpp package/old_game/own_detour/mesh.cpp package/old_game/own_detour/query.cpp)
   vicinity_target(only_linted)
   target_link_libraries(only_linted PRIVATE Detour::Detour)
   target_compile_definitions(only_linted PRIVATE GAME_READS_FILES GAME_HAS_DETOUR GAME_IS_LINTED)

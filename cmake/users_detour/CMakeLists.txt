@@ -22,7 +22,7 @@ if(crowds)
   list(GET crowds 0 crowd)
   add_library(vicinity_users_crowd INTERFACE)
   add_library(Detour::Crowd ALIAS vicinity_users_crowd)
-  target_link_libraries(vicinity_users_crowd INTERFACE ${crowd})
+  target_link_libraries(vicinity_users_crowd INTERFACE ${crowd} ${vicinity_users_detour})
   target_include_directories(vicinity_users_crowd SYSTEM INTERFACE $<TARGET_PROPERTY:${crowd},INCLUDE_DIRECTORIES>)
 endif()
 

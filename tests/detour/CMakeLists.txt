@@ -49,7 +49,9 @@ if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
   endforeach()
 
   vicinity_test(live_walking_test SOURCES walking_test.cpp LIBRARIES cured_methods vicinity_check)
-  vicinity_test(edited_filter_test SOURCES game_filter_test.cpp LIBRARIES replaced_method vicinity_convert vicinity_io Detour::Detour)
+  vicinity_test(add_tile_test OPTIMISED SOURCES add_tile_test.cpp LIBRARIES cured_methods vicinity_property_engine ${CMAKE_DL_LIBS}
+    LABEL property)
+  vicinity_test(edited_filter_test SOURCES game_filter_test.cpp LIBRARIES cured_methods vicinity_convert vicinity_io Detour::Detour)
   if(NOT Detour_ROOT)
     vicinity_test(virtual_filter_test SOURCES game_filter_test.cpp
       LIBRARIES vicinity::replace_detour vicinity_convert vicinity_io Detour::Detour)

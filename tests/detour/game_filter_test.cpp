@@ -4,7 +4,9 @@
 #include <gtest/gtest.h>
 
 #include <functional>
+#include <stdexcept>
 
+#include "tests/detour/counting_allocator.hpp"
 #include "tests/detour/grid_mesh.hpp"
 #include "vicinity/detour/classic.hpp"
 #include "vicinity/detour/drop_in.hpp"
@@ -93,8 +95,10 @@ TEST_F(SUITE, MayMakeAQueryOfItsOwn) {
     const auto expected = [](int room) {
         return Answer(DT_SUCCESS | (room < 60 ? DT_BUFFER_TOO_SMALL : 0), room);
     };
-    for (const auto& [outer, inner] :
-         {std::pair{method(0), method(1)}, {drop_in, drop_in}, {on_scratch, drop_in}}) {
+    for (const auto& [outer, inner] : {std::pair{method(0), method(1)},
+                                       {method(0), method(0)},
+                                       {drop_in, drop_in},
+                                       {on_scratch, drop_in}}) {
         for (const auto& [outer_room, inner_room] : {std::pair{17, 17}, {60, 17}, {17, 60}, {60, 60}}) {
             int asked = 0;
             rule = [&, &ask = inner, room = inner_room](dtPolyRef) {
@@ -120,6 +124,62 @@ TEST_F(SUITE, IsRefusedTheScratchThatIsAskingIt) {
     GridMesh::Buffer refs;
     EXPECT_EQ(on_scratch(game_filter, refs, 100), Answer(DT_SUCCESS, 60));
     EXPECT_EQ(inner, std::vector(59, Answer(DT_FAILURE | DT_INVALID_PARAM, 0)));
+}
+
+TEST_F(SUITE, MayThrowAndLeavesNothingHeldOrInUse) {
+    const std::vector<dtPolyRef>& all = mesh.ground();
+    const std::array end{59.5F, 0.0F, 0.5F};
+    const float* const from = GridMesh::centre.data();
+    std::array<float, 24> out{};
+    GridMesh::Buffer refs;
+    int count = 0;
+    std::array<BoundaryWall, 8> walls;
+    std::vector<std::function<void()>> calls{
+        [&] { std::ignore = detour::find_local_boundary(*mesh, all[0], from, 100, &game_filter, walls); },
+        [&] {
+            detour::move_along_surface(*mesh, all[0], from, end.data(), &game_filter, out.data(), refs.data(),
+                                       &count, 99);
+        },
+        [&] {
+            detour::raycast(*mesh, all[0], from, end.data(), &game_filter, out.data(), nullptr, nullptr,
+                            nullptr, 0);
+        }};
+    for (const Ask& ask : {method(0), drop_in, on_scratch, stock})
+        calls.emplace_back([&, ask] { ask(game_filter, refs, 100); });
+    dtPolyRef refused = 0;
+#ifndef DT_VIRTUAL_QUERYFILTER
+    // Here the other methods are replaced too.
+    const dtNavMeshQuery& query = mesh.query();
+    calls.insert(
+        calls.end(),
+        {[&] {
+             query.moveAlongSurface(all[0], from, end.data(), &game_filter, out.data(), refs.data(), &count,
+                                    99);
+         },
+         [&] {
+             query.raycast(all[0], from, end.data(), &game_filter, out.data(), nullptr, nullptr, nullptr, 0);
+         },
+         [&] { query.getPolyWallSegments(refused - 1, &game_filter, out.data(), nullptr, &count, 4); },
+         [&] {
+             const std::array edge{static_cast<float>(refused - all[0]), 0.0F, 0.5F};
+             query.findDistanceToWall(refused - 1, edge.data(), 9, &game_filter, &out[6], out.data(),
+                                      &out[3]);
+         }});
+#endif
+    rule = [&](dtPolyRef ref) { return ref != refused ? true : throw std::domain_error("no such door"); };
+
+    const samples::CountingAllocator allocator;
+    // Both within the stack's nodes and past them.
+    for (const dtPolyRef ref : {all[1], all[50]}) {
+        refused = ref;
+        for (const std::function<void()>& call : calls) EXPECT_THROW(call(), std::domain_error);
+    }
+    EXPECT_EQ(allocator.held(), 0);
+    EXPECT_EQ(on_scratch(mesh.filter, refs, 100), Answer(DT_SUCCESS, 60));
+#ifndef DT_VIRTUAL_QUERYFILTER
+    samples::CountingAllocator::refuse_above(0);
+    EXPECT_EQ(method(0)(mesh.filter, refs, 100), Answer(DT_SUCCESS, 60));
+#endif
 }
 
 #ifdef DT_VIRTUAL_QUERYFILTER

@@ -1,49 +1,28 @@
-// What the replaced method and the drop-in take from a game's threads.
+// What the cure and the drop-in take from a game: its allocator's blocks, its threads' stacks, its node pool.
 
-#include <DetourAlloc.h>
+#include <DetourCommon.h>
+#include <DetourNode.h>
 #include <gtest/gtest.h>
 #include <link.h>
 #include <pthread.h>
 
-#include <atomic>
 #include <functional>
 #include <thread>
 
+#include "tests/detour/counting_allocator.hpp"
 #include "tests/detour/grid_mesh.hpp"
 #include "vicinity/detour/drop_in.hpp"
 
 namespace vicinity {
 namespace {
 
+using samples::CountingAllocator;
 using samples::GridMesh;
 
 constexpr int small = 16;
 constexpr int large = 400;
 
-/// Counts what goes through dtAlloc while it lives.
-struct Allocator {
-    Allocator() {
-        taken = given_back = 0;
-        fails = false;
-        dtAllocSetCustom(
-            [](std::size_t size, dtAllocHint) -> void* {
-                if (fails) return nullptr;
-                ++taken;
-                return static_cast<char*>(std::malloc(size + 8)) + 8;  // aligned no better than it must be
-            },
-            [](void* memory) {
-                ++given_back;
-                std::free(static_cast<char*>(memory) - 8);
-            });
-    }
-    ~Allocator() { dtAllocSetCustom(nullptr, nullptr); }
-
-    static inline std::atomic<int> taken;
-    static inline std::atomic<int> given_back;
-    static inline bool fails;
-};
-
-TEST(ThreadMemory, IsAFewWordsOfThreadLocalStorage) {
+TEST(ThreadMemory, IsNoThreadLocalStorage) {
     std::size_t size = 0;
     dl_iterate_phdr(
         [](dl_phdr_info* program, std::size_t, void* total) {
@@ -53,8 +32,7 @@ TEST(ThreadMemory, IsAFewWordsOfThreadLocalStorage) {
             return 1;  // the program comes first
         },
         &size);
-    EXPECT_GT(size, 0U);
-    EXPECT_LE(size, 32U);
+    EXPECT_EQ(size, 0U);
 }
 
 /// How deep a call goes into a thread's stack of 32 KB.
@@ -104,7 +82,7 @@ TEST(ThreadMemory, IsAtMost8KBOfStack) {
         for (const std::function<void()>& call : {std::function<void()>(replaced), {drop_in}}) {
             std::thread(call).join();  // the dynamic linker's first look at a function takes a deep frame
             const std::size_t used = stack_used_by(call);
-            EXPECT_GT(used, 1024U);
+            EXPECT_GT(used, 512U);
             EXPECT_LE(used, 8192U) << "radius " << radius;
         }
     }
@@ -140,58 +118,178 @@ TEST(ThreadMemory, IsAtMost8KBOfStackInTheQueriesThatWalk) {
     }
 }
 
-TEST(ThreadMemory, IsTakenOnceByAThreadThatNeedsItAndGivenBackAsItEnds) {
-    const GridMesh mesh(model::shapes::grid(20, 20));
-    const Allocator allocator;
-    std::thread([&] {
-        GridMesh::Buffer refs;
-        EXPECT_EQ(mesh.ask(mesh.query(), refs, small), std::pair(DT_SUCCESS | DT_BUFFER_TOO_SMALL, small));
-        EXPECT_EQ(Allocator::taken, 0);
-        for (int round = 0; round < 3; ++round)
-            EXPECT_EQ(mesh.ask(mesh.query(), refs, large), std::pair(DT_SUCCESS, large));
-        EXPECT_EQ(Allocator::taken, 1);
-        EXPECT_EQ(Allocator::given_back, 0);
-    }).join();
-    EXPECT_EQ(Allocator::given_back, 1);
+TEST(ThreadMemory, IsAtMost8KBOfStackInAddTile) {
+    const auto load = [] { const GridMesh mesh(model::shapes::grid(2, 2)); };
+    std::thread(load).join();
+    EXPECT_LE(stack_used_by(load), 8192U + sizeof(GridMesh));
 }
 
-TEST(ThreadMemory, ThatCannotBeHadGivesTheStartOfTheAnswerWithAFlag) {
-    const GridMesh mesh(model::shapes::grid(20, 20));
-    const Allocator allocator;
-    std::thread([&] {
-        GridMesh::Buffer start;
-        GridMesh::Buffer whole;
-        Allocator::fails = true;
-        const auto [status, count] = mesh.ask(mesh.query(), start, large);
-        EXPECT_EQ(status, DT_SUCCESS | DT_OUT_OF_NODES);
-        EXPECT_GT(count, small);
-        Allocator::fails = false;
-        EXPECT_EQ(mesh.ask(mesh.query(), whole, large), std::pair(DT_SUCCESS, large));
-        EXPECT_TRUE(std::equal(start.begin(), start.begin() + count, whole.begin()));
-    }).join();
-}
-
-TEST(ThreadMemory, IsGivenBackWhenAsked) {
-    const GridMesh mesh(model::shapes::grid(20, 20));
-    const Allocator allocator;
+/// Each method that needs memory, over most of a grid of 20 by 20. It gives their statuses, or'ed.
+dtStatus ask_widely(const GridMesh& mesh, const dtNavMeshQuery& query) {
+    const std::array middle{10.0F, 0.0F, 10.0F};
+    const std::array corner{19.5F, 0.0F, 19.5F};
+    std::array<float, 7> out{};
     GridMesh::Buffer refs;
-    for (const int times : {1, 2}) {
-        EXPECT_EQ(mesh.ask(mesh.query(), refs, large), std::pair(DT_SUCCESS, large));
-        detour::release_scratch();
-        EXPECT_EQ(Allocator::taken, times);
-        EXPECT_EQ(Allocator::given_back, times);
+    int count = 0;
+    return mesh.ask(query, refs, large).first |
+           query.findDistanceToWall(mesh.ground()[210], middle.data(), 99, &mesh.filter, &out[6], out.data(),
+                                    &out[3]) |
+           query.moveAlongSurface(mesh.ground()[0], GridMesh::centre.data(), corner.data(), &mesh.filter,
+                                  out.data(), refs.data(), &count, large) |
+           query.raycast(mesh.ground()[0], GridMesh::centre.data(), corner.data(), &mesh.filter, out.data(),
+                         nullptr, refs.data(), &count, large);
+}
+
+TEST(QueryMemory, GoesWithItsQueryWhateverThreadHasUsedIt) {
+    const GridMesh mesh(model::shapes::grid(20, 20));
+    const auto play_level = [&] {
+        const CountingAllocator arena;
+        {
+            dtNavMeshQuery query;
+            ASSERT_EQ(query.init(&*mesh, 2048), DT_SUCCESS);
+            EXPECT_EQ(ask_widely(mesh, query), DT_SUCCESS);
+            GridMesh::Buffer refs;
+            int count = 0;
+            detour::find_local_neighbourhood(*mesh, mesh.ground()[0], GridMesh::centre.data(), 99,
+                                             &mesh.filter, refs.data(), nullptr, &count, large);
+            EXPECT_EQ(count, large);
+        }
+        EXPECT_EQ(arena.held(), 0);
+    };
+    play_level();
+    // A worker outlives the allocator of each level.
+    std::thread([&] {
+        play_level();
+        play_level();
+    }).join();
+}
+
+TEST(QueryMemory, IsTakenByTheFirstInitAndByNoQuery) {
+    const GridMesh mesh(model::shapes::grid(20, 20));
+    const CountingAllocator arena;
+    dtNavMeshQuery query;
+    query.init(&*mesh, 2048);
+    const int taken = arena.taken();
+    EXPECT_LT(arena.largest(), std::size_t{100} * 1024);
+    for (int round = 0; round < 2; ++round) {
+        EXPECT_EQ(ask_widely(mesh, query), DT_SUCCESS);
+        EXPECT_EQ(query.init(&*mesh, 2048), DT_SUCCESS);
+    }
+    EXPECT_EQ(arena.taken(), taken);
+}
+
+TEST(QueryMemory, ThatCannotBeHadGivesTheStartOfTheAnswerWithAFlag) {
+    const GridMesh mesh(model::shapes::grid(20, 20));
+    const CountingAllocator arena;
+    dtNavMeshQuery query;
+    CountingAllocator::refuse_above(16384);
+    ASSERT_EQ(query.init(&*mesh, 64), DT_SUCCESS);
+    GridMesh::Buffer start;
+    const auto [status, count] = mesh.ask(query, start, large);
+    EXPECT_EQ(status, DT_SUCCESS | DT_OUT_OF_NODES);
+    EXPECT_GT(count, small);
+
+    // With no scratch of its own, it takes one for each call.
+    CountingAllocator::refuse_above(SIZE_MAX);
+    const int held = arena.held();
+    GridMesh::Buffer whole;
+    EXPECT_EQ(mesh.ask(query, whole, large), std::pair(DT_SUCCESS, large));
+    EXPECT_TRUE(std::equal(start.begin(), start.begin() + count, whole.begin()));
+    EXPECT_EQ(arena.held(), held);
+}
+
+TEST(QueryMemory, ServesRaysFromManyThreadsAtOnce) {
+    const GridMesh mesh(model::shapes::grid(20, 20));
+    const auto cast = [&](int row) {
+        // Through corners, where a ray must flood.
+        const std::array from{0.5F, 0.0F, 0.5F + static_cast<float>(row)};
+        const std::array to{19.5F - static_cast<float>(row), 0.0F, 19.5F};
+        GridMesh::Buffer path{};
+        float t = 0;
+        int count = 0;
+        EXPECT_EQ(mesh.query().raycast(mesh.ground()[std::size_t{20} * row], from.data(), to.data(),
+                                       &mesh.filter, &t, nullptr, path.data(), &count, large),
+                  DT_SUCCESS);
+        return std::pair(t, path);
+    };
+    std::array<std::jthread, 4> threads;
+    for (int row = 0; row < 4; ++row) {
+        threads.at(row) = std::jthread([&, row, alone = cast(row)] {
+            for (int round = 0; round < 2000; ++round) ASSERT_EQ(cast(row), alone);
+        });
     }
 }
 
-TEST(ThreadMemory, OfTheFirstThreadIsNotGivenToAnAllocatorThatHasGone) {
+TEST(NodePoolOfQuery, KeepsASlicedSearchThroughTheMethodsThatStockLetsIt) {
     const GridMesh mesh(model::shapes::grid(20, 20));
-    const auto play = [&] {
+    const std::array goal{19.5F, 0.0F, 12.5F};
+    const auto find_path = [&](bool is_disturbed) {
+        dtNavMeshQuery query;
+        query.init(&*mesh, 2048);
+        dtStatus status = query.initSlicedFindPath(mesh.ground()[0], mesh.ground()[259],
+                                                   GridMesh::centre.data(), goal.data(), &mesh.filter);
         GridMesh::Buffer refs;
-        mesh.ask(mesh.query(), refs, large);
-        dtAllocSetCustom(nullptr, [](void*) { std::abort(); });
-        std::exit(0);
+        std::array<float, 3> out{};
+        int count = 0;
+        for (; dtStatusInProgress(status); status = query.updateSlicedFindPath(5, nullptr)) {
+            if (!is_disturbed) continue;
+            mesh.ask(query, refs, large);
+            query.moveAlongSurface(mesh.ground()[0], GridMesh::centre.data(), goal.data(), &mesh.filter,
+                                   out.data(), refs.data(), &count, large);
+            query.raycast(mesh.ground()[0], GridMesh::centre.data(), goal.data(), &mesh.filter, out.data(),
+                          nullptr, refs.data(), &count, large);
+        }
+        EXPECT_EQ(query.finalizeSlicedFindPath(refs.data(), &count, large), DT_SUCCESS);
+        return std::vector(refs.begin(), refs.begin() + count);
     };
-    EXPECT_EXIT(play(), testing::ExitedWithCode(0), "");
+    EXPECT_EQ(find_path(true), find_path(false));
+}
+
+// With no wall in range, findDistanceToWall reaches what findPolysAroundCircle does, and that is Detour's
+// own.
+TEST(NodePoolOfQuery, HoldsTheSearchForAWall) {
+    const GridMesh mesh(model::shapes::grid(30, 30));
+    const std::array centre{15.25F, 0.0F, 15.5F};
+    const dtPolyRef start = mesh.ground()[465];
+    const auto middle_of = [&](dtPolyRef ref) {
+        const detail::DetourPolygon square = detail::DetourPolygon::find(*mesh, ref);
+        return Vec3{square.corner(0).x + 0.5F, 0, square.corner(0).z + 0.5F};
+    };
+    for (const auto& [radius, nodes] :
+         {std::pair{0.1F, 2048}, {2.1F, 2048}, {7.1F, 2048}, {14.1F, 2048}, {7.1F, 40}}) {
+        dtNavMeshQuery query;
+        query.init(&*mesh, 2048);
+        std::vector<dtPolyRef> in_range(900);
+        int count = 0;
+        query.findPolysAroundCircle(start, centre.data(), radius, &mesh.filter, in_range.data(), nullptr,
+                                    nullptr, &count, 900);
+        in_range.resize(static_cast<std::size_t>(count));
+
+        dtNavMeshQuery asked;
+        asked.init(&*mesh, nodes);
+        std::array<float, 7> out{};
+        // What an earlier search has left must go.
+        asked.findDistanceToWall(mesh.ground()[0], GridMesh::centre.data(), 1, &mesh.filter, &out[6],
+                                 out.data(), &out[3]);
+        asked.findDistanceToWall(start, centre.data(), radius, &mesh.filter, &out[6], out.data(), &out[3]);
+        const dtNodePool& pool = *asked.getNodePool();
+        ASSERT_EQ(pool.getNodeCount(), std::min(count, nodes)) << radius;
+        EXPECT_EQ(std::ranges::count_if(in_range, [&](dtPolyRef ref) { return asked.isInClosedList(ref); }),
+                  pool.getNodeCount());
+        EXPECT_EQ(pool.getNodeAtIdx(1)->id, start);
+        EXPECT_EQ(pool.getNodeAtIdx(1)->pidx, 0U);
+        EXPECT_EQ(detail::to_vec3(pool.getNodeAtIdx(1)->pos), detail::to_vec3(centre.data()));
+        for (int i = 2; i <= pool.getNodeCount(); ++i) {
+            const dtNode& node = *pool.getNodeAtIdx(i);
+            const dtNode* const parent = pool.getNodeAtIdx(node.pidx);
+            ASSERT_NE(parent, nullptr);
+            const Vec3 here = middle_of(node.id);
+            const Vec3 before = middle_of(parent->id);
+            EXPECT_EQ(std::abs(here.x - before.x) + std::abs(here.z - before.z), 1);
+            EXPECT_EQ(detail::to_vec3(node.pos), (Vec3{(here.x + before.x) / 2, 0, (here.z + before.z) / 2}));
+            EXPECT_FLOAT_EQ(node.total, parent->total + dtVdist(parent->pos, node.pos));
+        }
+    }
 }
 
 }  // namespace

@@ -17,6 +17,9 @@ endforeach()
 foreach(name cure_in_tree cure_installed)
   vicinity_package_test(cure.sh ${name})
 endforeach()
+foreach(name edits crowds)
+  vicinity_package_test(configure.sh ${name})
+endforeach()
 # They write the build folder's install manifest.
 set_tests_properties(package.installed package.archive package.cure_installed PROPERTIES RESOURCE_LOCK install)
 

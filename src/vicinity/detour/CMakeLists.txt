@@ -17,6 +17,7 @@ function(vicinity_replacement name symbol)
 endfunction()
 
 vicinity_replacement(cure vicinity_cures_detour)
+target_link_libraries(vicinity_cure INTERFACE ${CMAKE_DL_LIBS})
 vicinity_replacement(replace_detour vicinity_replaces_detour)
 target_link_libraries(vicinity_replace_detour INTERFACE vicinity_detour)
 

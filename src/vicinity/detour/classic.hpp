@@ -14,7 +14,7 @@ namespace vicinity::classic {
 /// Unlike the drop-in, this needs vicinity::core linked.
 inline dtStatus find_local_neighbourhood(const dtNavMesh& mesh, dtPolyRef start, const float* centre,
                                          float radius, const dtQueryFilter* filter, dtPolyRef* refs,
-                                         dtPolyRef* parents, int* count, int max_results) noexcept {
+                                         dtPolyRef* parents, int* count, int max_results) {
     const detail::BareQuery query(mesh);
     return detail::answer_as_detour(mesh, start, centre, radius, filter, refs, count, max_results,
                                     [&](const Vec3& point, std::span<dtPolyRef> room) {

@@ -6,31 +6,21 @@
 #include "vicinity/core/detail/language.hpp"
 #ifdef VICINITY_HAS_CXX20
 
+// This must be the first to include Detour's headers.
+#include "vicinity/detour/detail/stock_methods.hpp"
+//
 #include "vicinity/detour/cure.hpp"
-
-#include <DetourNode.h>
-
 #include "vicinity/detour/detail/mend.hpp"
+#include "vicinity/detour/detail/searched_nodes.hpp"
 #include "vicinity/detour/detail/walking.hpp"
 
 namespace {
 
 [[maybe_unused]] constexpr float tolerance = vicinity::default_tolerance;
-using Memory = vicinity::detail::ThreadsNodes<VICINITY_REPLACEMENT_NODES>;
+using vicinity::detail::memory_of;
 
-/// For methods of which stock may reach more polygons than `Memory` has nodes: up to `enough`.
-template <class Ask>
-dtStatus in_growing_memory(std::size_t enough, Ask ask) {
-    using namespace vicinity::detail;
-    dtStatus status = 0;
-    const auto has_room = [&]<class Scratch>(InThreadsMemory<Scratch> memory) {
-        status = ask(memory);
-        return !dtStatusDetail(status, DT_OUT_OF_NODES) || enough <= Scratch::nodes;
-    };
-    if (!has_room(Memory()) && !has_room(InThreadsMemory<ScratchOf<4096, DetourFlood>>()))
-        has_room(InThreadsMemory<ScratchOf<65536, DetourFlood>>());
-    return status;
-}
+/// For methods of which stock may reach more polygons than a query's scratch holds.
+using LargeMemory = vicinity::detail::GrowingMemory<VICINITY_REPLACEMENT_NODES, 4096, 65536>;
 
 }  // namespace
 
@@ -38,6 +28,8 @@ dtStatus in_growing_memory(std::size_t enough, Ask ask) {
 
 #if !defined(VICINITY_KEEP_update) && __has_include(<DetourLocalBoundary.h>)
 #include <DetourLocalBoundary.h>
+
+#include "vicinity/detour/detail/boundary_by_methods.hpp"
 
 VICINITY_EXPORT
 void dtLocalBoundary::update(dtPolyRef start, const float* centre, const float radius, dtNavMeshQuery* query,
@@ -49,8 +41,13 @@ void dtLocalBoundary::update(dtPolyRef start, const float* centre, const float r
     if (start == 0) return;
 
     std::array<vicinity::BoundaryWall, MAX_LOCAL_SEGS> walls;
+#if defined(VICINITY_KEEP_findLocalNeighbourhood) || defined(VICINITY_KEEP_getPolyWallSegments)
     const vicinity::Boundary found =
-        boundary_on_detour(Memory(), *query, start, centre, radius, filter, walls, m_polys, tolerance);
+        boundary_by_methods(*query, start, centre, radius, filter, walls, m_polys);
+#else
+    const vicinity::Boundary found = boundary_on_detour(memory_of(*query), *query, start, centre, radius,
+                                                        filter, walls, m_polys, tolerance);
+#endif
     m_npolys = static_cast<int>(found.polygon_count);
     for (const vicinity::BoundaryWall& wall : std::span(walls).first(found.wall_count)) {
         Segment& kept = m_segs[m_nsegs++];
@@ -63,6 +60,53 @@ void dtLocalBoundary::update(dtPolyRef start, const float* centre, const float r
 
 // Where the crowd is a library of its own, that gets the method above, and Detour's gets the rest.
 #ifndef VICINITY_CURE_ONLY_CROWD
+
+#ifndef VICINITY_KEEP_init
+VICINITY_WRAPPER
+dtStatus dtNavMeshQuery::init(const dtNavMesh* mesh, const int max_nodes) {
+    using namespace vicinity::detail;
+    static const StockMethod<dtNavMeshQuery, const dtNavMesh*, int> stock(
+        &dtNavMeshQuery::stock_init, "_ZN14dtNavMeshQuery4initEPK9dtNavMeshi");
+    const dtStatus status = stock(this, mesh, max_nodes);
+    if (dtStatusSucceed(status)) MethodMemory::Owned::give_to(*this);
+    return status;
+}
+#endif
+
+#ifndef VICINITY_KEEP_addTile
+#include "vicinity/detour/detail/add_tile.hpp"
+
+VICINITY_WRAPPER
+dtStatus dtNavMesh::addTile(unsigned char* data, int size, int flags, dtTileRef last_ref, dtTileRef* result) {
+    using namespace vicinity::detail;
+    static const StockMethod<dtNavMesh, unsigned char*, int, int, dtTileRef, dtTileRef*> stock(
+        &dtNavMesh::stock_addTile, std::is_same_v<dtTileRef, unsigned> ? "_ZN9dtNavMesh7addTileEPhiijPj"
+                                   : std::is_same_v<dtTileRef, unsigned long>
+                                       ? "_ZN9dtNavMesh7addTileEPhiimPm"
+                                       : "_ZN9dtNavMesh7addTileEPhiiyPy");
+    return add_and_mend(*this, last_ref, result, [&](dtTileRef wanted, dtTileRef* made) {
+        return stock(this, data, size, flags, wanted, made);
+    });
+}
+
+// Detour's own calls the addTile that is in its file.
+VICINITY_WRAPPER
+dtStatus dtNavMesh::init(unsigned char* data, const int size, const int flags) {
+    static const vicinity::detail::StockMethod<dtNavMesh, unsigned char*, int, int> stock(
+        &dtNavMesh::stock_init, "_ZN9dtNavMesh4initEPhii");
+    const dtStatus status = stock(this, data, size, flags);
+    if (dtStatusSucceed(status)) vicinity::detail::mend_new_tile(*this, m_tiles[0]);
+    return status;
+}
+
+// It is set aside with the one above, whose name it has.
+VICINITY_WRAPPER
+dtStatus dtNavMesh::init(const dtNavMeshParams* params) {
+    static const vicinity::detail::StockMethod<dtNavMesh, const dtNavMeshParams*> stock(
+        &dtNavMesh::stock_init, "_ZN9dtNavMesh4initEPK15dtNavMeshParams");
+    return stock(this, params);
+}
+#endif
 
 #ifndef VICINITY_KEEP_findLocalNeighbourhood
 #include "vicinity/detour/detail/replaced_neighbourhood.hpp"
@@ -82,11 +126,14 @@ VICINITY_EXPORT
 dtStatus dtNavMeshQuery::findDistanceToWall(dtPolyRef start, const float* centre, const float radius,
                                             const dtQueryFilter* filter, float* distance, float* position,
                                             float* normal) const {
+    const auto show = [&](auto nodes) {
+        m_openList->clear();
+        vicinity::detail::show_in_pool(*this, nodes, centre, *m_nodePool);
+    };
     // Stock has the nodes that the game gave this query.
-    return in_growing_memory(static_cast<std::size_t>(m_nodePool->getMaxNodes()), [&](auto memory) {
-        return distance_on_detour(memory, *this, start, centre, radius, filter, distance, position, normal,
-                                  tolerance);
-    });
+    const LargeMemory memory{memory_of(*this).owned, static_cast<std::size_t>(m_nodePool->getMaxNodes())};
+    return distance_on_detour(vicinity::detail::WatchedMemory<LargeMemory, decltype(show)>{memory, show},
+                              *this, start, centre, radius, filter, distance, position, normal, tolerance);
 }
 #endif
 
@@ -95,8 +142,8 @@ VICINITY_EXPORT
 dtStatus dtNavMeshQuery::moveAlongSurface(dtPolyRef start, const float* from, const float* to,
                                           const dtQueryFilter* filter, float* position, dtPolyRef* visited,
                                           int* count, const int max_visited) const {
-    return move_on_detour(Memory(), *this, start, from, to, filter, position, visited, count, max_visited,
-                          tolerance);
+    return move_on_detour(memory_of(*this), *this, start, from, to, filter, position, visited, count,
+                          max_visited, tolerance);
 }
 #endif
 
@@ -123,9 +170,8 @@ VICINITY_EXPORT
 dtStatus dtNavMeshQuery::raycast(dtPolyRef start, const float* from, const float* to,
                                  const dtQueryFilter* filter, const unsigned options, dtRaycastHit* hit,
                                  dtPolyRef previous) const {
-    return in_growing_memory(std::numeric_limits<std::size_t>::max(), [&](auto memory) {
-        return ray_on_detour(memory, *this, start, from, to, filter, options, hit, previous, tolerance);
-    });
+    return ray_on_detour(LargeMemory{memory_of(*this).owned}, *this, start, from, to, filter, options, hit,
+                         previous, tolerance);
 }
 
 VICINITY_EXPORT
@@ -153,14 +199,10 @@ dtStatus mend_links(dtNavMesh& mesh, dtTileRef tile, int* unmade_count, UnmadeLi
         (max_unmade > 0 && unmade == nullptr))
         return DT_FAILURE | DT_INVALID_PARAM;
 
-    detail::LinkEditor editor(mesh, {unmade, static_cast<std::size_t>(max_unmade)});
-    mend_tile(editor, *found);
+    detail::LinkEditor editor(mesh, *found, {unmade, static_cast<std::size_t>(max_unmade)}, true);
+    mend_tile(editor);
     if (unmade_count != nullptr) *unmade_count = editor.unmade_count();
     return DT_SUCCESS | (editor.unmade_count() > 0 ? DT_PARTIAL_RESULT : 0);
-}
-
-void release_scratch() {
-    detail::ThreadScratches::release();
 }
 
 }  // namespace vicinity::cure

@@ -25,8 +25,8 @@ struct UnmadeLink {
     dtPolyRef to;
 };
 
-/// Call it after `addTile`, while no query runs. It takes away the false links between the tile and its
-/// neighbours, and makes those that Detour left out, as far as each tile's array of links has room.
+/// A cured `addTile` does this itself. It takes away the false links between the tile and its neighbours, and
+/// makes those that Detour left out, as far as each tile's array of links has room. No query may be running.
 ///
 /// If some did not fit, the status has DT_PARTIAL_RESULT. `unmade_count` gets their number, and `unmade` the
 /// first `max_unmade` of them. It allocates nothing.
@@ -35,9 +35,8 @@ VICINITY_CURE_API dtStatus mend_links(dtNavMesh& mesh, dtTileRef tile, int* unma
                                       UnmadeLink* unmade = 0, int max_unmade = 0);
 // NOLINTEND(modernize-use-nullptr)
 
-/// Gives back what this thread's large queries have taken through dtAlloc. Every thread but the program's
-/// first does so as it ends.
-VICINITY_CURE_API void release_scratch();
+/// Does nothing: the memory of a query goes with its dtNavMeshQuery.
+inline void release_scratch() {}
 
 }  // namespace cure
 }  // namespace vicinity

@@ -36,7 +36,7 @@ public:
     dtStatus find_local_neighbourhood(const dtNavMesh& mesh, dtPolyRef start, const float* centre,
                                       float radius, const dtQueryFilter* filter, dtPolyRef* refs,
                                       dtPolyRef* parents, int* count, int max_results,
-                                      float tolerance = default_tolerance) noexcept {
+                                      float tolerance = default_tolerance) {
         return detail::find_on_detour(memory(), detail::BareQuery(mesh), start, centre, radius, filter, refs,
                                       parents, count, max_results, tolerance);
     }
@@ -44,7 +44,7 @@ public:
     /// As dtNavMeshQuery::findDistanceToWall. With no wall in range, `position` and `normal` are left alone.
     dtStatus find_distance_to_wall(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
                                    const dtQueryFilter* filter, float* distance, float* position,
-                                   float* normal, float tolerance = default_tolerance) noexcept {
+                                   float* normal, float tolerance = default_tolerance) {
         return detail::distance_on_detour(memory(), detail::BareQuery(mesh), start, centre, radius, filter,
                                           distance, position, normal, tolerance);
     }
@@ -52,8 +52,7 @@ public:
     /// What dtLocalBoundary::update works out. The buffers are those of `vicinity::find_local_boundary`.
     Boundary find_local_boundary(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
                                  const dtQueryFilter* filter, std::span<BoundaryWall> walls,
-                                 std::span<dtPolyRef> polygons = {},
-                                 float tolerance = default_tolerance) noexcept {
+                                 std::span<dtPolyRef> polygons = {}, float tolerance = default_tolerance) {
         return detail::boundary_on_detour(memory(), detail::BareQuery(mesh), start, centre, radius, filter,
                                           walls, polygons, tolerance);
     }
@@ -61,7 +60,7 @@ public:
     /// As dtNavMeshQuery::moveAlongSurface.
     dtStatus move_along_surface(const dtNavMesh& mesh, dtPolyRef start, const float* from, const float* to,
                                 const dtQueryFilter* filter, float* position, dtPolyRef* visited, int* count,
-                                int max_visited, float tolerance = default_tolerance) noexcept {
+                                int max_visited, float tolerance = default_tolerance) {
         return detail::move_on_detour(memory(), detail::BareQuery(mesh), start, from, to, filter, position,
                                       visited, count, max_visited, tolerance);
     }
@@ -69,14 +68,14 @@ public:
     /// As the two forms of dtNavMeshQuery::raycast.
     dtStatus raycast(const dtNavMesh& mesh, dtPolyRef start, const float* from, const float* to,
                      const dtQueryFilter* filter, unsigned options, dtRaycastHit* hit, dtPolyRef previous = 0,
-                     float tolerance = default_tolerance) noexcept {
+                     float tolerance = default_tolerance) {
         return detail::ray_on_detour(memory(), detail::BareQuery(mesh), start, from, to, filter, options, hit,
                                      previous, tolerance);
     }
 
     dtStatus raycast(const dtNavMesh& mesh, dtPolyRef start, const float* from, const float* to,
                      const dtQueryFilter* filter, float* t, float* normal, dtPolyRef* path, int* count,
-                     int max_path, float tolerance = default_tolerance) noexcept {
+                     int max_path, float tolerance = default_tolerance) {
         return detail::ray_in_parts(t, normal, path, count, max_path, [&](dtRaycastHit* hit) {
             return raycast(mesh, start, from, to, filter, 0, hit, 0, tolerance);
         });
@@ -89,52 +88,51 @@ private:
 };
 
 /// The same with `Nodes` nodes, for where no scratch can be passed in. Small queries work on the stack.
-/// A thread that needs more takes it once, through dtAlloc; if that fails, the status has DT_OUT_OF_NODES.
+/// A larger one takes DT_ALLOC_TEMP memory for the call; if dtAlloc fails, the status has DT_OUT_OF_NODES.
 template <std::size_t Nodes = 512>
 dtStatus find_local_neighbourhood(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
                                   const dtQueryFilter* filter, dtPolyRef* refs, dtPolyRef* parents,
-                                  int* count, int max_results, float tolerance = default_tolerance) noexcept {
-    return detail::find_on_detour(detail::ThreadsNodes<Nodes>(), detail::BareQuery(mesh), start, centre,
+                                  int* count, int max_results, float tolerance = default_tolerance) {
+    return detail::find_on_detour(detail::GrowingMemory<Nodes>(), detail::BareQuery(mesh), start, centre,
                                   radius, filter, refs, parents, count, max_results, tolerance);
 }
 
 template <std::size_t Nodes = 512>
 dtStatus find_distance_to_wall(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
                                const dtQueryFilter* filter, float* distance, float* position, float* normal,
-                               float tolerance = default_tolerance) noexcept {
-    return detail::distance_on_detour(detail::ThreadsNodes<Nodes>(), detail::BareQuery(mesh), start, centre,
+                               float tolerance = default_tolerance) {
+    return detail::distance_on_detour(detail::GrowingMemory<Nodes>(), detail::BareQuery(mesh), start, centre,
                                       radius, filter, distance, position, normal, tolerance);
 }
 
 template <std::size_t Nodes = 512>
 Boundary find_local_boundary(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
                              const dtQueryFilter* filter, std::span<BoundaryWall> walls,
-                             std::span<dtPolyRef> polygons = {},
-                             float tolerance = default_tolerance) noexcept {
-    return detail::boundary_on_detour(detail::ThreadsNodes<Nodes>(), detail::BareQuery(mesh), start, centre,
+                             std::span<dtPolyRef> polygons = {}, float tolerance = default_tolerance) {
+    return detail::boundary_on_detour(detail::GrowingMemory<Nodes>(), detail::BareQuery(mesh), start, centre,
                                       radius, filter, walls, polygons, tolerance);
 }
 
 template <std::size_t Nodes = 512>
 dtStatus move_along_surface(const dtNavMesh& mesh, dtPolyRef start, const float* from, const float* to,
                             const dtQueryFilter* filter, float* position, dtPolyRef* visited, int* count,
-                            int max_visited, float tolerance = default_tolerance) noexcept {
-    return detail::move_on_detour(detail::ThreadsNodes<Nodes>(), detail::BareQuery(mesh), start, from, to,
+                            int max_visited, float tolerance = default_tolerance) {
+    return detail::move_on_detour(detail::GrowingMemory<Nodes>(), detail::BareQuery(mesh), start, from, to,
                                   filter, position, visited, count, max_visited, tolerance);
 }
 
 template <std::size_t Nodes = 512>
 dtStatus raycast(const dtNavMesh& mesh, dtPolyRef start, const float* from, const float* to,
                  const dtQueryFilter* filter, unsigned options, dtRaycastHit* hit, dtPolyRef previous = 0,
-                 float tolerance = default_tolerance) noexcept {
-    return detail::ray_on_detour(detail::ThreadsNodes<Nodes>(), detail::BareQuery(mesh), start, from, to,
+                 float tolerance = default_tolerance) {
+    return detail::ray_on_detour(detail::GrowingMemory<Nodes>(), detail::BareQuery(mesh), start, from, to,
                                  filter, options, hit, previous, tolerance);
 }
 
 template <std::size_t Nodes = 512>
 dtStatus raycast(const dtNavMesh& mesh, dtPolyRef start, const float* from, const float* to,
                  const dtQueryFilter* filter, float* t, float* normal, dtPolyRef* path, int* count,
-                 int max_path, float tolerance = default_tolerance) noexcept {
+                 int max_path, float tolerance = default_tolerance) {
     return detail::ray_in_parts(t, normal, path, count, max_path, [&](dtRaycastHit* hit) {
         return raycast<Nodes>(mesh, start, from, to, filter, 0, hit, 0, tolerance);
     });
@@ -151,7 +149,7 @@ inline dtStatus find_straight_path(const dtNavMesh& mesh, const float* from, con
 /// As dtNavMeshQuery::getPolyWallSegments.
 inline dtStatus get_wall_segments(const dtNavMesh& mesh, dtPolyRef polygon, const dtQueryFilter* filter,
                                   float* segments, dtPolyRef* beyond, int* count, int max_segments,
-                                  float tolerance = default_tolerance) noexcept {
+                                  float tolerance = default_tolerance) {
     return detail::walls_on_detour(detail::BareQuery(mesh), polygon, filter, segments, beyond, count,
                                    max_segments, tolerance);
 }
@@ -162,11 +160,8 @@ inline dtStatus get_polygon_height(const dtNavMesh& mesh, dtPolyRef polygon, con
     return detail::height_on_detour(detail::BareQuery(mesh), polygon, point, height, tolerance);
 }
 
-/// Gives back what this thread has taken through dtAlloc. Every thread but the program's first does so as it
-/// ends.
-inline void release_scratch() noexcept {
-    detail::ThreadScratches::release();
-}
+/// Does nothing: no memory is kept between calls.
+inline void release_scratch() noexcept {}
 
 }  // namespace vicinity::detour
 

@@ -174,7 +174,7 @@ public:
     explicit LiveWalker(const World& world)
         : world_(world), query_(world.detour_mesh()->make_query(is_linked() ? 2048 : 4)) {}
 
-    std::string_view other_way() const override { return is_linked() ? "" : "the thread's own memory"; }
+    std::string_view other_way() const override { return is_linked() ? "" : "growing memory"; }
 
     std::size_t ask_all(std::span<const model::Question> questions) override {
         constexpr std::size_t batch = 64;  // a guarded call must be short, or it counts as a hang
@@ -192,7 +192,7 @@ public:
 
 private:
     using Given = detail::LiveScratch<std::dynamic_extent>;
-    static constexpr std::size_t threads_nodes = 512;
+    static constexpr std::size_t growing_nodes = 512;
 
     bool is_linked() const { return world_.traits().implementation == Implementation::detour; }
 
@@ -200,9 +200,8 @@ private:
                                bool in_other_way) override {
         prepare(room, question);
         // Where the nodes cannot run out, their number changes nothing.
-        if (in_other_way && world_.polygons_ever() <= std::min(nodes_, threads_nodes)) {
-            detour::release_scratch();
-            calls_.call(DropIn<detail::ThreadsNodes<threads_nodes>>{*query_, {}, world_.options().tolerance},
+        if (in_other_way && world_.polygons_ever() <= std::min(nodes_, growing_nodes)) {
+            calls_.call(DropIn<detail::GrowingMemory<growing_nodes>>{*query_, {}, world_.options().tolerance},
                         question, filter_);
         } else {
             with_answerer([&](auto answerer) { calls_.call(answerer, question, filter_); });

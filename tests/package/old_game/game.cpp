@@ -33,6 +33,54 @@ void append(std::vector<unsigned short>& to, int a, int b, int c) {
     to.insert(to.end(), values, values + 3);
 }
 
+/// For a tile of squares, from `at`.
+unsigned char* bake(const std::vector<unsigned short>& corners, const std::vector<unsigned short>& squares,
+                    int x, int& size) {
+    const std::vector<unsigned short> flags(squares.size(), 1);
+    const std::vector<unsigned char> areas(squares.size(), 1);
+    dtNavMeshCreateParams params;
+    std::memset(&params, 0, sizeof(params));
+    params.verts = &corners[0];
+    params.vertCount = static_cast<int>(corners.size() / 3);
+    params.polys = &squares[0];
+    params.polyFlags = &flags[0];
+    params.polyAreas = &areas[0];
+    params.polyCount = static_cast<int>(squares.size() / 12);
+    params.nvp = 6;
+    params.tileX = x;
+    params.bmin[0] = params.bmin[2] = at;
+    params.bmax[0] = params.bmax[2] = at + side;
+    params.bmax[1] = params.cs = params.ch = params.walkableClimb = 1;
+    unsigned char* data = 0;
+    return dtCreateNavMeshData(&params, &data, &size) ? data : 0;
+}
+
+/// How many links an edge gets that faces six squares of the next tile. Stock makes four.
+int count_links() {
+    const dtNavMeshParams params = {{at, 0, at}, 1, 6, 2, 8};
+    dtNavMesh mesh;
+    mesh.init(&params);
+    for (int x = 0; x < 2; ++x) {
+        const int length = x == 0 ? 6 : 1;
+        std::vector<unsigned short> corners;
+        std::vector<unsigned short> squares;
+        for (int i = 0; i < 2 * (6 / length + 1); ++i) append(corners, x + i % 2, 0, i / 2 * length);
+        for (int i = 0; i < 6 / length; ++i) {
+            append(squares, 2 * i, 2 * i + 2, 2 * i + 3);
+            append(squares, 2 * i + 1, none, none);
+            append(squares, x == 1 ? 0x8000 : none, none, x == 0 ? 0x8002 : none);
+            append(squares, none, none, none);
+        }
+        int size = 0;
+        unsigned char* const data = bake(corners, squares, x, size);
+        mesh.addTile(data, size, DT_TILE_FREE_DATA, 0, 0);
+    }
+    const dtMeshTile& tile = *mesh.getTileAt(0, 0, 0);
+    int count = 0;
+    for (unsigned i = tile.polys[0].firstLink; i != DT_NULL_LINK; i = tile.links[i].next) ++count;
+    return count;
+}
+
 bool make_field(dtNavMesh& mesh) {
     std::vector<unsigned short> corners;
     std::vector<unsigned short> squares;
@@ -46,25 +94,9 @@ bool make_field(dtNavMesh& mesh) {
         append(squares, x > 0 ? i - 1 : none, z + 1 < side ? i + side : none, x + 1 < side ? i + 1 : none);
         append(squares, z > 0 ? i - side : none, none, none);
     }
-    const std::vector<unsigned short> flags(side * side, 1);
-    const std::vector<unsigned char> areas(side * side, 1);
-
-    dtNavMeshCreateParams params;
-    std::memset(&params, 0, sizeof(params));
-    params.verts = &corners[0];
-    params.vertCount = (side + 1) * (side + 1);
-    params.polys = &squares[0];
-    params.polyFlags = &flags[0];
-    params.polyAreas = &areas[0];
-    params.polyCount = side * side;
-    params.nvp = 6;
-    params.bmin[0] = params.bmin[2] = at;
-    params.bmax[0] = params.bmax[2] = at + side;
-    params.bmax[1] = params.cs = params.ch = params.walkableClimb = 1;
-    unsigned char* data = 0;
     int size = 0;
-    return dtCreateNavMeshData(&params, &data, &size) &&
-           dtStatusSucceed(mesh.init(data, size, DT_TILE_FREE_DATA));
+    unsigned char* const data = bake(corners, squares, 0, size);
+    return data != 0 && dtStatusSucceed(mesh.init(data, size, DT_TILE_FREE_DATA));
 }
 
 struct Round {
@@ -133,6 +165,7 @@ int main() {
     if (pthread_attr_init(&attributes) != 0 || pthread_attr_setstacksize(&attributes, 32768) != 0 ||
         pthread_create(&thread, &attributes, play, &round) != 0 || pthread_join(thread, 0) != 0)
         return 1;
-    std::printf("%d polygons, %d walls, %d others\n", round.polygons, round.walls, round.others);
+    std::printf("%d polygons, %d walls, %d others, %d links\n", round.polygons, round.walls, round.others,
+                count_links());
 }
 // NOLINTEND(modernize-*)

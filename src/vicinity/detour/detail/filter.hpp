@@ -6,7 +6,7 @@ namespace vicinity::detail {
 
 /// Whether a search may step onto the polygon. The game's own Detour decides, since forks edit `passFilter`.
 inline bool may_enter([[maybe_unused]] const dtNavMeshQuery& query, const dtQueryFilter& filter,
-                      dtPolyRef ref, DetourPolygon polygon) noexcept {
+                      dtPolyRef ref, DetourPolygon polygon) {
 #ifdef DT_VIRTUAL_QUERYFILTER
     return !polygon.off_mesh() && filter.passFilter(ref, polygon.tile, polygon.poly);
 #else
@@ -15,19 +15,23 @@ inline bool may_enter([[maybe_unused]] const dtNavMeshQuery& query, const dtQuer
 #endif
 }
 
-// Only `init` gives a query its mesh, and that allocates pools. Access is not checked in an explicit
-// instantiation, which hands the member to a friend.
-using MeshOfQuery = const dtNavMesh* dtNavMeshQuery::*;
-inline MeshOfQuery mesh_of_query() noexcept;
-template <MeshOfQuery Member>
-struct RevealMeshOfQuery {
-    friend MeshOfQuery mesh_of_query() noexcept { return Member; }
+// `member(Private<Type>())` gives a private member. Access is not checked in an explicit instantiation, which
+// hands it to a friend.
+template <class Pointer>
+struct Private {};
+template <class Pointer, Pointer Member>
+struct Reveal {
+    friend Pointer member(Private<Pointer>) noexcept { return Member; }
 };
-template struct RevealMeshOfQuery<&dtNavMeshQuery::m_nav>;
+
+// Only `init` gives a query its mesh, and that allocates pools.
+using MeshOfQuery = const dtNavMesh* dtNavMeshQuery::*;
+inline MeshOfQuery member(Private<MeshOfQuery>) noexcept;
+template struct Reveal<MeshOfQuery, &dtNavMeshQuery::m_nav>;
 
 /// For callers that have only a mesh: a query with no pools, which is enough for `may_enter`.
 struct BareQuery : dtNavMeshQuery {
-    explicit BareQuery(const dtNavMesh& mesh) noexcept { this->*mesh_of_query() = &mesh; }
+    explicit BareQuery(const dtNavMesh& mesh) noexcept { this->*member(Private<MeshOfQuery>()) = &mesh; }
 };
 
 }  // namespace vicinity::detail

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <tuple>
 #include <utility>
 
 #include "vicinity/detour/cure.hpp"
 #include "vicinity/detour/detail/border.hpp"
 
 namespace vicinity::detail {
+
+/// Into one tile.
+inline constexpr int stock_links_per_edge = 4;
 
 inline bool crosses_border(DetourPolygon from, const dtLink& link) noexcept {
     return link.side != Tile::no_side && link.edge != no_edge && !from.off_mesh();
@@ -29,9 +33,14 @@ public:
         dtPolyRef ref;
     };
 
-    LinkEditor(dtNavMesh& mesh, std::span<cure::UnmadeLink> unmade) noexcept : mesh_(mesh), unmade_(unmade) {}
+    /// For the links to and from `tile`. If `makes_room`, a link that stock would make takes the place of one
+    /// that it would not.
+    LinkEditor(dtNavMesh& mesh, const dtMeshTile& tile, std::span<cure::UnmadeLink> unmade,
+               bool makes_room) noexcept
+        : mesh_(mesh), tile_(tile), unmade_(unmade), makes_room_(makes_room) {}
 
     const dtNavMesh& mesh() const noexcept { return mesh_; }
+    const dtMeshTile& tile() const noexcept { return tile_; }
     int unmade_count() const noexcept { return unmade_count_; }
 
     Polygon polygon(const dtMeshTile& tile, int index) const noexcept {
@@ -42,20 +51,35 @@ public:
         return mesh_.decodePolyIdTile(a) == mesh_.decodePolyIdTile(b);
     }
 
-    /// False if it was not made. One that is not `allowed` is only noted.
-    bool add(const Polygon& from, const dtLink& link, bool allowed) noexcept {
+    /// False if it was not made. One that is not `allowed` is only noted. It goes behind so many links of its
+    /// edge to the same polygon.
+    bool add(const Polygon& from, const dtLink& link, bool allowed, std::ptrdiff_t later_twins = 0) noexcept {
         auto& tile = const_cast<dtMeshTile&>(*from.tile);
-        const bool is_border = crosses_border(from, link);
-        if (allowed && !(is_border && is_past_stock(link, from.links()))) make_room(tile);
+        if (allowed && makes_room_ && !(crosses_border(from, link) && is_past_stock(link, from.links())))
+            make_room(tile);
         if (!allowed || tile.linksFreeList == DT_NULL_LINK) {
             note_unmade(from.ref, link.ref);
             return false;
         }
-        const unsigned index = std::exchange(tile.linksFreeList, tile.links[tile.linksFreeList].next);
-        unsigned& before = is_border ? place_in_chain(from, link) : first_link_of(from);
-        tile.links[index] = link;
-        tile.links[index].next = std::exchange(before, index);
+        // In Detour's order, the last that it makes comes first.
+        const Turn turn = turn_of(from, link, from.links());
+        insert(from, link, [&](const dtLink& other) {
+            const Turn others = turn_of(from, other, {tile.links, other.next});
+            return others < turn || (others == turn && later_twins-- == 0);
+        });
         return true;
+    }
+
+    /// Puts a link before the first of the polygon's that `test` picks, or else last. Its tile must have
+    /// room.
+    template <class Test>
+    static void insert(DetourPolygon polygon, const dtLink& link, Test test) noexcept {
+        auto& tile = const_cast<dtMeshTile&>(*polygon.tile);
+        unsigned* next = &first_link_of(polygon);
+        while (*next != DT_NULL_LINK && !test(tile.links[*next])) next = &tile.links[*next].next;
+        const unsigned index = std::exchange(tile.linksFreeList, tile.links[tile.linksFreeList].next);
+        tile.links[index] = link;
+        tile.links[index].next = std::exchange(*next, index);
     }
 
     /// Frees the first of the polygon's links that `test` picks. False if it picks none.
@@ -73,9 +97,6 @@ public:
     }
 
 private:
-    /// Into one tile.
-    static constexpr int stock_links_per_edge = 4;
-
     static unsigned& first_link_of(DetourPolygon polygon) noexcept {
         return const_cast<dtPoly*>(polygon.poly)->firstLink;
     }
@@ -103,16 +124,32 @@ private:
         }
     }
 
-    /// Detour's order among the links into one tile, where the last that it makes comes first.
-    unsigned& place_in_chain(const Polygon& from, const dtLink& link) const noexcept {
-        unsigned* chosen = &first_link_of(from);
-        for (unsigned* next = chosen; *next != DT_NULL_LINK; next = &from.tile->links[*next].next) {
-            dtLink& other = from.tile->links[*next];
-            if (!crosses_border(from, other) || !in_one_tile(other.ref, link.ref)) continue;
-            if (std::pair(other.edge, other.ref) <= std::pair(link.edge, link.ref)) return *next;
-            chosen = &other.next;
+    /// The neighbour's cell and layer, the kind of link, its edge, and its target.
+    using Turn = std::tuple<std::ptrdiff_t, int, int, int, dtPolyRef>;
+
+    /// When Detour would make a link as it adds the tile, given the `older` ones of its polygon.
+    Turn turn_of(const Polygon& from, const dtLink& link, LinkChain<dtLink> older) const noexcept {
+        if (!mesh_.isValidPolyRef(link.ref)) return {};
+        const DetourPolygon to = DetourPolygon::find(mesh_, link.ref);
+        if (from.tile != &tile_ && to.tile != &tile_) return {};
+        if (from.tile == to.tile) {
+            // After the links between ground come the starts of connections, and then their far ends.
+            if (from.off_mesh()) return {0, 0, 1 + link.edge, 0, 0};
+            if (!to.off_mesh()) return {};
+            bool is_start = false;
+            for (const dtLink& back : to.links()) is_start |= back.edge == 0 && back.ref == from.ref;
+            for (const dtLink& other : older) is_start &= other.ref != link.ref;
+            return {0, 0, is_start ? 1 : 2, 0, link.ref};
         }
-        return *chosen;
+
+        const auto leads_there = [&](const CellStep& step) {
+            return std::int64_t{tile_.header->x} + step.x == to.tile->header->x &&
+                   std::int64_t{tile_.header->y} + step.y == to.tile->header->y;
+        };
+        int layer = 0;
+        for (const dtMeshTile* later = to.tile; later != nullptr; later = later->next) --layer;
+        return {std::ranges::find_if(cell_steps, leads_there) - cell_steps.begin() + 1, layer, 0, link.edge,
+                link.ref};
     }
 
     void note_unmade(dtPolyRef from, dtPolyRef to) noexcept {
@@ -121,7 +158,9 @@ private:
     }
 
     dtNavMesh& mesh_;
+    const dtMeshTile& tile_;
     std::span<cure::UnmadeLink> unmade_;
+    bool makes_room_;
     int unmade_count_ = 0;
 };
 

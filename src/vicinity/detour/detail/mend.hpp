@@ -13,24 +13,27 @@ void for_each_neighbour(const dtNavMesh& mesh, const dtMeshTile& tile, Visit vis
     constexpr int most_layers = 256;
 
     std::array<const dtMeshTile*, most_layers> layers;
-    int own_layers = 0;
+    bool is_seen = true;
     for (const auto& [side, x, y] : cell_steps) {
         const int count = mesh.getTilesAt(tile.header->x + x, tile.header->y + y, layers.data(), most_layers);
-        if (side == Tile::no_side) own_layers = count;
-        for (const dtMeshTile* other : std::span(layers).first(count)) {
-            if (other != &tile) visit(*other, side, std::max(own_layers, count) <= stock_layers);
+        if (side == Tile::no_side)
+            is_seen = std::count(layers.data(), layers.data() + std::min(count, stock_layers), &tile) != 0;
+        for (int i = 0; i < count; ++i) {
+            if (layers[i] != &tile) visit(*layers[i], side, is_seen && i < stock_layers);
         }
     }
 }
 
-/// Brings the links between a tile and its neighbours up to the contract. Those that are right stay as they
-/// are.
-inline void mend_tile(LinkEditor& editor, const dtMeshTile& tile) noexcept {
+/// Brings the links between the editor's tile and its neighbours up to the contract. Those that are right
+/// stay as they are.
+inline void mend_tile(LinkEditor& editor) noexcept {
+    const dtMeshTile& tile = editor.tile();
     const dtNavMesh& mesh = editor.mesh();
     // False links go first, since others may need their room.
-    remove_false_links(mesh, tile);
-    for_each_neighbour(mesh, tile,
-                       [&](const dtMeshTile& other, std::uint8_t, bool) { remove_false_links(mesh, other); });
+    remove_false_links(mesh, tile, nullptr);
+    for_each_neighbour(mesh, tile, [&](const dtMeshTile& other, std::uint8_t side, bool) {
+        if (side % 2 == 0 || side == Tile::no_side) remove_false_links(mesh, other, &tile);
+    });
 
     mend_landings(editor, tile, 0, tile, Tile::no_side, true);
     mend_landings(editor, tile, 1, tile, Tile::no_side, true);

@@ -5,8 +5,7 @@
 namespace vicinity::detail {
 
 template <std::size_t Nodes>
-Neighbourhood search_in(DetourScratch<Nodes>& scratch, const DetourRequest& request,
-                        VectorPath path) noexcept {
+Neighbourhood search_in(DetourScratch<Nodes>& scratch, const DetourRequest& request, VectorPath path) {
     return with_kernels(path, [&]<class Kernels>(Kernels) {
         typename DetourWalker<Kernels, Nodes>::Queue queue;
         DetourWalker<Kernels, Nodes> walker(request, scratch, queue);
@@ -21,7 +20,7 @@ inline constexpr std::size_t search_nodes_on_stack = 18;
 template <class Memory>
 dtStatus find_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef start, const float* centre,
                         float radius, const dtQueryFilter* filter, dtPolyRef* refs, dtPolyRef* parents,
-                        int* count, int max_results, float tolerance) noexcept {
+                        int* count, int max_results, float tolerance) {
     const auto search = [&](const Vec3& point, std::span<dtPolyRef> room) {
         const DetourRequest request{query, *filter, start, point, radius, tolerance, room, parents};
         return memory.template run<DetourScratch, search_nodes_on_stack>(

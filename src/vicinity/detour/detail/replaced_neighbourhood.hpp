@@ -11,7 +11,7 @@ VICINITY_EXPORT
 dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef start, const float* centre, const float radius,
                                                 const dtQueryFilter* filter, dtPolyRef* refs,
                                                 dtPolyRef* parents, int* count, const int max_results) const {
-    return find_on_detour(vicinity::detail::ThreadsNodes<VICINITY_REPLACEMENT_NODES>(), *this, start, centre,
-                          radius, filter, refs, parents, count, max_results, vicinity::default_tolerance);
+    return find_on_detour(vicinity::detail::memory_of(*this), *this, start, centre, radius, filter, refs,
+                          parents, count, max_results, vicinity::default_tolerance);
 }
 // NOLINTEND(misc-definitions-in-headers,readability-inconsistent-declaration-parameter-name)

@@ -14,6 +14,8 @@ namespace vicinity::detail {
 
 template <std::size_t Nodes>
 struct DetourScratch {
+    static constexpr char kind = 'n';
+
     /// A node's polygon is null unless it was admitted.
     struct Visited {
         DetourPolygon polygon;
@@ -102,7 +104,7 @@ public:
         return true;
     }
 
-    bool is_open() noexcept {
+    bool is_open() {
         const dtLink& link = *queue_[head_ - 1].link;
         const Node& from = *queue_[head_ - 1].from;
 

@@ -18,7 +18,7 @@ public:
         bool portable = false;
         bool predicate = false;
         bool parents = true;
-        bool threads_memory = false;  ///< and not a scratch that is passed in
+        bool growing_memory = false;  ///< and not a scratch that is passed in
     };
 
     /// The first is the usual one.

@@ -60,12 +60,11 @@ public:
 private:
     using Given = detail::ScratchOf<std::dynamic_extent, detail::DetourScratch>;
 
-    static constexpr std::array<Way, 4> all_ways{
-        {{"the best path"},
-         {.name = "no buffer for parents", .parents = false},
-         {"the portable path", true},
-         {.name = "the thread's own memory", .threads_memory = true}}};
-    static constexpr std::size_t threads_nodes = 512;
+    static constexpr std::array<Way, 4> all_ways{{{"the best path"},
+                                                  {.name = "no buffer for parents", .parents = false},
+                                                  {"the portable path", true},
+                                                  {.name = "growing memory", .growing_memory = true}}};
+    static constexpr std::size_t growing_nodes = 512;
 
     void prepare(const Question& question, std::size_t results, std::size_t nodes) {
         buffers_.resize(results);
@@ -104,11 +103,10 @@ private:
                 });
             };
             // Where the nodes cannot run out, their number changes nothing.
-            if (!way.threads_memory ||
-                world_.polygons_ever() > std::min(scratch_->pool.capacity(), threads_nodes))
+            if (!way.growing_memory ||
+                world_.polygons_ever() > std::min(scratch_->pool.capacity(), growing_nodes))
                 return use_in(detail::InScratch<Given>{*scratch_, path});
-            detour::release_scratch();
-            use_in(detail::ThreadsNodes<threads_nodes>());
+            use_in(detail::GrowingMemory<growing_nodes>());
         }
     }
 

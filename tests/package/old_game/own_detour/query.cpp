@@ -3,9 +3,14 @@
 
 #include <DetourNavMeshQuery.h>
 
-#define EXPORTED __attribute__((visibility("default")))
+#include "installed.hpp"
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter)
+EXPORTED dtStatus dtNavMeshQuery::init(const dtNavMesh* mesh, int nodes) {
+    return installed<dtStatus(dtNavMeshQuery*, const dtNavMesh*, int)>(
+        "_ZN14dtNavMeshQuery4initEPK9dtNavMeshi")(this, mesh, nodes);
+}
+
 EXPORTED dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef start, const float*, float,
                                                          const dtQueryFilter*, dtPolyRef* refs, dtPolyRef*,
                                                          int* count, int) const {
@@ -15,7 +20,8 @@ EXPORTED dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef start, const 
 }
 
 EXPORTED dtStatus dtNavMeshQuery::getPolyWallSegments(dtPolyRef, const dtQueryFilter*, float*, dtPolyRef*,
-                                                      int*, int) const {
+                                                      int* count, int) const {
+    *count = 0;
     return DT_FAILURE;
 }
 
