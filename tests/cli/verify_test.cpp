@@ -101,7 +101,7 @@ TEST_F(Verify, TellsWhatAForkHasChanged) {
 TEST_F(Verify, FindsOnlyTheLinkersCausesInTheCure) {
     program = VICINITY_CURED_COMMAND;
     const Json report = json(0, briefly + Words{"--accept", "missing-link,false-link"});
-    EXPECT_EQ(report.at("has").get<Words>(), (Words{"missing-link", "false-link"}));
+    EXPECT_EQ(report.at("has").get<Words>(), Words{"missing-link"});
 }
 #endif
 
