@@ -92,6 +92,10 @@ bool StockOmissions::includes(model::Ref from, const model::Link& missing) const
     if (polygon.off_mesh() || missing.edge == 0xff)
         return filled_.contains(mesh.getTileRef(polygon.tile)) || filled_.contains(target_tile);
     if (missing.side == model::no_side) return false;
+    // So does one that stands in for a false link, which is why the edge may be left with fewer than stock's.
+    if (filled_.contains(mesh.getTileRef(polygon.tile)) &&
+        detail::corner_length(detail::profile_of(polygon, missing.edge, missing.side)) > 0)
+        return true;
 
     // An edge is also linked to a polygon by only one of that polygon's edges.
     std::uint32_t into_tile = 0;
