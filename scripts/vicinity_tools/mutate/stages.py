@@ -26,6 +26,7 @@ STAGES = {
     "core": Stage("core_test"),
     "drop-in": Stage("drop_in_test"),
     "game-filter": Stage("edited_filter_test"),
+    "add-tile": Stage("add_tile_test"),
     "io": Stage("io_test"),
 }
 

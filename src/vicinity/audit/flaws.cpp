@@ -53,10 +53,10 @@ constexpr std::array<Words, 12> words{{
     {"missing-link",
      "Faces a polygon across a tile border, or holds an end of a connection, and Detour's linker made no "
      "link for it.",
-     "Bake with shorter edges, or call vicinity::cure::mend_links after each addTile."},
+     "Bake with shorter edges, or take the cure, whose addTile mends links."},
     {"false-link",
      "Touches a polygon across a tile border only at a corner, and Detour's linker joined them.",
-     "Move the level nearer the origin, or call vicinity::cure::mend_links after each addTile."},
+     "Move the level nearer the origin, or take the cure, whose addTile mends links."},
     {"loose-connection", "An off-mesh connection with an end that finds no ground.", ""},
 }};
 

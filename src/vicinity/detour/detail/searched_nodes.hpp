@@ -47,7 +47,7 @@ VICINITY_APART void show_in_pool(const dtNavMeshQuery& query, std::span<Node> no
             if (shown->flags != 0) continue;
 
             const DetourMeshView::Polygon from = parent.payload.polygon;
-            const Opening way = from.opening_of(*first_link(view, from, node.ref));
+            const ExactPortal way = from.portal_of(*first_link(view, from, node.ref));
             const Vec3 middle = Edge{way.a, way.b}.point_at((way.from + way.to) / (2.0 * edge_steps));
             write(shown->pos, middle);
             shown->total = before->total + std::hypot(middle.x - before->pos[0], middle.y - before->pos[1],
