@@ -1,0 +1,32 @@
+#pragma once
+
+#include "props/callers/site.hpp"
+
+// One call of one of Detour's methods, and all that it wrote.
+namespace vicinity::callers {
+
+inline constexpr int ample = 256;
+
+struct Call {
+    std::string_view target;  ///< the harness's name for the method
+    Question question;
+    int room = ample;
+    std::vector<std::string_view> nulls;  ///< the names of the arguments that are null
+    bool is_short_form = false;           ///< these three are a ray's
+    unsigned options = DT_RAYCAST_USE_COSTS;
+    dtPolyRef previous = 0;
+};
+
+/// By name: each output as far as it was written, even past its room, and the `status`. One that was left
+/// alone is absent. A call that hangs has none.
+using Outputs = std::map<std::string_view, std::vector<double>>;
+
+Outputs make(const Call& call, Site& site, Side side);
+
+/// The numbers in one item of an output that is a list, and otherwise 0.
+std::size_t item_size(std::string_view output);
+
+std::string text_of(const Call& call);
+std::string text_of(const Outputs& outputs);
+
+}  // namespace vicinity::callers

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <random>
+#include <string>
+
+#include "props/callers/sides.hpp"
+#include "vicinity/check/query.hpp"
+#include "vicinity/subjects/detour_mesh.hpp"
+
+namespace vicinity::callers {
+
+using model::Point;
+using model::Question;
+
+/// A level or a generated world, as each side has loaded it.
+class Site {
+public:
+    struct Loaded {
+        const subjects::World* world = nullptr;
+        std::function<const check::JudgedLinks&()> links;
+    };
+
+    Site(std::string called, float agents_radius, std::array<Loaded, 2> loaded, std::uint64_t seed);
+
+    /// Switches to that side.
+    dtNavMeshQuery& query(Side side);
+
+    /// The cure's polygons and links.
+    const model::Graph& graph() const { return graph_; }
+
+    /// One as a game would ask it: half of them from where the last one's move ends.
+    Question ask();
+
+    /// As Detour finds it. Empty if it finds none.
+    std::vector<dtPolyRef> find_path(Side side, const Question& question, dtPolyRef goal);
+
+    /// What the harness's oracle makes of that side's answer: the cause of a wrong one, "right" or "no
+    /// verdict".
+    std::string_view verdict(Side side, std::string_view target, const Question& question);
+
+    /// The least length that a player could notice there.
+    double noticeable(const Question& question) const;
+
+    unsigned below(std::size_t count) { return static_cast<unsigned>(random_() % count); }
+    float between(float low, float high) {
+        return low + (high - low) * static_cast<float>(below(1 << 24)) * 0x1p-24F;
+    }
+    const model::Node& any_ground() { return *ground_[below(ground_.size())]; }
+    Point inside(const model::Node& node);
+    bool has_ground() const { return !ground_.empty(); }
+
+    const std::string name;
+    const float radius;     ///< an agent's
+    const float metre;      ///< in which that radius is 0.6
+    std::string complaint;  ///< the oracle's, at the last verdict
+
+private:
+    Point on_rim(const model::Node& node);
+    Point beside(Point point, float length);
+    void place_start(Question& question);
+    void place_end(Question& question);
+
+    std::array<Loaded, 2> loaded_;
+    std::vector<subjects::DetourMesh::QueryHandle> queries_;
+    std::array<
+        std::map<std::string_view, std::pair<std::unique_ptr<check::Asker>, std::unique_ptr<check::Judge>>>,
+        2>
+        judges_;
+    model::Graph graph_;
+    std::vector<const model::Node*> ground_;
+    std::mt19937_64 random_;
+    Question last_;
+};
+
+/// Counts what befalls each side, and prints it as it ends.
+class Tally {
+public:
+    ~Tally();
+    void count(Side side, const std::string& what) { ++counts_[what][side]; }
+
+    /// A breach is counted, and one of the cure's fails the test. The first few of a kind are shown.
+    void breach(Side side, const std::string& what, const Site& site,
+                const std::function<std::string()>& details);
+
+private:
+    std::map<std::string, std::array<long, 2>> counts_;
+};
+
+/// Calls it `times` on each sample and each level under VICINITY_LEVELS, and 10 times on each of `times` / 4
+/// generated worlds; all times VICINITY_SCALE.
+void on_every_site(int times, const std::function<void(Site&, Tally&)>& check);
+
+/// With the question's flags, and each area costing 1 more than its number.
+dtQueryFilter filter_of(const Question& question);
+
+/// Stock's rays may never end, so it gives false for a call that hangs. The call must own nothing.
+bool returns(const std::function<void()>& call);
+
+inline float* xyz(Point& point) {
+    return &point.x;
+}
+inline const float* xyz(const Point& point) {
+    return &point.x;
+}
+inline dtPolyRef start_of(const Question& question) {
+    return subjects::to_detour(question.start);
+}
+
+/// In the xz plane.
+double apart(const Point& a, const Point& b);
+std::string text_of(const Point& point);
+std::string text_of(const Question& question);
+
+}  // namespace vicinity::callers
