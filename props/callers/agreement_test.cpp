@@ -5,78 +5,15 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
+#include <set>
 
-#include "props/callers/calls.hpp"
-#include "vicinity/oracle/plane.hpp"
+#include "props/callers/differences.hpp"
 #include "vicinity/queries/ray/parts.hpp"
 #include "vicinity/queries/straight/parts.hpp"
 
 namespace vicinity::callers {
 namespace {
-
-using Names = std::vector<std::string_view>;
-using Both = std::array<Outputs, 2>;
-
-dtStatus status_of(const Outputs& outputs) {
-    return outputs.contains("status") ? static_cast<dtStatus>(outputs.at("status")[0]) : 0;
-}
-
-int count_of(const Outputs& outputs) {
-    return outputs.contains("count") ? static_cast<int>(outputs.at("count")[0]) : 0;
-}
-
-/// The outputs that a player could tell apart.
-Names differences(const Both& both, const Call& call, const Site& site) {
-    const double length = site.noticeable(call.question);
-    const auto leeway = [&](std::string_view name) -> double {
-        if (name == "t") return std::min(1.0, length / apart(call.question.centre, call.question.end));
-        if (name == "cost") return DT_MAX_AREAS * length;
-        if (name == "normal") return 0.01;
-        return item_size(name) > 1 || name == "position" || name == "distance" || name == "height" ? length
-                                                                                                   : 0;
-    };
-    Outputs all = both[stock];
-    all.insert(both[cured].begin(), both[cured].end());
-    Names names;
-    for (const auto& [name, values] : all) {
-        const auto is_near = [most = leeway(name)](double a, double b) {
-            return a == b || std::abs(a - b) <= most || (std::isnan(a) && std::isnan(b));
-        };
-        if (!both[stock].contains(name) || !both[cured].contains(name) ||
-            !std::ranges::equal(values, both[cured].at(name), is_near))
-            names.push_back(name);
-    }
-    return names;
-}
-
-/// What Detour's rules make of an answer that had ample room and every output, if it is asked for as `call`
-/// is.
-Outputs as_asked(Outputs whole, const Call& call) {
-    dtStatus status = status_of(whole);
-    const int count = count_of(whole);
-    const bool flags_when_full = call.target == "move" || call.target == "straight";
-    if (whole.contains("count")) {
-        if (count > call.room) status = (status | DT_BUFFER_TOO_SMALL) & ~DT_PARTIAL_RESULT;
-        if (count == call.room && flags_when_full) status |= DT_BUFFER_TOO_SMALL;
-        whole["status"] = {static_cast<double>(status)};
-        whole["count"] = {static_cast<double>(std::min(count, call.room))};
-        for (auto& [name, values] : whole) {
-            if (item_size(name) != 0) values.resize(item_size(name) * std::min(count, call.room));
-        }
-    }
-    if (call.target == "ray" && dtStatusSucceed(status)) {
-        if (whole["t"] == std::vector<double>{FLT_MAX}) whole["normal"] = {0, 0, 0}, whole["edge"] = {-1};
-        if ((call.options & DT_RAYCAST_USE_COSTS) == 0) whole["cost"] = {0};
-    }
-    std::erase_if(whole, [&](const auto& output) {
-        return (output.second.empty() && call.target != "boundary") ||
-               std::ranges::count(call.nulls, output.first) != 0 ||
-               (call.is_short_form && (output.first == "edge" || output.first == "cost"));
-    });
-    return whole;
-}
 
 /// With ample room and every output. It is the very call that the harness's oracle judges.
 Call plain_call(std::string_view target, Site& site) {
@@ -173,52 +110,70 @@ Call spoilt(Call call, Site& site) {
     return call;
 }
 
+/// Whether stock's answer in a short buffer is not the start of its whole answer, by a fault that has a name.
+std::string_view fault_of_short_buffer(const Call& call, const Outputs& stocks, const Outputs& whole) {
+    if (call.target == "ray" && dtStatusDetail(status_of(stocks), DT_PARTIAL_RESULT)) return "ray-cut-short";
+    if (call.target != "straight") return "";
+    if (count_of(stocks) > call.room) return "buffer-overrun";
+    Outputs due = as_asked(whole, call);
+    for (const std::string_view name : {"flags", "refs"}) {
+        if (due.contains(name) && stocks.contains(name)) due[name].back() = stocks.at(name).back();
+    }
+    if (dtStatusDetail(status_of(due), DT_PARTIAL_RESULT)) due["status"] = stocks.at("status");
+    return due == stocks ? "quirk: the point that fills the buffer is left unfinished" : "";
+}
+
 class Agreement : public testing::TestWithParam<const char*> {};
 
 TEST_P(Agreement, ADifferenceIsANamedFaultOfStocks) {
     on_every_site(400, [](Site& site, Tally& tally) {
         const auto ask_both = [&](const Call& call) {
             for (const Side side : sides) tally.count(side, "calls");
+            site.verdicts.clear();
             return Both{make(call, site, stock), make(call, site, cured)};
         };
-        const auto fail = [&](const std::string& how, const Call& call, const Both& both) {
+        const auto is_named = [&](std::string_view name, std::string_view how, const Call& call,
+                                  const Both& both) {
+            if (!name.empty()) {
+                tally.count(stock, std::string(name));
+                return true;
+            }
             tally.breach(cured,
-                         fmt::format("differ in {}: {}", fmt::join(differences(both, call, site), ", "), how),
+                         fmt::format("differ {} in {}", how, fmt::join(differences(both, call, site), ", ")),
                          site, [&] {
                              return fmt::format("{}\nstock: {}\ncure:  {}\n{}", text_of(call),
-                                                text_of(both[stock]), text_of(both[cured]), site.complaint);
+                                                text_of(both[stock]), text_of(both[cured]), site.verdicts);
                          });
+            return false;
         };
 
         const Call plain = plain_call(GetParam(), site);
         const Both whole = ask_both(plain);
-        site.complaint.clear();
-        const Names differing = differences(whole, plain, site);
-        if (!differing.empty()) {
-            const std::string_view stocks = site.verdict(stock, plain.target, plain.question);
-            const std::string_view cures = site.verdict(cured, plain.target, plain.question);
-            const bool is_named = check::find_cause(stocks) != nullptr && check::find_cause(stocks)->known &&
-                                  stocks != "tall-step";
-            if (!is_named || cures != "right")
-                return fail(fmt::format("stock is {}, the cure {}", stocks, cures), plain, whole);
-            if (as_asked(whole[cured], plain) != whole[cured])
-                return fail("the cure's outputs do not fit together", plain, whole);
-            tally.count(stock, fmt::format("{} [{}]", stocks, fmt::join(differing, " ")));
-        }
+        const bool is_alike = differences(whole, plain, site).empty();
+        if (!is_alike && !is_named(explain(whole, plain, site), "with ample room", plain, whole)) return;
 
         for (const Call& call : other_ways(plain, count_of(whole[cured]), site)) {
             const Both both = ask_both(call);
-            if (differences(both, call, site).empty()) continue;
-            if (differing.empty() || both[cured] != as_asked(whole[cured], call))
-                return fail(differing.empty() ? "only when so asked" : "not as with ample room", call, both);
+            const bool is_as_due = both[cured] == as_asked(whole[cured], call);
+            if (differences(both, call, site).empty() || (is_as_due && !is_alike)) continue;
+            // A move whose polygons do not fit may end elsewhere, so it is judged anew.
+            const bool is_another_move = call.target == "move" && call.room < count_of(whole[cured]);
+            const std::string name(is_another_move ? explain(both, call, site)
+                                   : is_as_due
+                                       ? std::string(fault_of_short_buffer(call, both[stock], whole[stock]))
+                                       : "");
+            if (!is_named(name, "when asked for less", call, both)) return;
         }
 
         const Call bad = spoilt(plain, site);
         const Both both = ask_both(bad);
         const bool is_refused =
             dtStatusFailed(status_of(both[stock])) || dtStatusFailed(status_of(both[cured]));
-        if ((differing.empty() || (is_refused && both != whole)) && !differences(both, bad, site).empty())
-            fail("with a bad argument", bad, both);
+        if (is_refused && both != whole && !differences(both, bad, site).empty())
+            is_named(bad.target == "height" && dtStatusSucceed(status_of(both[cured])) && !is_alike
+                         ? "rim-refused"
+                         : "",
+                     "at a bad argument", bad, both);
     });
 }
 

@@ -73,8 +73,8 @@ Outputs make(const Call& call, Site& site, Side side) {
     dtNavMeshQuery& query = site.query(side);
 
     Outputs outputs;
+    dtStatus status = 0;
     const auto run = [&](auto method, auto... arguments) {
-        dtStatus status = 0;
         if (!returns([&] { status = std::invoke(method, query, arguments...); })) return;
         outputs["status"] = {static_cast<double>(status)};
         to.read(outputs);
@@ -128,6 +128,9 @@ Outputs make(const Call& call, Site& site, Side side) {
         outputs["refs"].assign(remembered_by(boundary).begin(), remembered_by(boundary).end());
         std::ranges::sort(outputs["refs"]);
     }
+    // With no wall, or no ray, stock makes a normal of memory that it never set.
+    if (side == stock && call.target == "distance" && !outputs.contains("position")) outputs.erase("normal");
+    if (call.is_short_form && dtStatusFailed(status)) outputs.erase("normal");
     return outputs;
 }
 

@@ -5,14 +5,16 @@
 // One call of one of Detour's methods, and all that it wrote.
 namespace vicinity::callers {
 
+using Names = std::vector<std::string_view>;
+
 inline constexpr int ample = 256;
 
 struct Call {
     std::string_view target;  ///< the harness's name for the method
     Question question;
     int room = ample;
-    std::vector<std::string_view> nulls;  ///< the names of the arguments that are null
-    bool is_short_form = false;           ///< these three are a ray's
+    Names nulls;                 ///< the names of the arguments that are null
+    bool is_short_form = false;  ///< these three are a ray's
     unsigned options = DT_RAYCAST_USE_COSTS;
     dtPolyRef previous = 0;
 };

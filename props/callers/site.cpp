@@ -15,6 +15,7 @@
 namespace vicinity::callers {
 namespace {
 
+constexpr const char* generated = "generated world ";
 constexpr std::uint16_t shunned = 0x4000;  ///< a flag that some filters exclude
 
 std::string setting(const char* variable, const char* otherwise) {
@@ -55,6 +56,7 @@ void visit_generated(std::uint64_t number, std::mt19937_64 random, const Visit& 
     model::Case made =
         check::generate_case(target, target.code.random_choices(random, target.max_bytes), 1 + number % 2);
     auto& world = std::get<model::WorldCase>(made.body);
+    world.settings.tolerance = default_tolerance;  // the cure has no other
     for (model::Step& step : world.steps) {
         if (auto* add = std::get_if<model::AddTile>(&step)) paint(add->tile.polygons, random);
     }
@@ -67,7 +69,7 @@ void visit_generated(std::uint64_t number, std::mt19937_64 random, const Visit& 
                         [&, side]() -> const check::JudgedLinks& { return runs[side]->links(); }};
         for (const model::Step& step : world.steps) runs[side]->change(step);
     }
-    Site site(fmt::format("world-{}", number), world.settings.tile_width / 32, loaded, random());
+    Site site(generated + std::to_string(number), world.settings.tile_width / 32, loaded, random());
     if (site.has_ground()) visit(site);
 }
 
@@ -183,8 +185,28 @@ std::string_view Site::verdict(Side side, std::string_view target, const Questio
     const check::Judgement judged =
         taken.corridor.empty() ? judge->judge(taken, true)
                                : static_cast<check::WalkJudge&>(*judge).WalkJudge::judge(taken, true);
-    complaint = judged.failure ? judged.failure->message : "";
-    return judged.failure ? judged.failure->cause->name : judged.answers->agrees() ? "right" : "no verdict";
+    const std::string_view found = judged.failure             ? judged.failure->cause->name
+                                   : judged.answers->agrees() ? "right"
+                                                              : "no verdict";
+    verdicts += fmt::format("the oracle on {}: {}\n", side == stock ? "stock" : "the cure", found);
+    if (side == cured && judged.failure) verdicts += judged.failure->message + '\n';
+    return found;
+}
+
+bool Site::is_fault(std::string_view verdict) {
+    const check::Cause* const cause = check::find_cause(verdict);
+    return cause != nullptr && cause->known;
+}
+
+bool Site::is_malformed(const std::vector<model::Ref>& polygons) const {
+    const auto is_misshapen = [this](model::Ref ref) {
+        const model::Node* const node = graph_.find(ref);
+        return node != nullptr && !node->off_mesh &&
+               check::cause_in_shape(*node, default_tolerance) != nullptr;
+    };
+    return name.starts_with(generated) &&
+           (std::ranges::any_of(polygons, is_misshapen) ||
+            check::has_misfit(graph_, polygons, check::Misfit::elsewhere_or_folded_back));
 }
 
 double Site::noticeable(const Question& question) const {

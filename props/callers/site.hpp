@@ -41,6 +41,12 @@ public:
     /// verdict".
     std::string_view verdict(Side side, std::string_view target, const Question& question);
 
+    static bool is_fault(std::string_view verdict);
+
+    /// Whether one has no area, is wound the other way, or lies away from its openings. The cure promises
+    /// little there. Only a generated world is ever excused so.
+    bool is_malformed(const std::vector<model::Ref>& polygons) const;
+
     /// The least length that a player could notice there.
     double noticeable(const Question& question) const;
 
@@ -53,9 +59,9 @@ public:
     bool has_ground() const { return !ground_.empty(); }
 
     const std::string name;
-    const float radius;     ///< an agent's
-    const float metre;      ///< in which that radius is 0.6
-    std::string complaint;  ///< the oracle's, at the last verdict
+    const float radius;    ///< an agent's
+    const float metre;     ///< in which that radius is 0.6
+    std::string verdicts;  ///< in words, since it was last cleared
 
 private:
     Point on_rim(const model::Node& node);

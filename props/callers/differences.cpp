@@ -1,0 +1,251 @@
+#include "props/callers/differences.hpp"
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+
+#include "vicinity/oracle/plane.hpp"
+
+namespace vicinity::callers {
+namespace {
+
+bool is_one_of(std::string_view name, const Names& names) {
+    return std::ranges::count(names, name) != 0;
+}
+
+bool could_spoil(std::string_view fault, std::string_view output) {
+    if (fault == "bad-normal") return output == "normal";
+    if (fault == "boundary-cut-short") return output == "segments" || output == "refs";
+    return output != "status" || is_one_of(fault, {"rim-refused", "missing-link", "false-link", "endless-ray",
+                                                   "silent-truncation"});
+}
+
+/// A point of a path, or a segment.
+struct Item {
+    Point from;
+    Point to;
+    double ref = 0;
+    double flags = 0;
+};
+
+std::vector<Item> items_of(Outputs outputs, const Call& call) {
+    const std::string_view name = call.target == "straight" ? "points" : "segments";
+    const std::vector<double>& numbers = outputs[name];
+    const auto point = [&](std::size_t at) {
+        return Point{static_cast<float>(numbers[at]), static_cast<float>(numbers[at + 1]),
+                     static_cast<float>(numbers[at + 2])};
+    };
+    std::vector<Item> items(numbers.size() / item_size(name));
+    if (call.target == "boundary") outputs["refs"].clear();
+    outputs["refs"].resize(items.size());
+    outputs["flags"].resize(items.size());
+    for (std::size_t i = 0; i < items.size(); ++i)
+        items[i] = {point(i * item_size(name)), point((i + 1) * item_size(name) - 3), outputs["refs"][i],
+                    outputs["flags"][i]};
+    return items;
+}
+
+bool is_at(const Item& a, const Item& b, double length) {
+    return std::max({apart(a.from, b.from), apart(a.to, b.to), std::abs(double{a.from.y} - b.from.y),
+                     std::abs(double{a.to.y} - b.to.y)}) <= length;
+}
+
+std::string_view quirk_of_walls(const Both& both, const Call& call, double length) {
+    std::array lists{items_of(both[stock], call), items_of(both[cured], call)};
+    const auto is_same = [&](const Item& a, const Item& b) { return a.ref == b.ref && is_at(a, b, length); };
+    const auto is_sliver = [&](const Item& item) { return apart(item.from, item.to) <= length; };
+    if (call.target == "walls") {
+        for (const Side side : sides) std::erase_if(lists[side], is_sliver);
+        return std::ranges::equal(lists[stock], lists[cured], is_same) ? "quirk: a wall with no length" : "";
+    }
+    const auto away = [&](const Item& item) {
+        return oracle::distance(oracle::spot_of(call.question.centre),
+                                std::array{oracle::spot_of(item.from), oracle::spot_of(item.to)});
+    };
+    for (const Side side : sides) {
+        const std::vector<Item>& others = lists[1 - side];
+        const double range = others.size() == 8 ? away(others.back()) : call.question.radius;
+        for (const Item& item : lists[side]) {
+            if (!is_sliver(item) && away(item) < range - length &&
+                std::ranges::none_of(others, [&](const Item& other) { return is_same(item, other); }))
+                return "";
+        }
+    }
+    return both[stock].at("refs") == both[cured].at("refs") ? "tie: walls that are as near, or have no length"
+                                                            : "";
+}
+
+/// Why rounding alone may decide whether `line[at]` is a point, and which polygon it names.
+std::string_view tie_at(const std::vector<Item>& line, std::size_t at, const Call& call, const Site& site) {
+    const double length = site.noticeable(call.question);
+    const std::vector<model::Ref>& corridor = call.question.corridor;
+    const auto spot = [&](std::size_t i) { return oracle::spot_of(line[std::min(i, line.size() - 1)].from); };
+    for (std::size_t i = 1; i < corridor.size() && corridor[i] != 0; ++i) {
+        const model::Node& node = *site.graph().find(corridor[i - 1]);
+        const model::Link* const link = node.first_link(corridor[i]);
+        if (link == nullptr || node.off_mesh || link->edge == 0xff) continue;
+        const oracle::Ends ends = oracle::ends_of(node, link->edge);
+        if (oracle::distance(spot(at), ends) > length) continue;
+        const oracle::Course opening(ends[0], ends[1]);
+        if (std::min(std::abs(opening.aside(spot(at - 1))), std::abs(opening.aside(spot(at + 1)))) <= length)
+            return "tie: a path along an opening";
+        const auto is_shared = [&](oracle::Spot end) {
+            return std::ranges::count(oracle::ring_of(*site.graph().find(corridor[i])), 0.0,
+                                      [&](oracle::Spot corner) { return oracle::distance(corner, end); }) !=
+                   0;
+        };
+        if (!std::ranges::all_of(ends, is_shared)) return "tie: a corner that tiles round apart";
+    }
+    return "";
+}
+
+/// Both are the same line, since the oracle has found them right. Each point of the cure's must be stock's
+/// too.
+std::string_view quirk_of_path(const Both& both, const Call& call, const Site& site) {
+    const std::vector<Item> stocks = items_of(both[stock], call);
+    std::string_view quirk = "quirk: a needless point";
+    const std::vector<Item> line = items_of(both[cured], call);
+    for (std::size_t i = 0; i < line.size() && !quirk.empty(); ++i) {
+        const Item& point = line[i];
+        const auto is_there = [&](const Item& other) {
+            return is_at(point, other, site.noticeable(call.question));
+        };
+        if (std::ranges::any_of(stocks, [&](const Item& other) {
+                return is_there(other) && other.flags == point.flags && other.ref == point.ref;
+            }))
+            continue;
+        if (point.flags == double{DT_STRAIGHTPATH_START} && call.options != 0 && is_there(stocks.at(0)) &&
+            stocks[0].flags == 0) {
+            quirk = "quirk: a crossing at the start wipes its flag";
+        } else {
+            quirk = point.flags == 0 && i > 0 ? tie_at(line, i, call, site) : "";
+        }
+    }
+    return quirk;
+}
+
+/// A difference between two right answers, which loses a caller nothing.
+std::string_view quirk_of(const Both& both, const Call& call, const Site& site) {
+    if (status_of(both[stock]) != status_of(both[cured])) return "";
+    if (call.target == "straight") return quirk_of_path(both, call, site);
+    return is_one_of(call.target, {"walls", "boundary"})
+               ? quirk_of_walls(both, call, site.noticeable(call.question))
+               : "";
+}
+
+/// Whether stock gives the cure's answer too, when the start and the end are moved by less than the
+/// tolerance.
+bool is_close_call(const Outputs& cures, const Call& call, Site& site) {
+    const Question& asked = call.question;
+    const double tolerance =
+        std::max({0.01, 4 * oracle::float_step_at(asked.centre), 4 * oracle::float_step_at(asked.end)});
+    std::minstd_rand random;
+    for (int tries = 0; tries < 1000 && call.target != "walls"; ++tries) {
+        Call moved = call;
+        for (Point* point : {&moved.question.centre, &moved.question.end}) {
+            const double length = std::ldexp(tolerance, -static_cast<int>(random() % 8));
+            const auto angle = static_cast<double>(random());
+            point->x = static_cast<float>(point->x + length * std::cos(angle));
+            point->z = static_cast<float>(point->z + length * std::sin(angle));
+        }
+        const Both both{make(moved, site, stock), cures};
+        if (both[stock].empty()) return false;
+        if (differences(both, call, site).empty() || !quirk_of(both, call, site).empty()) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+dtStatus status_of(const Outputs& outputs) {
+    return outputs.contains("status") ? static_cast<dtStatus>(outputs.at("status")[0]) : 0;
+}
+
+int count_of(const Outputs& outputs) {
+    return outputs.contains("count") ? static_cast<int>(outputs.at("count")[0]) : 0;
+}
+
+Names differences(const Both& both, const Call& call, const Site& site) {
+    const double length = site.noticeable(call.question);
+    const auto leeway = [&](std::string_view name) -> double {
+        if (name == "t") return std::min(1.0, length / apart(call.question.centre, call.question.end));
+        if (name == "cost") return DT_MAX_AREAS * length;
+        if (name == "normal") return 0.01;
+        return item_size(name) > 1 || name == "position" || name == "distance" || name == "height" ? length
+                                                                                                   : 0;
+    };
+    Outputs all = both[stock];
+    all.insert(both[cured].begin(), both[cured].end());
+    Names names;
+    for (const auto& [name, values] : all) {
+        const auto is_near = [most = leeway(name)](double a, double b) {
+            return a == b || std::abs(a - b) <= most || (std::isnan(a) && std::isnan(b));
+        };
+        if (!both[stock].contains(name) || !both[cured].contains(name) ||
+            !std::ranges::equal(values, both[cured].at(name), is_near))
+            names.push_back(name);
+    }
+    return names;
+}
+
+Outputs as_asked(Outputs whole, const Call& call) {
+    dtStatus status = status_of(whole);
+    const int count = count_of(whole);
+    const bool flags_when_full = call.target == "move" || call.target == "straight";
+    if (whole.contains("count")) {
+        if (count > call.room) status = (status | DT_BUFFER_TOO_SMALL) & ~DT_PARTIAL_RESULT;
+        if (count == call.room && flags_when_full) status |= DT_BUFFER_TOO_SMALL;
+        whole["status"] = {static_cast<double>(status)};
+        whole["count"] = {static_cast<double>(std::min(count, call.room))};
+        for (auto& [name, values] : whole) {
+            if (item_size(name) != 0) values.resize(item_size(name) * std::min(count, call.room));
+        }
+    }
+    if (call.target == "ray" && dtStatusSucceed(status)) {
+        if (whole["t"] == std::vector<double>{FLT_MAX}) whole["normal"] = {0, 0, 0}, whole["edge"] = {-1};
+        if ((call.options & DT_RAYCAST_USE_COSTS) == 0) whole["cost"] = {0};
+    }
+    std::erase_if(whole, [&](const auto& output) {
+        return (output.second.empty() && call.target != "boundary") ||
+               std::ranges::count(call.nulls, output.first) != 0 ||
+               (call.is_short_form && (output.first == "edge" || output.first == "cost"));
+    });
+    return whole;
+}
+
+std::string explain(const Both& both, const Call& call, Site& site) {
+    if (as_asked(both[cured], call) != both[cured]) return "";
+    Question asked = call.question;
+    if (call.room < ample) asked.max_results = call.room;
+    const std::string_view cures = site.verdict(cured, call.target, asked);
+    if (!is_one_of(cures, {"right", "missing-link", "no verdict"})) return "";
+
+    std::string_view fault = site.verdict(stock, call.target, asked);
+    // The oracle of boundaries passes over a polygon that is missing, if it has no wall.
+    if (call.target == "boundary" && !Site::is_fault(fault) &&
+        both[stock].at("refs") != both[cured].at("refs")) {
+        fault = both[stock].at("refs").size() == 16 ? "boundary-cut-short"
+                                                    : site.verdict(stock, "neighbourhood", asked);
+    }
+    // A connection has no winding, and games do start on one.
+    if (fault == "mirrored-polygon" && site.graph().find(asked.start)->off_mesh) fault = "right";
+    const auto is_explained = [&](std::string_view output) { return could_spoil(fault, output); };
+    if (Site::is_fault(fault) && cures != "no verdict" &&
+        std::ranges::all_of(differences(both, call, site), is_explained))
+        return std::string(fault);
+
+    if (const std::string_view quirk = quirk_of(both, call, site); fault == "right" && !quirk.empty())
+        return std::string(quirk);
+    if (is_close_call(both[cured], call, site)) return "tie: stock's own answer from within the tolerance";
+
+    std::vector<model::Ref> met = asked.corridor;
+    met.push_back(asked.start);
+    for (const Outputs& outputs : both) {
+        if (outputs.contains("refs"))
+            std::ranges::transform(outputs.at("refs"), std::back_inserter(met),
+                                   [](double ref) { return static_cast<model::Ref>(ref); });
+    }
+    return site.is_malformed(met) ? "unjudged: on polygons that no baker makes" : "";
+}
+
+}  // namespace vicinity::callers
