@@ -89,6 +89,9 @@ std::string_view tie_at(const std::vector<Item>& line, std::size_t at, const Cal
         const oracle::Course opening(ends[0], ends[1]);
         if (std::min(std::abs(opening.aside(spot(at - 1))), std::abs(opening.aside(spot(at + 1)))) <= length)
             return "tie: a path along an opening";
+        if (std::min(oracle::distance(spot(at), ends[0]), oracle::distance(spot(at), ends[1])) <= length &&
+            oracle::distance(spot(at), std::array{spot(at - 1), spot(at + 1)}) <= length)
+            return "tie: a turn too slight to see";
         const auto is_shared = [&](oracle::Spot end) {
             return std::ranges::count(oracle::ring_of(*site.graph().find(corridor[i])), 0.0,
                                       [&](oracle::Spot corner) { return oracle::distance(corner, end); }) !=
@@ -99,12 +102,19 @@ std::string_view tie_at(const std::vector<Item>& line, std::size_t at, const Cal
     return "";
 }
 
-/// Both are the same line, since the oracle has found them right. Each point of the cure's must be stock's
+/// The oracle has found both lines right. Each point of the cure's must be stock's
 /// too.
 std::string_view quirk_of_path(const Both& both, const Call& call, const Site& site) {
     const std::vector<Item> stocks = items_of(both[stock], call);
     std::string_view quirk = "quirk: a needless point";
     const std::vector<Item> line = items_of(both[cured], call);
+    const auto length_of = [](const std::vector<Item>& points) {
+        double sum = 0;
+        for (std::size_t i = 1; i < points.size(); ++i) sum += apart(points[i - 1].from, points[i].from);
+        return sum;
+    };
+    if (length_of(stocks) > length_of(line) + static_cast<double>(stocks.size()) * site.noticeable(call.question))
+        return "quirk: a longer way, where the corridor doubles back";
     for (std::size_t i = 0; i < line.size() && !quirk.empty(); ++i) {
         const Item& point = line[i];
         const auto is_there = [&](const Item& other) {
@@ -117,6 +127,8 @@ std::string_view quirk_of_path(const Both& both, const Call& call, const Site& s
         if (point.flags == double{DT_STRAIGHTPATH_START} && call.options != 0 && is_there(stocks.at(0)) &&
             stocks[0].flags == 0) {
             quirk = "quirk: a crossing at the start wipes its flag";
+        } else if (dtStatusDetail(status_of(both[cured]), DT_PARTIAL_RESULT) && i > 0 && i + 2 == line.size()) {
+            quirk = "partial-shortcut";
         } else {
             quirk = point.flags == 0 && i > 0 ? tie_at(line, i, call, site) : "";
         }
