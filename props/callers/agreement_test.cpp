@@ -129,7 +129,6 @@ TEST_P(Agreement, ADifferenceIsANamedFaultOfStocks) {
     on_every_site(400, [](Site& site, Tally& tally) {
         const auto ask_both = [&](const Call& call) {
             for (const Side side : sides) tally.count(side, "calls");
-            site.verdicts.clear();
             return Both{make(call, site, stock), make(call, site, cured)};
         };
         const auto is_named = [&](std::string_view name, std::string_view how, const Call& call,
@@ -138,12 +137,8 @@ TEST_P(Agreement, ADifferenceIsANamedFaultOfStocks) {
                 tally.count(stock, std::string(name));
                 return true;
             }
-            tally.breach(cured,
-                         fmt::format("differ {} in {}", how, fmt::join(differences(both, call, site), ", ")),
-                         site, [&] {
-                             return fmt::format("{}\nstock: {}\ncure:  {}\n{}", text_of(call),
-                                                text_of(both[stock]), text_of(both[cured]), site.verdicts);
-                         });
+            tally.fail(fmt::format("differ {} in {}", how, fmt::join(differences(both, call, site), ", ")),
+                       site, text_of(call, both));
             return false;
         };
 

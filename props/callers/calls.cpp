@@ -139,17 +139,30 @@ std::size_t item_size(std::string_view output) {
     return output == "points" ? 3 : output == "segments" ? 6 : 0;
 }
 
-std::string text_of(const Call& call) {
-    return fmt::format("{}{} {}, room {}, null: [{}], options {}, previous {}", call.target,
-                       call.is_short_form ? " (short form)" : "", text_of(call.question), call.room,
-                       fmt::join(call.nulls, " "), call.options, call.previous);
+Point point_in(const std::vector<double>& output, std::size_t at) {
+    return {static_cast<float>(output.at(at)), static_cast<float>(output.at(at + 1)),
+            static_cast<float>(output.at(at + 2))};
 }
 
-std::string text_of(const Outputs& outputs) {
-    std::string text;
-    for (const auto& [name, values] : outputs) {
-        text += name == "status" ? fmt::format("status {:#x}; ", static_cast<dtStatus>(values[0]))
-                                 : fmt::format("{} {:.10g}; ", name, fmt::join(values, " "));
+std::vector<model::Ref> polygons_of(const Call& call, const Both& both) {
+    std::vector<model::Ref> polygons = call.question.corridor;
+    polygons.push_back(call.question.start);
+    for (Outputs outputs : both) {
+        for (const double ref : outputs["refs"]) polygons.push_back(static_cast<model::Ref>(ref));
+    }
+    return polygons;
+}
+
+std::string text_of(const Call& call, const Both& both) {
+    std::string text = fmt::format("{}{} {}, room {}, null: [{}], options {}, previous {}", call.target,
+                                   call.is_short_form ? " (short form)" : "", text_of(call.question),
+                                   call.room, fmt::join(call.nulls, " "), call.options, call.previous);
+    for (const Side side : sides) {
+        text += side == stock ? "\nstock:" : "\ncure: ";
+        for (const auto& [name, values] : both[side]) {
+            text += name == "status" ? fmt::format(" status {:#x};", static_cast<dtStatus>(values[0]))
+                                     : fmt::format(" {} {:.10g};", name, fmt::join(values, " "));
+        }
     }
     return text;
 }

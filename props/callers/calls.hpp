@@ -22,13 +22,18 @@ struct Call {
 /// By name: each output as far as it was written, even past its room, and the `status`. One that was left
 /// alone is absent. A call that hangs has none.
 using Outputs = std::map<std::string_view, std::vector<double>>;
+using Both = std::array<Outputs, 2>;
 
 Outputs make(const Call& call, Site& site, Side side);
 
 /// The numbers in one item of an output that is a list, and otherwise 0.
 std::size_t item_size(std::string_view output);
 
-std::string text_of(const Call& call);
-std::string text_of(const Outputs& outputs);
+Point point_in(const std::vector<double>& output, std::size_t at = 0);
+
+/// Those of the question and of either answer.
+std::vector<model::Ref> polygons_of(const Call& call, const Both& both);
+
+std::string text_of(const Call& call, const Both& both);
 
 }  // namespace vicinity::callers

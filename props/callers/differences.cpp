@@ -31,17 +31,13 @@ struct Item {
 std::vector<Item> items_of(Outputs outputs, const Call& call) {
     const std::string_view name = call.target == "straight" ? "points" : "segments";
     const std::vector<double>& numbers = outputs[name];
-    const auto point = [&](std::size_t at) {
-        return Point{static_cast<float>(numbers[at]), static_cast<float>(numbers[at + 1]),
-                     static_cast<float>(numbers[at + 2])};
-    };
     std::vector<Item> items(numbers.size() / item_size(name));
     if (call.target == "boundary") outputs["refs"].clear();
     outputs["refs"].resize(items.size());
     outputs["flags"].resize(items.size());
     for (std::size_t i = 0; i < items.size(); ++i)
-        items[i] = {point(i * item_size(name)), point((i + 1) * item_size(name) - 3), outputs["refs"][i],
-                    outputs["flags"][i]};
+        items[i] = {point_in(numbers, i * item_size(name)), point_in(numbers, (i + 1) * item_size(name) - 3),
+                    outputs["refs"][i], outputs["flags"][i]};
     return items;
 }
 
@@ -113,7 +109,8 @@ std::string_view quirk_of_path(const Both& both, const Call& call, const Site& s
         for (std::size_t i = 1; i < points.size(); ++i) sum += apart(points[i - 1].from, points[i].from);
         return sum;
     };
-    if (length_of(stocks) > length_of(line) + static_cast<double>(stocks.size()) * site.noticeable(call.question))
+    if (length_of(stocks) >
+        length_of(line) + static_cast<double>(stocks.size()) * site.noticeable(call.question))
         return "quirk: a longer way, where the corridor doubles back";
     for (std::size_t i = 0; i < line.size() && !quirk.empty(); ++i) {
         const Item& point = line[i];
@@ -127,7 +124,8 @@ std::string_view quirk_of_path(const Both& both, const Call& call, const Site& s
         if (point.flags == double{DT_STRAIGHTPATH_START} && call.options != 0 && is_there(stocks.at(0)) &&
             stocks[0].flags == 0) {
             quirk = "quirk: a crossing at the start wipes its flag";
-        } else if (dtStatusDetail(status_of(both[cured]), DT_PARTIAL_RESULT) && i > 0 && i + 2 == line.size()) {
+        } else if (dtStatusDetail(status_of(both[cured]), DT_PARTIAL_RESULT) && i > 0 &&
+                   i + 2 == line.size()) {
             quirk = "partial-shortcut";
         } else {
             quirk = point.flags == 0 && i > 0 ? tie_at(line, i, call, site) : "";
@@ -249,15 +247,7 @@ std::string explain(const Both& both, const Call& call, Site& site) {
     if (const std::string_view quirk = quirk_of(both, call, site); fault == "right" && !quirk.empty())
         return std::string(quirk);
     if (is_close_call(both[cured], call, site)) return "tie: stock's own answer from within the tolerance";
-
-    std::vector<model::Ref> met = asked.corridor;
-    met.push_back(asked.start);
-    for (const Outputs& outputs : both) {
-        if (outputs.contains("refs"))
-            std::ranges::transform(outputs.at("refs"), std::back_inserter(met),
-                                   [](double ref) { return static_cast<model::Ref>(ref); });
-    }
-    return site.is_malformed(met) ? "unjudged: on polygons that no baker makes" : "";
+    return site.is_malformed(polygons_of(call, both)) ? "unjudged: on polygons that no baker makes" : "";
 }
 
 }  // namespace vicinity::callers

@@ -4,8 +4,6 @@
 
 namespace vicinity::callers {
 
-using Both = std::array<Outputs, 2>;
-
 dtStatus status_of(const Outputs& outputs);
 int count_of(const Outputs& outputs);
 

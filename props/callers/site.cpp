@@ -51,10 +51,10 @@ void visit_level(const std::filesystem::path& path, std::mt19937_64 random, cons
     visit(site);
 }
 
-void visit_generated(std::uint64_t number, std::mt19937_64 random, const Visit& visit) {
+void visit_generated(unsigned number, std::mt19937_64 random, const Visit& visit) {
     const check::TargetRow& target = check::target_named("move");
-    model::Case made =
-        check::generate_case(target, target.code.random_choices(random, target.max_bytes), 1 + number % 2);
+    model::Case made = check::generate_case(target, target.code.random_choices(random, target.max_bytes),
+                                            1 + number % target.code.newest_version());
     auto& world = std::get<model::WorldCase>(made.body);
     world.settings.tolerance = default_tolerance;  // the cure has no other
     for (model::Step& step : world.steps) {
@@ -153,6 +153,7 @@ void Site::place_end(Question& question) {
 }
 
 Question Site::ask() {
+    verdicts.clear();
     Question question{.radius = radius * std::array{2.0F, 4.0F, 12.0F, 20.0F}[below(4)]};
     if (below(4) == 0) question.exclude = shunned;
     if (below(16) == 0) question.include = static_cast<std::uint16_t>(1 << below(2));
@@ -219,10 +220,9 @@ Tally::~Tally() {
         fmt::print("{:>9} {:>9}  {}\n", counts[stock], counts[cured], what);
 }
 
-void Tally::breach(Side side, const std::string& what, const Site& site,
-                   const std::function<std::string()>& details) {
-    if (++counts_[what][side] <= 3 && side == cured)
-        ADD_FAILURE() << "FINDING " << what << "\n" << site.name << ": " << details();
+void Tally::fail(const std::string& what, const Site& site, const std::string& details) {
+    if (++counts_[what][cured] <= 3)
+        ADD_FAILURE() << "FINDING " << what << '\n' << site.name << ": " << details << '\n' << site.verdicts;
 }
 
 void on_every_site(int times, const std::function<void(Site&, Tally&)>& check) {

@@ -61,7 +61,7 @@ public:
     const std::string name;
     const float radius;    ///< an agent's
     const float metre;     ///< in which that radius is 0.6
-    std::string verdicts;  ///< in words, since it was last cleared
+    std::string verdicts;  ///< in words, since the last question
 
 private:
     Point on_rim(const model::Node& node);
@@ -87,9 +87,8 @@ public:
     ~Tally();
     void count(Side side, const std::string& what) { ++counts_[what][side]; }
 
-    /// A breach is counted, and one of the cure's fails the test. The first few of a kind are shown.
-    void breach(Side side, const std::string& what, const Site& site,
-                const std::function<std::string()>& details);
+    /// Counts it against the cure, and fails the test. The first few of a kind are shown.
+    void fail(const std::string& what, const Site& site, const std::string& details);
 
 private:
     std::map<std::string, std::array<long, 2>> counts_;
