@@ -228,7 +228,7 @@ std::string explain(const Both& both, const Call& call, Site& site) {
     Question asked = call.question;
     if (call.room < ample) asked.max_results = call.room;
     const std::string_view cures = site.verdict(cured, call.target, asked);
-    if (!is_one_of(cures, {"right", "missing-link", "no verdict"})) return "";
+    if (!Site::is_right(cures) && cures != "no verdict") return "";
 
     std::string_view fault = site.verdict(stock, call.target, asked);
     // The oracle of boundaries passes over a polygon that is missing, if it has no wall.

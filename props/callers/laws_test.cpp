@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "props/callers/calls.hpp"
+#include "vicinity/oracle/geometry.hpp"
 #include "vicinity/oracle/plane.hpp"
 
 namespace vicinity::callers {
@@ -74,16 +75,16 @@ TEST(Callers, TheDistanceToAWallIsThatToThePositionReturned) {
 /// Stock may get nearer only over ground that is not there.
 void expect_as_near_as_stock(Site& site, Tally& tally, const Call& move) {
     const Question& asked = move.question;
-    const auto left_by = [&](Side side) {
-        return apart(point_in(make(move, site, side).at("position")), asked.end);
-    };
+    const Both both{make(move, site, stock), make(move, site, cured)};
+    const auto left_by = [&](Side side) { return apart(point_in(both[side].at("position")), asked.end); };
     const std::array left{left_by(stock), left_by(cured)};
     for (const Side side : sides) {
         tally.count(side, "moves");
         if (left[side] <= left[1 - side] + site.noticeable(asked)) continue;
         const std::string fault(side == cured ? site.verdict(stock, "move", asked) : "");
-        if ((fault == "part-open-edge" || fault == "false-link") &&
-            site.verdict(cured, "move", asked) == "right") {
+        const bool stays_off_mesh = fault == "lost-step" && !both[stock].contains("refs");
+        if ((fault == "part-open-edge" || fault == "false-link" || stays_off_mesh) &&
+            Site::is_right(site.verdict(cured, "move", asked))) {
             tally.count(stock, "get nearer by " + fault);
         } else {
             breach(tally, site, side, "stop short of the other's", move);
@@ -133,9 +134,31 @@ TEST(Callers, ACorridorsFirstPolygonHoldsItsPositionWhereverItDoesWithStock) {
     });
 }
 
-/// Steps toward each next corner, or onto it if that is nearer. Gives its last steps if it does not arrive.
-std::optional<std::string> follow(Site& site, Side side, const Question& asked,
-                                  const std::vector<dtPolyRef>& path, double step) {
+/// How Detour's corridor has stopped a follower, if it has.
+std::string fault_of(const dtPathCorridor& corridor, double step, const Site& site) {
+    const std::span path(corridor.getPath(), corridor.getPathCount());
+    const model::Node& first = *site.graph().find(path[0]);
+    for (std::size_t i = 1; i < path.size(); ++i) {
+        // After a move it lists the polygons visited backwards, and takes each link to have a twin.
+        if (site.graph().find(path[i - 1])->first_link(path[i]) == nullptr)
+            return ", as the corridor reverses a one-way link";
+        // It says only where to move, and not to which floor, so the move keeps to the first.
+        const model::Node& later = *site.graph().find(path[i]);
+        if (oracle::overlaps(first.corners, later.corners, 0.01F) &&
+            oracle::distance(spot_of(position_of(corridor)), later) <= step)
+            return ", as the corridor winds over its first polygon";
+    }
+    return site.is_malformed({path.begin(), path.end()}) ? ", on polygons that no baker makes" : "";
+}
+
+struct Stuck {
+    std::string fault;
+    std::string last_steps;
+};
+
+/// Steps toward each next corner, or onto it if that is nearer. Gives nothing if it arrives.
+std::optional<Stuck> follow(Site& site, Side side, const Question& asked, const std::vector<dtPolyRef>& path,
+                            double step) {
     const dtQueryFilter filter = filter_of(asked);
     dtNavMeshQuery& query = site.query(side);
     Point goal;
@@ -162,7 +185,7 @@ std::optional<std::string> follow(Site& site, Side side, const Question& asked,
         const int count =
             corridor.findCorners(xyz(corners[0]), flags.data(), refs.data(), 4, &query, &filter);
         if ((count == 0 || (flags[0] & DT_STRAIGHTPATH_END) != 0) && apart(at, goal) <= near) return {};
-        if (left < 4 || count == 0) {
+        if (left < 2 || count == 0) {
             trail += fmt::format("\nat {} in {}, with {} corners, first {}", text_of(at),
                                  fmt::join(std::span(corridor.getPath(), corridor.getPathCount()), " "),
                                  count, text_of(corners[0]));
@@ -176,7 +199,7 @@ std::optional<std::string> follow(Site& site, Side side, const Question& asked,
                                   &query, &filter);
         }
     }
-    return trail;
+    return Stuck{fault_of(corridor, std::min<double>(step, site.radius) + near, site), trail};
 }
 
 TEST(Callers, AFollowerArrives) {
@@ -189,17 +212,16 @@ TEST(Callers, AFollowerArrives) {
                                      2 * site.noticeable(asked));
         for (const Side side : sides) {
             tally.count(side, "followers");
-            const std::vector<dtPolyRef> path = site.find_path(side, asked, subjects::to_detour(goal.ref));
-            const std::optional<std::string> trail = follow(site, side, asked, path, step);
-            if (!trail) continue;
-            if (site.is_malformed({path.begin(), path.end()})) {
-                tally.count(side, "never arrive, on polygons that no baker makes");
-            } else if (side == stock) {
-                tally.count(side, "never arrive");
-            } else {
-                tally.fail(
-                    "never arrive", site,
-                    fmt::format("{}, in {}, by steps of {}{}", text_of(asked), goal.ref, step, *trail));
+            std::vector<dtPolyRef> path = site.find_path(side, asked, subjects::to_detour(goal.ref));
+            // A partial path may end on a connection, where no one can stand.
+            if (site.graph().find(path.back())->off_mesh) path.pop_back();
+            const std::optional<Stuck> stuck = follow(site, side, asked, path, step);
+            if (stuck && (side == stock || !stuck->fault.empty())) {
+                tally.count(side, "never arrive" + stuck->fault);
+            } else if (stuck) {
+                tally.fail("never arrive", site,
+                           fmt::format("{}, in {}, by steps of {}{}", text_of(asked), goal.ref, step,
+                                       stuck->last_steps));
             }
         }
     });
