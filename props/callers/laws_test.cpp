@@ -4,7 +4,9 @@
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "props/callers/calls.hpp"
 #include "vicinity/oracle/geometry.hpp"
@@ -134,19 +136,36 @@ TEST(Callers, ACorridorsFirstPolygonHoldsItsPositionWhereverItDoesWithStock) {
     });
 }
 
-/// How Detour's corridor has stopped a follower, if it has.
-std::string fault_of(const dtPathCorridor& corridor, double step, const Site& site) {
+/// How Detour's corridor has stopped a follower, if it has. docs/callers.md tells of each way.
+std::string fault_of(const dtPathCorridor& corridor, double step, Site& site, Side side) {
     const std::span path(corridor.getPath(), corridor.getPathCount());
+    const Point at = position_of(corridor);
+    std::array<Point, 4> points;
+    int count = 0;
+    site.query(side).findStraightPath(xyz(at), corridor.getTarget(), path.data(), corridor.getPathCount(),
+                                      xyz(points[0]), nullptr, nullptr, &count, 4);
+    if (count == 4 &&
+        std::ranges::all_of(points, [&](const Point& point) { return apart(point, at) <= 0.01; }))
+        return ": all corners are pruned";
+
     const model::Node& first = *site.graph().find(path[0]);
+    std::set<int> sides_crossed;
     for (std::size_t i = 1; i < path.size(); ++i) {
-        // After a move it lists the polygons visited backwards, and takes each link to have a twin.
-        if (site.graph().find(path[i - 1])->first_link(path[i]) == nullptr)
-            return ", as the corridor reverses a one-way link";
-        // It says only where to move, and not to which floor, so the move keeps to the first.
-        const model::Node& later = *site.graph().find(path[i]);
-        if (oracle::overlaps(first.corners, later.corners, 0.01F) &&
-            oracle::distance(spot_of(position_of(corridor)), later) <= step)
-            return ", as the corridor winds over its first polygon";
+        const model::Node& from = *site.graph().find(path[i - 1]);
+        const model::Node& to = *site.graph().find(path[i]);
+        const model::Link* const link = from.first_link(to.ref);
+        if (link == nullptr) return ": a one-way link is reversed";
+        if (oracle::overlaps(first.corners, to.corners, 0.01F) && oracle::distance(spot_of(at), to) <= step)
+            return ": the corridor winds over its first polygon";
+        if (link->side == model::no_side || from.off_mesh || to.off_mesh) continue;
+        const oracle::Ends edge = oracle::ends_of(from, link->edge);
+        if (std::abs(oracle::Course(edge[0], edge[1]).aside(spot_of(at))) > step) continue;
+        sides_crossed.insert(link->side);
+        if (sides_crossed.contains(link->side ^ 4)) return ": the corridor doubles back at a border";
+    }
+    for (const model::Link& link : first.links) {
+        if (std::ranges::count(first.links, link.target, &model::Link::target) > 1)
+            return ": two polygons share several edges";
     }
     return site.is_malformed({path.begin(), path.end()}) ? ", on polygons that no baker makes" : "";
 }
@@ -199,7 +218,7 @@ std::optional<Stuck> follow(Site& site, Side side, const Question& asked, const 
                                   &query, &filter);
         }
     }
-    return Stuck{fault_of(corridor, std::min<double>(step, site.radius) + near, site), trail};
+    return Stuck{fault_of(corridor, std::min<double>(step, site.radius) + near, site, side), trail};
 }
 
 TEST(Callers, AFollowerArrives) {
@@ -210,12 +229,14 @@ TEST(Callers, AFollowerArrives) {
         // The longest takes it onto each corner at once.
         const double step = std::max(site.metre * std::array{0.15, 0.15, 0.4, 0.4, 1e6}[site.below(5)],
                                      2 * site.noticeable(asked));
+        std::array<bool, 2> arrives{};
         for (const Side side : sides) {
             tally.count(side, "followers");
             std::vector<dtPolyRef> path = site.find_path(side, asked, subjects::to_detour(goal.ref));
             // A partial path may end on a connection, where no one can stand.
             if (site.graph().find(path.back())->off_mesh) path.pop_back();
             const std::optional<Stuck> stuck = follow(site, side, asked, path, step);
+            arrives[side] = !stuck;
             if (stuck && (side == stock || !stuck->fault.empty())) {
                 tally.count(side, "never arrive" + stuck->fault);
             } else if (stuck) {
@@ -224,6 +245,8 @@ TEST(Callers, AFollowerArrives) {
                                        stuck->last_steps));
             }
         }
+        if (arrives[stock] != arrives[cured])
+            tally.count(arrives[stock] ? stock : cured, "arrive where the other's do not");
     });
 }
 
