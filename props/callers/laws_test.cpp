@@ -157,14 +157,14 @@ std::string fault_of(const dtPathCorridor& corridor, double step, Site& site, Si
         if (link == nullptr) return ": a one-way link is reversed";
         if (oracle::overlaps(first.corners, to.corners, 0.01F) && oracle::distance(spot_of(at), to) <= step)
             return ": the corridor winds over its first polygon";
-        if (link->side == model::no_side || from.off_mesh || to.off_mesh) continue;
+        if (!site.is_generated() || link->side == model::no_side || from.off_mesh || to.off_mesh) continue;
         const oracle::Ends edge = oracle::ends_of(from, link->edge);
         if (std::abs(oracle::Course(edge[0], edge[1]).aside(spot_of(at))) > step) continue;
         sides_crossed.insert(link->side);
         if (sides_crossed.contains(link->side ^ 4)) return ": the corridor doubles back at a border";
     }
     for (const model::Link& link : first.links) {
-        if (std::ranges::count(first.links, link.target, &model::Link::target) > 1)
+        if (site.is_generated() && std::ranges::count(first.links, link.target, &model::Link::target) > 1)
             return ": two polygons share several edges";
     }
     return site.is_malformed({path.begin(), path.end()}) ? ", on polygons that no baker makes" : "";
@@ -238,7 +238,7 @@ TEST(Callers, AFollowerArrives) {
             const std::optional<Stuck> stuck = follow(site, side, asked, path, step);
             arrives[side] = !stuck;
             if (stuck && (side == stock || !stuck->fault.empty())) {
-                tally.count(side, "never arrive" + stuck->fault);
+                tally.count(side, "never arrive" + (side == stock ? "" : stuck->fault));
             } else if (stuck) {
                 tally.fail("never arrive", site,
                            fmt::format("{}, in {}, by steps of {}{}", text_of(asked), goal.ref, step,

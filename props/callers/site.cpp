@@ -199,15 +199,18 @@ bool Site::is_fault(std::string_view verdict) {
     return cause != nullptr && cause->known;
 }
 
+bool Site::is_generated() const {
+    return name.starts_with(generated);
+}
+
 bool Site::is_malformed(const std::vector<model::Ref>& polygons) const {
     const auto is_misshapen = [this](model::Ref ref) {
         const model::Node* const node = graph_.find(ref);
         return node != nullptr && !node->off_mesh &&
                check::cause_in_shape(*node, default_tolerance) != nullptr;
     };
-    return name.starts_with(generated) &&
-           (std::ranges::any_of(polygons, is_misshapen) ||
-            check::has_misfit(graph_, polygons, check::Misfit::elsewhere_or_folded_back));
+    return is_generated() && (std::ranges::any_of(polygons, is_misshapen) ||
+                              check::has_misfit(graph_, polygons, check::Misfit::elsewhere_or_folded_back));
 }
 
 double Site::noticeable(const Question& question) const {

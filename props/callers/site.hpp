@@ -58,6 +58,7 @@ public:
     }
     const model::Node& any_ground() { return *ground_[below(ground_.size())]; }
     Point inside(const model::Node& node);
+    bool is_generated() const;
     bool has_ground() const { return !ground_.empty(); }
 
     const std::string name;
