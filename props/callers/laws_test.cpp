@@ -203,11 +203,15 @@ std::optional<Stuck> follow(Site& site, Side side, const Question& asked, const 
         const Point at = position_of(corridor);
         const int count =
             corridor.findCorners(xyz(corners[0]), flags.data(), refs.data(), 4, &query, &filter);
-        if ((count == 0 || (flags[0] & DT_STRAIGHTPATH_END) != 0) && apart(at, goal) <= near) return {};
+        const std::span rest(corridor.getPath(), corridor.getPathCount());
+        // On another floor, it would have polygons left that lie elsewhere.
+        const auto is_here = [&](dtPolyRef ref) {
+            return oracle::distance(spot_of(at), *site.graph().find(ref)) <= 2 * near;
+        };
+        if (apart(at, goal) <= near && std::ranges::all_of(rest, is_here)) return {};
         if (left < 2 || count == 0) {
             trail += fmt::format("\nat {} in {}, with {} corners, first {}", text_of(at),
-                                 fmt::join(std::span(corridor.getPath(), corridor.getPathCount()), " "),
-                                 count, text_of(corners[0]));
+                                 fmt::join(rest, " "), count, text_of(corners[0]));
         }
         if (count == 0) break;
         const double length = apart(at, corners[0]);
