@@ -123,6 +123,19 @@ std::string_view fault_of_short_buffer(const Call& call, const Outputs& stocks, 
     return due == stocks ? "quirk: the point that fills the buffer is left unfinished" : "";
 }
 
+/// A move whose polygons do not fit may end elsewhere, and says so. So it is judged anew.
+std::string explain_short_move(Both both, const Call& call, Site& site) {
+    if (status_of(both[cured]) != (DT_SUCCESS | DT_BUFFER_TOO_SMALL)) return "";
+    if (count_of(both[cured]) < call.room) both[cured]["status"] = {DT_SUCCESS};
+    both[stock]["status"] = both[cured]["status"];
+    const bool has_leftover = std::ssize(both[cured]["refs"]) <= call.room &&
+                              std::ssize(both[cured]["refs"]) > count_of(both[cured]);
+    if (has_leftover) both[cured]["refs"].resize(count_of(both[cured]));
+    const std::string name =
+        differences(both, call, site).empty() ? "move-cut-short" : explain(both, call, site);
+    return name.empty() || !has_leftover ? name : name + ", and the cure leaves a ref past its count";
+}
+
 class Agreement : public testing::TestWithParam<const char*> {};
 
 TEST_P(Agreement, ADifferenceIsANamedFaultOfStocks) {
@@ -151,12 +164,12 @@ TEST_P(Agreement, ADifferenceIsANamedFaultOfStocks) {
             const Both both = ask_both(call);
             const bool is_as_due = both[cured] == as_asked(whole[cured], call);
             if (differences(both, call, site).empty() || (is_as_due && !is_alike)) continue;
-            // A move whose polygons do not fit may end elsewhere, so it is judged anew.
-            const bool is_another_move = call.target == "move" && call.room < count_of(whole[cured]);
-            const std::string name(is_another_move ? explain(both, call, site)
-                                   : is_as_due
-                                       ? std::string(fault_of_short_buffer(call, both[stock], whole[stock]))
-                                       : "");
+            std::string name;
+            if (call.target == "move" && call.room < count_of(whole[cured])) {
+                name = explain_short_move(both, call, site);
+            } else if (is_as_due) {
+                name = fault_of_short_buffer(call, both[stock], whole[stock]);
+            }
             if (!is_named(name, "when asked for less", call, both)) return;
         }
 

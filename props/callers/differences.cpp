@@ -117,10 +117,12 @@ std::string_view quirk_of_path(const Both& both, const Call& call, const Site& s
         const auto is_there = [&](const Item& other) {
             return is_at(point, other, site.noticeable(call.question));
         };
-        if (std::ranges::any_of(stocks, [&](const Item& other) {
-                return is_there(other) && other.flags == point.flags && other.ref == point.ref;
-            }))
-            continue;
+        // Stock gives a corner twice if two tiles give it two heights.
+        const auto is_named_so = [&](const Item& other) {
+            return apart(other.from, point.from) <= site.noticeable(call.question) &&
+                   other.flags == point.flags && other.ref == point.ref;
+        };
+        if (std::ranges::any_of(stocks, is_there) && std::ranges::any_of(stocks, is_named_so)) continue;
         if (point.flags == double{DT_STRAIGHTPATH_START} && call.options != 0 && is_there(stocks.at(0)) &&
             stocks[0].flags == 0) {
             quirk = "quirk: a crossing at the start wipes its flag";
@@ -134,21 +136,56 @@ std::string_view quirk_of_path(const Both& both, const Call& call, const Site& s
     return quirk;
 }
 
+std::string_view quirk_of_move(Both both, const Call& call, double length) {
+    const std::array stops{point_in(both[stock].at("position")), point_in(both[cured].at("position"))};
+    if (apart(stops[stock], stops[cured]) > length) {
+        const bool is_as_near =
+            apart(stops[cured], call.question.end) <= apart(stops[stock], call.question.end) + length;
+        return is_as_near ? "tie: two places as near" : "";
+    }
+    const auto parting = std::ranges::mismatch(both[stock]["refs"], both[cured]["refs"]);
+    const bool goes_on =
+        (parting.in1 == both[stock]["refs"].end()) != (parting.in2 == both[cured]["refs"].end());
+    return goes_on && std::abs(stops[stock].y - stops[cured].y) <= length
+               ? "tie: two polygons hold the result"
+               : "";
+}
+
+std::string_view quirk_of_ray(const Both& both, const Call& call, const Site& site) {
+    const double length = site.noticeable(call.question);
+    const std::array ray{oracle::spot_of(call.question.centre), oracle::spot_of(call.question.end)};
+    const double farther = both[cured].at("t")[0] - both[stock].at("t")[0];
+    if (std::abs(farther) * oracle::distance(ray[0], ray[1]) > length)
+        return farther > 0 ? "quirk: a hit where the ray only brushes a wall" : "";
+    for (const model::Ref ref : polygons_of(call, both)) {
+        for (const oracle::Spot corner : oracle::ring_of(*site.graph().find(ref))) {
+            if (oracle::distance(corner, ray) <= tolerance_at(call.question) &&
+                differences(both, call, site) != Names{"cost"})
+                return "tie: a ray through a corner";
+        }
+    }
+    return "";
+}
+
 /// A difference between two right answers, which loses a caller nothing.
 std::string_view quirk_of(const Both& both, const Call& call, const Site& site) {
-    if (status_of(both[stock]) != status_of(both[cured])) return "";
+    const double length = site.noticeable(call.question);
+    if (status_of(both[stock]) != status_of(both[cured]) || dtStatusFailed(status_of(both[cured]))) return "";
     if (call.target == "straight") return quirk_of_path(both, call, site);
-    return is_one_of(call.target, {"walls", "boundary"})
-               ? quirk_of_walls(both, call, site.noticeable(call.question))
-               : "";
+    if (call.target == "move") return quirk_of_move(both, call, length);
+    if (call.target == "ray") return quirk_of_ray(both, call, site);
+    if (call.target != "distance")
+        return is_one_of(call.target, {"walls", "boundary"}) ? quirk_of_walls(both, call, length) : "";
+    const Names differing = differences(both, call, site);
+    if (is_one_of("distance", differing)) return "";
+    if (is_one_of("position", differing)) return "tie: two walls as near";
+    return both[stock].at("distance")[0] <= tolerance_at(call.question) ? "bad-normal" : "";
 }
 
 /// Whether stock gives the cure's answer too, when the start and the end are moved by less than the
 /// tolerance.
 bool is_close_call(const Outputs& cures, const Call& call, Site& site) {
-    const Question& asked = call.question;
-    const double tolerance =
-        std::max({0.01, 4 * oracle::float_step_at(asked.centre), 4 * oracle::float_step_at(asked.end)});
+    const double tolerance = tolerance_at(call.question);
     std::minstd_rand random;
     for (int tries = 0; tries < 1000 && call.target != "walls"; ++tries) {
         Call moved = call;
@@ -160,7 +197,8 @@ bool is_close_call(const Outputs& cures, const Call& call, Site& site) {
         }
         const Both both{make(moved, site, stock), cures};
         if (both[stock].empty()) return false;
-        if (differences(both, call, site).empty() || !quirk_of(both, call, site).empty()) return true;
+        if (differences(both, call, site).empty()) return true;
+        if (call.target == "straight" && !quirk_of(both, call, site).empty()) return true;
     }
     return false;
 }
@@ -237,8 +275,12 @@ std::string explain(const Both& both, const Call& call, Site& site) {
         fault = both[stock].at("refs").size() == 16 ? "boundary-cut-short"
                                                     : site.verdict(stock, "neighbourhood", asked);
     }
-    // A connection has no winding, and games do start on one.
-    if (fault == "mirrored-polygon" && site.graph().find(asked.start)->off_mesh) fault = "right";
+    // Games do start on a connection, and it has no winding.
+    const model::Node& start = *site.graph().find(asked.start);
+    const bool is_upright =
+        start.off_mesh && apart(start.corners[0], start.corners[1]) <= tolerance_at(asked);
+    if (fault == "mirrored-polygon" && start.off_mesh && !is_upright) fault = "right";
+    if (cures == "missing-link" && !Site::is_fault(fault)) fault = cures;
     const auto is_explained = [&](std::string_view output) { return could_spoil(fault, output); };
     if (Site::is_fault(fault) && cures != "no verdict" &&
         std::ranges::all_of(differences(both, call, site), is_explained))
@@ -247,6 +289,7 @@ std::string explain(const Both& both, const Call& call, Site& site) {
     if (const std::string_view quirk = quirk_of(both, call, site); fault == "right" && !quirk.empty())
         return std::string(quirk);
     if (is_close_call(both[cured], call, site)) return "tie: stock's own answer from within the tolerance";
+    if (is_upright) return "unjudged: on a connection that goes straight up";
     return site.is_malformed(polygons_of(call, both)) ? "unjudged: on polygons that no baker makes" : "";
 }
 

@@ -182,6 +182,8 @@ std::optional<Stuck> follow(Site& site, Side side, const Question& asked, const 
     dtNavMeshQuery& query = site.query(side);
     Point goal;
     query.closestPointOnPolyBoundary(path.back(), xyz(asked.end), xyz(goal));
+    Point floor;
+    query.closestPointOnPoly(path.back(), xyz(goal), xyz(floor), nullptr);
     dtPathCorridor corridor;
     corridor.init(2 * ample);
     corridor.reset(path[0], xyz(asked.centre));
@@ -204,11 +206,14 @@ std::optional<Stuck> follow(Site& site, Side side, const Question& asked, const 
         const int count =
             corridor.findCorners(xyz(corners[0]), flags.data(), refs.data(), 4, &query, &filter);
         const std::span rest(corridor.getPath(), corridor.getPathCount());
-        // On another floor, it would have polygons left that lie elsewhere.
+        // A position's height may be stale, but on the goal's floor it has no polygon left that lies
+        // elsewhere.
         const auto is_here = [&](dtPolyRef ref) {
             return oracle::distance(spot_of(at), *site.graph().find(ref)) <= 2 * near;
         };
-        if (apart(at, goal) <= near && std::ranges::all_of(rest, is_here)) return {};
+        if (apart(at, goal) <= near &&
+            (std::abs(at.y - floor.y) <= site.radius || std::ranges::all_of(rest, is_here)))
+            return {};
         if (left < 2 || count == 0) {
             trail += fmt::format("\nat {} in {}, with {} corners, first {}", text_of(at),
                                  fmt::join(rest, " "), count, text_of(corners[0]));

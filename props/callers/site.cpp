@@ -214,8 +214,7 @@ bool Site::is_malformed(const std::vector<model::Ref>& polygons) const {
 }
 
 double Site::noticeable(const Question& question) const {
-    return std::max({radius / 12.0, 0.01, 4 * oracle::float_step_at(question.centre),
-                     4 * oracle::float_step_at(question.end)});
+    return std::max(radius / 12.0, tolerance_at(question));
 }
 
 Tally::~Tally() {
@@ -278,6 +277,11 @@ bool returns(const std::function<void()>& call) try {
 } catch (const subjects::SubjectCrash& crash) {
     if (!crash.hung()) throw;
     return false;
+}
+
+double tolerance_at(const Question& question) {
+    return std::max({double{default_tolerance}, 4 * oracle::float_step_at(question.centre),
+                     4 * oracle::float_step_at(question.end)});
 }
 
 double apart(const Point& a, const Point& b) {

@@ -117,6 +117,9 @@ inline dtPolyRef start_of(const Question& question) {
     return subjects::to_detour(question.start);
 }
 
+/// The cure's.
+double tolerance_at(const Question& question);
+
 /// In the xz plane.
 double apart(const Point& a, const Point& b);
 std::string text_of(const Point& point);
