@@ -142,7 +142,7 @@ TEST_P(Agreement, ADifferenceIsANamedFaultOfStocks) {
     on_every_site(400, [](Site& site, Tally& tally) {
         const auto ask_both = [&](const Call& call) {
             for (const Side side : sides) tally.count(side, "calls");
-            return Both{make(call, site, stock), make(call, site, cured)};
+            return make_both(call, site);
         };
         const auto is_named = [&](std::string_view name, std::string_view how, const Call& call,
                                   const Both& both) {

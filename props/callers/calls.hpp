@@ -26,6 +26,10 @@ using Both = std::array<Outputs, 2>;
 
 Outputs make(const Call& call, Site& site, Side side);
 
+inline Both make_both(const Call& call, Site& site) {
+    return {make(call, site, stock), make(call, site, cured)};
+}
+
 /// The numbers in one item of an output that is a list, and otherwise 0.
 std::size_t item_size(std::string_view output);
 

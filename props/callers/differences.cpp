@@ -157,6 +157,7 @@ std::string_view quirk_of_ray(const Both& both, const Call& call, const Site& si
     const double farther = both[cured].at("t")[0] - both[stock].at("t")[0];
     if (std::abs(farther) * oracle::distance(ray[0], ray[1]) > length)
         return farther > 0 ? "quirk: a hit where the ray only brushes a wall" : "";
+    if (differences(both, call, site) == Names{"edge"}) return "edge-in-line";
     for (const model::Ref ref : polygons_of(call, both)) {
         for (const oracle::Spot corner : oracle::ring_of(*site.graph().find(ref))) {
             if (oracle::distance(corner, ray) <= tolerance_at(call.question) &&
@@ -167,19 +168,25 @@ std::string_view quirk_of_ray(const Both& both, const Call& call, const Site& si
     return "";
 }
 
+std::string_view quirk_of_distance(Both both, const Call& call, double length) {
+    const double distance = both[stock]["distance"].at(0);
+    const double gap = std::abs(distance - both[cured]["distance"].at(0));
+    if (gap > 2 * length) return "";
+    if (distance <= tolerance_at(call.question)) return "bad-normal";
+    return gap > 0 || both[stock]["position"] != both[cured]["position"] ? "tie: two points of wall as near"
+                                                                         : "";
+}
+
 /// A difference between two right answers, which loses a caller nothing.
 std::string_view quirk_of(const Both& both, const Call& call, const Site& site) {
     const double length = site.noticeable(call.question);
-    if (status_of(both[stock]) != status_of(both[cured]) || dtStatusFailed(status_of(both[cured]))) return "";
+    if (status_of(both[stock]) != status_of(both[cured])) return "";
+    if (is_one_of(call.target, {"walls", "boundary"})) return quirk_of_walls(both, call, length);
+    if (dtStatusFailed(status_of(both[cured]))) return "";
     if (call.target == "straight") return quirk_of_path(both, call, site);
     if (call.target == "move") return quirk_of_move(both, call, length);
     if (call.target == "ray") return quirk_of_ray(both, call, site);
-    if (call.target != "distance")
-        return is_one_of(call.target, {"walls", "boundary"}) ? quirk_of_walls(both, call, length) : "";
-    const Names differing = differences(both, call, site);
-    if (is_one_of("distance", differing)) return "";
-    if (is_one_of("position", differing)) return "tie: two walls as near";
-    return both[stock].at("distance")[0] <= tolerance_at(call.question) ? "bad-normal" : "";
+    return call.target == "distance" ? quirk_of_distance(both, call, length) : "";
 }
 
 /// Whether stock gives the cure's answer too, when the start and the end are moved by less than the
@@ -286,9 +293,10 @@ std::string explain(const Both& both, const Call& call, Site& site) {
         std::ranges::all_of(differences(both, call, site), is_explained))
         return std::string(fault);
 
-    if (const std::string_view quirk = quirk_of(both, call, site); fault == "right" && !quirk.empty())
+    if (const std::string_view quirk = quirk_of(both, call, site);
+        is_one_of(fault, {"right", "bad-normal"}) && !quirk.empty())
         return std::string(quirk);
-    if (is_close_call(both[cured], call, site)) return "tie: stock's own answer from within the tolerance";
+    if (is_close_call(both[cured], call, site)) return close_call;
     if (is_upright) return "unjudged: on a connection that goes straight up";
     return site.is_malformed(polygons_of(call, both)) ? "unjudged: on polygons that no baker makes" : "";
 }

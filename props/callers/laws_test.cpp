@@ -8,7 +8,7 @@
 #include <cmath>
 #include <set>
 
-#include "props/callers/calls.hpp"
+#include "props/callers/differences.hpp"
 #include "vicinity/oracle/geometry.hpp"
 #include "vicinity/oracle/plane.hpp"
 
@@ -25,7 +25,7 @@ Point toward(const Point& from, const Point& to, double share) {
 /// Counts a breach of a law by this side's answer to the call.
 void breach(Tally& tally, Site& site, Side side, const std::string& what, const Call& call) {
     if (side == stock) return tally.count(stock, what);
-    const Both both{make(call, site, stock), make(call, site, cured)};
+    const Both both = make_both(call, site);
     if (site.is_malformed(polygons_of(call, both)))
         return tally.count(cured, what + ", on polygons that no baker makes");
     tally.fail(what, site, text_of(call, both));
@@ -74,23 +74,28 @@ TEST(Callers, TheDistanceToAWallIsThatToThePositionReturned) {
     });
 }
 
-/// Stock may get nearer only over ground that is not there.
 void expect_as_near_as_stock(Site& site, Tally& tally, const Call& move) {
     const Question& asked = move.question;
-    const Both both{make(move, site, stock), make(move, site, cured)};
-    const auto left_by = [&](Side side) { return apart(point_in(both[side].at("position")), asked.end); };
-    const std::array left{left_by(stock), left_by(cured)};
-    for (const Side side : sides) {
-        tally.count(side, "moves");
-        if (left[side] <= left[1 - side] + site.noticeable(asked)) continue;
-        const std::string fault(side == cured ? site.verdict(stock, "move", asked) : "");
-        const bool stays_off_mesh = fault == "lost-step" && !both[stock].contains("refs");
-        if ((fault == "part-open-edge" || fault == "false-link" || stays_off_mesh) &&
-            Site::is_right(site.verdict(cured, "move", asked))) {
-            tally.count(stock, "get nearer by " + fault);
-        } else {
-            breach(tally, site, side, "stop short of the other's", move);
-        }
+    const auto stops_short = [&](const Both& both, Side side) {
+        const auto left = [&](const Outputs& outputs) {
+            return apart(point_in(outputs.at("position")), asked.end);
+        };
+        return left(both[side]) > left(both[1 - side]) + site.noticeable(asked);
+    };
+    const Both both = make_both(move, site);
+    for (const Side side : sides) tally.count(side, "moves");
+    if (stops_short(both, stock)) tally.count(stock, "stop short of the other's");
+    if (!stops_short(both, cured)) return;
+
+    // Stock may get nearer over ground that is not there, or by staying off the mesh.
+    const Call roomy{"move", asked};
+    const Both whole = make_both(roomy, site);
+    const std::string why = stops_short(whole, cured) ? explain(whole, roomy, site) : "";
+    if (why == "part-open-edge" || why == "false-link" || why == close_call ||
+        (why == "lost-step" && count_of(whole[stock]) == 0)) {
+        tally.count(stock, "get nearer by " + why);
+    } else {
+        breach(tally, site, cured, "stop short of the other's", move);
     }
 }
 
