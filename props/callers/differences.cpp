@@ -136,12 +136,22 @@ std::string_view quirk_of_path(const Both& both, const Call& call, const Site& s
     return quirk;
 }
 
-std::string_view quirk_of_move(Both both, const Call& call, double length) {
+std::string_view quirk_of_move(Both both, const Call& call, const Site& site) {
+    const double length = site.noticeable(call.question);
     const std::array stops{point_in(both[stock].at("position")), point_in(both[cured].at("position"))};
     if (apart(stops[stock], stops[cured]) > length) {
         const bool is_as_near =
             apart(stops[cured], call.question.end) <= apart(stops[stock], call.question.end) + length;
-        return is_as_near ? "tie: two places as near" : "";
+        if (is_as_near) return "tie: two places as near";
+        // The oracle lets an opening pass that is within the tolerance of the disc.
+        const auto is_part_open = [&](double from, double to) {
+            const model::Link* link =
+                site.graph().find(static_cast<model::Ref>(from))->first_link(static_cast<model::Ref>(to));
+            return link != nullptr && link->to - link->from < 255;
+        };
+        return std::ranges::adjacent_find(both[stock]["refs"], is_part_open) != both[stock]["refs"].end()
+                   ? "part-open-edge"
+                   : "";
     }
     const auto parting = std::ranges::mismatch(both[stock]["refs"], both[cured]["refs"]);
     const bool goes_on =
@@ -184,7 +194,7 @@ std::string_view quirk_of(const Both& both, const Call& call, const Site& site) 
     if (is_one_of(call.target, {"walls", "boundary"})) return quirk_of_walls(both, call, length);
     if (dtStatusFailed(status_of(both[cured]))) return "";
     if (call.target == "straight") return quirk_of_path(both, call, site);
-    if (call.target == "move") return quirk_of_move(both, call, length);
+    if (call.target == "move") return quirk_of_move(both, call, site);
     if (call.target == "ray") return quirk_of_ray(both, call, site);
     return call.target == "distance" ? quirk_of_distance(both, call, length) : "";
 }

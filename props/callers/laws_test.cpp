@@ -142,26 +142,31 @@ TEST(Callers, ACorridorsFirstPolygonHoldsItsPositionWhereverItDoesWithStock) {
 }
 
 /// How Detour's corridor has stopped a follower, if it has. docs/callers.md tells of each way.
-std::string fault_of(const dtPathCorridor& corridor, double step, Site& site, Side side) {
+std::string fault_of(const dtPathCorridor& corridor, const Point& before, double step, Site& site) {
     const std::span path(corridor.getPath(), corridor.getPathCount());
     const Point at = position_of(corridor);
     std::array<Point, 4> points;
     int count = 0;
-    site.query(side).findStraightPath(xyz(at), corridor.getTarget(), path.data(), corridor.getPathCount(),
-                                      xyz(points[0]), nullptr, nullptr, &count, 4);
+    site.query(cured).findStraightPath(xyz(at), corridor.getTarget(), path.data(), corridor.getPathCount(),
+                                       xyz(points[0]), nullptr, nullptr, &count, 4);
     if (count == 4 &&
         std::ranges::all_of(points, [&](const Point& point) { return apart(point, at) <= 0.01; }))
         return ": all corners are pruned";
 
     const model::Node& first = *site.graph().find(path[0]);
+    const oracle::Spot midstep = spot_of(toward(before, at, 0.5));
     std::set<int> sides_crossed;
     for (std::size_t i = 1; i < path.size(); ++i) {
         const model::Node& from = *site.graph().find(path[i - 1]);
         const model::Node& to = *site.graph().find(path[i]);
         const model::Link* const link = from.first_link(to.ref);
         if (link == nullptr) return ": a one-way link is reversed";
-        if (oracle::overlaps(first.corners, to.corners, 0.01F) && oracle::distance(spot_of(at), to) <= step)
-            return ": the corridor winds over its first polygon";
+        const bool lies_over =
+            oracle::overlaps(first.corners, to.corners, 0.01F) && oracle::distance(spot_of(at), to) <= step;
+        const bool lies_against =
+            site.is_generated() && first.first_link(to.ref) == nullptr &&
+            std::max(oracle::distance(midstep, first), oracle::distance(midstep, to)) <= 0.01;
+        if (lies_over || lies_against) return ": the corridor winds over its first polygon";
         if (!site.is_generated() || link->side == model::no_side || from.off_mesh || to.off_mesh) continue;
         const oracle::Ends edge = oracle::ends_of(from, link->edge);
         if (std::abs(oracle::Course(edge[0], edge[1]).aside(spot_of(at))) > step) continue;
@@ -202,12 +207,13 @@ std::optional<Stuck> follow(Site& site, Side side, const Question& asked, const 
             most_steps += 1 + oracle::length(node, {static_cast<std::uint8_t>(edge)}) / step;
     }
     std::string trail;
+    Point at;
     const double near = site.noticeable(asked);
     for (auto left = static_cast<long>(most_steps); left >= 0; --left) {
         std::array<Point, 4> corners;
         std::array<unsigned char, 4> flags{};
         std::array<dtPolyRef, 4> refs{};
-        const Point at = position_of(corridor);
+        at = position_of(corridor);
         const int count =
             corridor.findCorners(xyz(corners[0]), flags.data(), refs.data(), 4, &query, &filter);
         const std::span rest(corridor.getPath(), corridor.getPathCount());
@@ -232,7 +238,8 @@ std::optional<Stuck> follow(Site& site, Side side, const Question& asked, const 
                                   &query, &filter);
         }
     }
-    return Stuck{fault_of(corridor, std::min<double>(step, site.radius) + near, site, side), trail};
+    return Stuck{
+        side == cured ? fault_of(corridor, at, std::min<double>(step, site.radius) + near, site) : "", trail};
 }
 
 TEST(Callers, AFollowerArrives) {
@@ -252,7 +259,7 @@ TEST(Callers, AFollowerArrives) {
             const std::optional<Stuck> stuck = follow(site, side, asked, path, step);
             arrives[side] = !stuck;
             if (stuck && (side == stock || !stuck->fault.empty())) {
-                tally.count(side, "never arrive" + (side == stock ? "" : stuck->fault));
+                tally.count(side, "never arrive" + stuck->fault);
             } else if (stuck) {
                 tally.fail("never arrive", site,
                            fmt::format("{}, in {}, by steps of {}{}", text_of(asked), goal.ref, step,

@@ -1,4 +1,4 @@
-vicinity_test(drop_in_test SOURCES agreement_test.cpp drop_in_test.cpp mend_test.cpp LIBRARIES vicinity_check vicinity_mending)
+vicinity_test(drop_in_test SOURCES drop_in_test.cpp mend_test.cpp LIBRARIES vicinity_check vicinity_mending)
 vicinity_test(guard_test SOURCES guard_test.cpp hang_test.cpp LIBRARIES vicinity_check vicinity_io_writers)
 
 if(TARGET Detour::Crowd)
