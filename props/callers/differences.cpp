@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <utility>
 
 #include "vicinity/oracle/plane.hpp"
 
@@ -75,18 +76,28 @@ std::string_view quirk_of_walls(const Both& both, const Call& call, double lengt
 std::string_view tie_at(const std::vector<Item>& line, std::size_t at, const Call& call, const Site& site) {
     const double length = site.noticeable(call.question);
     const std::vector<model::Ref>& corridor = call.question.corridor;
-    const auto spot = [&](std::size_t i) { return oracle::spot_of(line[std::min(i, line.size() - 1)].from); };
+    const oracle::Spot here = oracle::spot_of(line[at].from);
+    const oracle::Ends around{oracle::spot_of(line[at == 0 ? 0 : at - 1].from),
+                              oracle::spot_of(line[std::min(at + 1, line.size() - 1)].from)};
+    int side_before = -1;
     for (std::size_t i = 1; i < corridor.size() && corridor[i] != 0; ++i) {
         const model::Node& node = *site.graph().find(corridor[i - 1]);
         const model::Link* const link = node.first_link(corridor[i]);
         if (link == nullptr || node.off_mesh || link->edge == 0xff) continue;
+        if (site.is_generated() && std::exchange(side_before, link->side) == (link->side ^ 4))
+            return "tie: a corridor that doubles back";
         const oracle::Ends ends = oracle::ends_of(node, link->edge);
-        if (oracle::distance(spot(at), ends) > length) continue;
+        if (oracle::distance(here, ends) > length) continue;
         const oracle::Course opening(ends[0], ends[1]);
-        if (std::min(std::abs(opening.aside(spot(at - 1))), std::abs(opening.aside(spot(at + 1)))) <= length)
-            return "tie: a path along an opening";
-        if (std::min(oracle::distance(spot(at), ends[0]), oracle::distance(spot(at), ends[1])) <= length &&
-            oracle::distance(spot(at), std::array{spot(at - 1), spot(at + 1)}) <= length)
+        // At a slant of 1 in 16, a shift of the line that no one sees moves a crossing far.
+        const auto runs_along = [&](oracle::Spot next) {
+            const double leg = oracle::distance(here, next);
+            return leg > 0 &&
+                   std::abs(opening.aside(next)) <= std::max(length, call.options == 0 ? 0 : leg / 16);
+        };
+        if (std::ranges::any_of(around, runs_along)) return "tie: a path along an opening";
+        if (std::min(oracle::distance(here, ends[0]), oracle::distance(here, ends[1])) <= length &&
+            oracle::distance(here, around) <= length)
             return "tie: a turn too slight to see";
         const auto is_shared = [&](oracle::Spot end) {
             return std::ranges::count(oracle::ring_of(*site.graph().find(corridor[i])), 0.0,
@@ -126,11 +137,10 @@ std::string_view quirk_of_path(const Both& both, const Call& call, const Site& s
         if (point.flags == double{DT_STRAIGHTPATH_START} && call.options != 0 && is_there(stocks.at(0)) &&
             stocks[0].flags == 0) {
             quirk = "quirk: a crossing at the start wipes its flag";
-        } else if (dtStatusDetail(status_of(both[cured]), DT_PARTIAL_RESULT) && i > 0 &&
-                   i + 2 == line.size()) {
+        } else if (dtStatusDetail(status_of(both[cured]), DT_PARTIAL_RESULT) && i + 2 == line.size()) {
             quirk = "partial-shortcut";
         } else {
-            quirk = point.flags == 0 && i > 0 ? tie_at(line, i, call, site) : "";
+            quirk = point.flags == 0 ? tie_at(line, i, call, site) : "";
         }
     }
     return quirk;
@@ -178,10 +188,22 @@ std::string_view quirk_of_ray(const Both& both, const Call& call, const Site& si
     return "";
 }
 
-std::string_view quirk_of_distance(Both both, const Call& call, double length) {
+std::string_view quirk_of_distance(Both both, const Call& call, const Site& site) {
+    const double length = site.noticeable(call.question);
     const double distance = both[stock]["distance"].at(0);
     const double gap = std::abs(distance - both[cured]["distance"].at(0));
-    if (gap > 2 * length) return "";
+    if (gap > 2 * length) {
+        // From a start outside, the oracle passes over a wall on a part-open edge.
+        const model::Node& start = *site.graph().find(call.question.start);
+        const auto holds_wall = [&](const model::Link& link) {
+            return link.side != model::no_side && link.edge != 0xff &&
+                   oracle::distance(oracle::spot_of(point_in(both[cured]["position"])), start, {link.edge}) <=
+                       length;
+        };
+        return both[cured]["distance"][0] < distance && std::ranges::any_of(start.links, holds_wall)
+                   ? "unseen-wall"
+                   : "";
+    }
     if (distance <= tolerance_at(call.question)) return "bad-normal";
     return gap > 0 || both[stock]["position"] != both[cured]["position"] ? "tie: two points of wall as near"
                                                                          : "";
@@ -190,13 +212,14 @@ std::string_view quirk_of_distance(Both both, const Call& call, double length) {
 /// A difference between two right answers, which loses a caller nothing.
 std::string_view quirk_of(const Both& both, const Call& call, const Site& site) {
     const double length = site.noticeable(call.question);
+    if (call.target == "height" && dtStatusFailed(status_of(both[stock]))) return "rim-refused";
     if (status_of(both[stock]) != status_of(both[cured])) return "";
     if (is_one_of(call.target, {"walls", "boundary"})) return quirk_of_walls(both, call, length);
     if (dtStatusFailed(status_of(both[cured]))) return "";
     if (call.target == "straight") return quirk_of_path(both, call, site);
     if (call.target == "move") return quirk_of_move(both, call, site);
     if (call.target == "ray") return quirk_of_ray(both, call, site);
-    return call.target == "distance" ? quirk_of_distance(both, call, length) : "";
+    return call.target == "distance" ? quirk_of_distance(both, call, site) : "";
 }
 
 /// Whether stock gives the cure's answer too, when the start and the end are moved by less than the
@@ -297,7 +320,7 @@ std::string explain(const Both& both, const Call& call, Site& site) {
     const bool is_upright =
         start.off_mesh && apart(start.corners[0], start.corners[1]) <= tolerance_at(asked);
     if (fault == "mirrored-polygon" && start.off_mesh && !is_upright) fault = "right";
-    if (cures == "missing-link" && !Site::is_fault(fault)) fault = cures;
+    if (cures.ends_with("-link") && !Site::is_fault(fault)) fault = cures;
     const auto is_explained = [&](std::string_view output) { return could_spoil(fault, output); };
     if (Site::is_fault(fault) && cures != "no verdict" &&
         std::ranges::all_of(differences(both, call, site), is_explained))

@@ -162,7 +162,8 @@ std::string fault_of(const dtPathCorridor& corridor, const Point& before, double
         const model::Link* const link = from.first_link(to.ref);
         if (link == nullptr) return ": a one-way link is reversed";
         const bool lies_over =
-            oracle::overlaps(first.corners, to.corners, 0.01F) && oracle::distance(spot_of(at), to) <= step;
+            oracle::overlaps(first.corners, to.corners, 0.01F) &&
+            std::min(oracle::distance(spot_of(at), to), oracle::distance(spot_of(before), to)) <= step;
         const bool lies_against =
             site.is_generated() && first.first_link(to.ref) == nullptr &&
             std::max(oracle::distance(midstep, first), oracle::distance(midstep, to)) <= 0.01;

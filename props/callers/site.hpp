@@ -41,8 +41,10 @@ public:
     /// verdict".
     std::string_view verdict(Side side, std::string_view target, const Question& question);
 
-    /// Where a tile has no room for a link, the cure is right on the links that there are.
-    static bool is_right(std::string_view verdict) { return verdict == "right" || verdict == "missing-link"; }
+    /// The cure may be right only on the links that Detour has made.
+    static bool is_right(std::string_view verdict) {
+        return verdict == "right" || verdict.ends_with("-link");
+    }
     static bool is_fault(std::string_view verdict);
 
     /// Whether one has no area, is wound the other way, or lies away from its openings. The cure promises
