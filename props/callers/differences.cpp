@@ -193,16 +193,16 @@ std::string_view quirk_of_distance(Both both, const Call& call, const Site& site
     const double distance = both[stock]["distance"].at(0);
     const double gap = std::abs(distance - both[cured]["distance"].at(0));
     if (gap > 2 * length) {
+        if (both[cured]["distance"][0] > distance) return "";
         // From a start outside, the oracle passes over a wall on a part-open edge.
-        const model::Node& start = *site.graph().find(call.question.start);
-        const auto holds_wall = [&](const model::Link& link) {
-            return link.side != model::no_side && link.edge != 0xff &&
-                   oracle::distance(oracle::spot_of(point_in(both[cured]["position"])), start, {link.edge}) <=
-                       length;
+        const oracle::Spot wall = oracle::spot_of(point_in(both[cured]["position"]));
+        const auto has_it = [&](const model::Node& node) {
+            return !node.off_mesh && std::ranges::any_of(node.links, [&](const model::Link& link) {
+                return link.side != model::no_side && link.edge != 0xff &&
+                       oracle::distance(wall, node, {link.edge}) <= length;
+            });
         };
-        return both[cured]["distance"][0] < distance && std::ranges::any_of(start.links, holds_wall)
-                   ? "unseen-wall"
-                   : "";
+        return std::ranges::any_of(site.graph().nodes, has_it) ? "unseen-wall" : "";
     }
     if (distance <= tolerance_at(call.question)) return "bad-normal";
     return gap > 0 || both[stock]["position"] != both[cured]["position"] ? "tie: two points of wall as near"

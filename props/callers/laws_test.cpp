@@ -181,6 +181,18 @@ std::string fault_of(const dtPathCorridor& corridor, const Point& before, double
     return site.is_malformed({path.begin(), path.end()}) ? ", on polygons that no baker makes" : "";
 }
 
+/// Whether a move has ended where the corridor passes, but in a polygon that does not lead there.
+bool has_strayed(const dtPathCorridor& corridor, const std::vector<dtPolyRef>& before, const Site& site) {
+    const model::Node& first = *site.graph().find(corridor.getFirstPoly());
+    bool passes = false;
+    for (const dtPolyRef ref : before) {
+        if (oracle::distance(spot_of(position_of(corridor)), *site.graph().find(ref)) > 0.01) continue;
+        if (ref == first.ref || first.first_link(ref) != nullptr) return false;
+        passes = true;
+    }
+    return passes;
+}
+
 struct Stuck {
     std::string fault;
     std::string last_steps;
@@ -209,6 +221,7 @@ std::optional<Stuck> follow(Site& site, Side side, const Question& asked, const 
     }
     std::string trail;
     Point at;
+    bool strays = false;
     const double near = site.noticeable(asked);
     for (auto left = static_cast<long>(most_steps); left >= 0; --left) {
         std::array<Point, 4> corners;
@@ -235,10 +248,15 @@ std::optional<Stuck> follow(Site& site, Side side, const Question& asked, const 
         if ((flags[0] & DT_STRAIGHTPATH_OFFMESH_CONNECTION) != 0 && length <= site.radius) {
             corridor.moveOverOffmeshConnection(refs[0], &refs[1], xyz(corners[1]), xyz(corners[2]), &query);
         } else {
+            const std::vector before(rest.begin(), rest.end());
             corridor.movePosition(xyz(length <= step ? corners[0] : toward(at, corners[0], step / length)),
                                   &query, &filter);
+            // By then it is going round and round.
+            strays |= side == cured && left < static_cast<long>(most_steps) / 2 &&
+                      has_strayed(corridor, before, site);
         }
     }
+    if (strays) return Stuck{": a move ends across a thin wall, or on another floor"};
     return Stuck{
         side == cured ? fault_of(corridor, at, std::min<double>(step, site.radius) + near, site) : "", trail};
 }
