@@ -50,7 +50,7 @@ bool is_at(const Item& a, const Item& b, double length) {
 std::string_view quirk_of_walls(const Both& both, const Call& call, double length) {
     std::array lists{items_of(both[stock], call), items_of(both[cured], call)};
     const auto is_same = [&](const Item& a, const Item& b) { return a.ref == b.ref && is_at(a, b, length); };
-    const auto is_sliver = [&](const Item& item) { return apart(item.from, item.to) <= length; };
+    const auto is_sliver = [&](const Item& item) { return apart(item.from, item.to) <= 2 * length; };
     if (call.target == "walls") {
         for (const Side side : sides) std::erase_if(lists[side], is_sliver);
         return std::ranges::equal(lists[stock], lists[cured], is_same) ? "quirk: a wall with no length" : "";
@@ -72,13 +72,12 @@ std::string_view quirk_of_walls(const Both& both, const Call& call, double lengt
                                                             : "";
 }
 
-/// Why rounding alone may decide whether `line[at]` is a point, and which polygon it names.
-std::string_view tie_at(const std::vector<Item>& line, std::size_t at, const Call& call, const Site& site) {
+/// Why rounding alone may decide whether the path has this point, and which polygon it names. `around` has
+/// the points before and after.
+std::string_view tie_at(const Point& point, const oracle::Ends& around, const Call& call, const Site& site) {
     const double length = site.noticeable(call.question);
     const std::vector<model::Ref>& corridor = call.question.corridor;
-    const oracle::Spot here = oracle::spot_of(line[at].from);
-    const oracle::Ends around{oracle::spot_of(line[at == 0 ? 0 : at - 1].from),
-                              oracle::spot_of(line[std::min(at + 1, line.size() - 1)].from)};
+    const oracle::Spot here = oracle::spot_of(point);
     int side_before = -1;
     for (std::size_t i = 1; i < corridor.size() && corridor[i] != 0; ++i) {
         const model::Node& node = *site.graph().find(corridor[i - 1]);
@@ -88,59 +87,68 @@ std::string_view tie_at(const std::vector<Item>& line, std::size_t at, const Cal
             return "tie: a corridor that doubles back";
         const oracle::Ends ends = oracle::ends_of(node, link->edge);
         if (oracle::distance(here, ends) > length) continue;
-        const oracle::Course opening(ends[0], ends[1]);
-        // At a slant of 1 in 16, a shift of the line that no one sees moves a crossing far.
-        const auto runs_along = [&](oracle::Spot next) {
-            const double leg = oracle::distance(here, next);
-            return leg > 0 &&
-                   std::abs(opening.aside(next)) <= std::max(length, call.options == 0 ? 0 : leg / 16);
+        const auto is_in_line = [&](oracle::Spot next) {
+            return oracle::distance(here, next) > 0 &&
+                   std::abs(oracle::Course(ends[0], ends[1]).aside(next)) <= length;
         };
-        if (std::ranges::any_of(around, runs_along)) return "tie: a path along an opening";
+        if (std::ranges::any_of(around, is_in_line)) return "tie: a path along an opening";
         if (std::min(oracle::distance(here, ends[0]), oracle::distance(here, ends[1])) <= length &&
             oracle::distance(here, around) <= length)
             return "tie: a turn too slight to see";
-        const auto is_shared = [&](oracle::Spot end) {
-            return std::ranges::count(oracle::ring_of(*site.graph().find(corridor[i])), 0.0,
-                                      [&](oracle::Spot corner) { return oracle::distance(corner, end); }) !=
-                   0;
-        };
-        if (!std::ranges::all_of(ends, is_shared)) return "tie: a corner that tiles round apart";
+        const model::Outline& beyond = site.graph().find(corridor[i])->corners;
+        if (std::ranges::count(beyond, node.corners[link->edge]) == 0 ||
+            std::ranges::count(beyond, oracle::second_corner(node, link->edge)) == 0)
+            return "tie: a corner that tiles round apart";
     }
     return "";
 }
 
-/// The oracle has found both lines right. Each point of the cure's must be stock's
-/// too.
+double length_of(const std::vector<Item>& points) {
+    double sum = 0;
+    for (std::size_t i = 1; i < points.size(); ++i) sum += apart(points[i - 1].from, points[i].from);
+    return sum;
+}
+
+/// The oracle has found both lines right. Each point of the cure's must be stock's too.
 std::string_view quirk_of_path(const Both& both, const Call& call, const Site& site) {
+    const double length = site.noticeable(call.question);
     const std::vector<Item> stocks = items_of(both[stock], call);
-    std::string_view quirk = "quirk: a needless point";
     const std::vector<Item> line = items_of(both[cured], call);
-    const auto length_of = [](const std::vector<Item>& points) {
-        double sum = 0;
-        for (std::size_t i = 1; i < points.size(); ++i) sum += apart(points[i - 1].from, points[i].from);
-        return sum;
-    };
-    if (length_of(stocks) >
-        length_of(line) + static_cast<double>(stocks.size()) * site.noticeable(call.question))
+    if (length_of(stocks) > length_of(line) + static_cast<double>(stocks.size()) * length)
         return "quirk: a longer way, where the corridor doubles back";
+    const auto stock_has = [&](auto fits) { return std::ranges::any_of(stocks, fits); };
+    std::string_view quirk = "quirk: a needless point";
     for (std::size_t i = 0; i < line.size() && !quirk.empty(); ++i) {
         const Item& point = line[i];
-        const auto is_there = [&](const Item& other) {
-            return is_at(point, other, site.noticeable(call.question));
+        const oracle::Spot here = oracle::spot_of(point.from);
+        const oracle::Ends around{oracle::spot_of(line[i == 0 ? 0 : i - 1].from),
+                                  oracle::spot_of(line[std::min(i + 1, line.size() - 1)].from)};
+        const auto is_there = [&](const Item& other) { return is_at(point, other, length); };
+        const auto is_named_so = [&](const Item& other) {
+            return other.flags == point.flags && other.ref == point.ref;
+        };
+        const auto is_on_line = [&](const Item& other) {
+            const oracle::Spot spot = oracle::spot_of(other.from);
+            return std::min(oracle::distance(spot, std::array{around[0], here}),
+                            oracle::distance(spot, std::array{here, around[1]})) <= length;
         };
         // Stock gives a corner twice if two tiles give it two heights.
-        const auto is_named_so = [&](const Item& other) {
-            return apart(other.from, point.from) <= site.noticeable(call.question) &&
-                   other.flags == point.flags && other.ref == point.ref;
-        };
-        if (std::ranges::any_of(stocks, is_there) && std::ranges::any_of(stocks, is_named_so)) continue;
-        if (point.flags == double{DT_STRAIGHTPATH_START} && call.options != 0 && is_there(stocks.at(0)) &&
-            stocks[0].flags == 0) {
-            quirk = "quirk: a crossing at the start wipes its flag";
+        if (stock_has(is_there) && stock_has([&](const Item& other) {
+                return is_named_so(other) && apart(other.from, point.from) <= length;
+            }))
+            continue;
+        const bool may_cross = call.options != 0 && point.flags <= double{DT_STRAIGHTPATH_START};
+        if (may_cross && stock_has([&](const Item& other) { return is_there(other) && other.flags == 0; })) {
+            quirk = "quirk: a crossing takes over the point that is there";
+        } else if (may_cross && point.flags == 0 && stock_has([&](const Item& other) {
+                       return is_named_so(other) && is_on_line(other) &&
+                              apart(other.from, point.from) > length;
+                   })) {
+            quirk = "tie: a path along an opening";
         } else if (dtStatusDetail(status_of(both[cured]), DT_PARTIAL_RESULT) && i + 2 == line.size()) {
             quirk = "partial-shortcut";
         } else {
-            quirk = point.flags == 0 ? tie_at(line, i, call, site) : "";
+            quirk = point.flags == 0 ? tie_at(point.from, around, call, site) : "";
         }
     }
     return quirk;
@@ -163,10 +171,9 @@ std::string_view quirk_of_move(Both both, const Call& call, const Site& site) {
                    ? "part-open-edge"
                    : "";
     }
-    const auto parting = std::ranges::mismatch(both[stock]["refs"], both[cured]["refs"]);
-    const bool goes_on =
-        (parting.in1 == both[stock]["refs"].end()) != (parting.in2 == both[cured]["refs"].end());
-    return goes_on && std::abs(stops[stock].y - stops[cured].y) <= length
+    const bool ends_elsewhere =
+        count_of(both[stock]) > 0 && both[stock]["refs"].back() != both[cured]["refs"].back();
+    return ends_elsewhere && std::abs(stops[stock].y - stops[cured].y) <= length
                ? "tie: two polygons hold the result"
                : "";
 }
@@ -177,12 +184,18 @@ std::string_view quirk_of_ray(const Both& both, const Call& call, const Site& si
     const double farther = both[cured].at("t")[0] - both[stock].at("t")[0];
     if (std::abs(farther) * oracle::distance(ray[0], ray[1]) > length)
         return farther > 0 ? "quirk: a hit where the ray only brushes a wall" : "";
-    if (differences(both, call, site) == Names{"edge"}) return "edge-in-line";
+    const Names differing = differences(both, call, site);
+    if (differing == Names{"edge"}) return "edge-in-line";
+    if (differing == Names{"normal"} && point_in(both[stock].at("normal")) == Point{})
+        return "quirk: a hit with no normal";
+    if (!both[stock].contains("edge") &&
+        oracle::distance(ray[0], *site.graph().find(call.question.start)) <= length)
+        return "hit-on-edge";
+    // A ray that all but runs along an opening has its cost split anywhere.
+    const double near = differing == Names{"cost"} ? 2 * length : tolerance_at(call.question);
     for (const model::Ref ref : polygons_of(call, both)) {
         for (const oracle::Spot corner : oracle::ring_of(*site.graph().find(ref))) {
-            if (oracle::distance(corner, ray) <= tolerance_at(call.question) &&
-                differences(both, call, site) != Names{"cost"})
-                return "tie: a ray through a corner";
+            if (oracle::distance(corner, ray) <= near) return "tie: a ray through a corner";
         }
     }
     return "";
@@ -327,7 +340,7 @@ std::string explain(const Both& both, const Call& call, Site& site) {
         return std::string(fault);
 
     if (const std::string_view quirk = quirk_of(both, call, site);
-        is_one_of(fault, {"right", "bad-normal"}) && !quirk.empty())
+        is_one_of(fault, {"right", "no verdict", "bad-normal"}) && !quirk.empty())
         return std::string(quirk);
     if (is_close_call(both[cured], call, site)) return close_call;
     if (is_upright) return "unjudged: on a connection that goes straight up";

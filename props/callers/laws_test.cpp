@@ -149,8 +149,8 @@ std::string fault_of(const dtPathCorridor& corridor, const Point& before, double
     int count = 0;
     site.query(cured).findStraightPath(xyz(at), corridor.getTarget(), path.data(), corridor.getPathCount(),
                                        xyz(points[0]), nullptr, nullptr, &count, 4);
-    if (count == 4 &&
-        std::ranges::all_of(points, [&](const Point& point) { return apart(point, at) <= 0.01; }))
+    if (count > 1 && std::ranges::all_of(std::span(points).first(count),
+                                         [&](const Point& point) { return apart(point, at) <= 0.01; }))
         return ": all corners are pruned";
 
     const model::Node& first = *site.graph().find(path[0]);
