@@ -68,8 +68,17 @@ TEST(Callers, TheDistanceToAWallIsThatToThePositionReturned) {
             const Outputs wall = make(call, site, side);
             const double due =
                 wall.contains("position") ? apart(asked.centre, point_in(wall.at("position"))) : asked.radius;
-            if (!(std::abs(wall.at("distance")[0] - due) <= site.noticeable(asked)))
+            const double excess = wall.at("distance")[0] - due;
+            if (std::abs(excess) <= site.noticeable(asked)) continue;
+            // From on the mesh, a wall of another floor is as far as the way to it. The oracle judges those.
+            const bool is_on_start = oracle::distance(spot_of(asked.centre),
+                                                      *site.graph().find(asked.start)) <= tolerance_at(asked);
+            if (side == cured && is_on_start && excess > 0 &&
+                Site::is_right(site.verdict(cured, "distance", asked))) {
+                tally.count(cured, "are that of the way to another floor's wall");
+            } else {
                 breach(tally, site, side, "are not that to the position", call);
+            }
         }
     });
 }

@@ -54,8 +54,8 @@ public:
 
     std::optional<PortalEnds> portal(model::Ref from, model::Ref to) const override {
         if (traits().implementation != Implementation::detour) {
-            const auto opening = opening_between(view_, to_detour(from), to_detour(to));
-            return opening ? std::optional(ends_of(*opening)) : std::nullopt;
+            const auto exact = portal_between(view_, to_detour(from), to_detour(to));
+            return exact ? std::optional(ends_of(*exact)) : std::nullopt;
         }
         std::array<float, 3> left{};
         std::array<float, 3> right{};
@@ -72,7 +72,7 @@ public:
         if (traits().implementation == Implementation::detour) return portals;
         const auto polygon = view_.polygon(to_detour(from));
         for (const dtLink& link : view_.links(polygon))
-            portals.push_back(ends_of(view_.opening(polygon, link)));
+            portals.push_back(ends_of(view_.portal(polygon, link)));
         return portals;
     }
 
@@ -94,10 +94,9 @@ public:
     }
 
 private:
-    PortalEnds ends_of(const detail::Opening& opening) const {
-        const Portal portal = traits().implementation == Implementation::classic
-                                  ? classic_portal(opening)
-                                  : Portal{opening.point_at(opening.from), opening.point_at(opening.to)};
+    PortalEnds ends_of(const detail::ExactPortal& exact) const {
+        const Portal portal =
+            traits().implementation == Implementation::classic ? classic_portal(exact) : exact.ends();
         return {to_model(portal.left), to_model(portal.right)};
     }
 
@@ -107,10 +106,10 @@ private:
         model::Node node{ref, to_model(polygon.corners(room)), polygon.poly->flags, polygon.off_mesh()};
         for (const dtLink& link : view_.links(polygon)) {
             if (!view_.contains(link.ref)) throw SubjectCrash("Detour has a link to a polygon that is gone");
-            const detail::Opening opening = view_.opening(polygon, link);
+            const detail::ExactPortal exact = view_.portal(polygon, link);
             const bool lands = node.off_mesh || link.edge == 0xff;
-            node.links.push_back({link.ref, link.edge, link.side, opening.from, opening.to,
-                                  lands ? to_model(opening.a) : model::Point{}});
+            node.links.push_back({link.ref, link.edge, link.side, exact.from, exact.to,
+                                  lands ? to_model(exact.a) : model::Point{}});
         }
         return node;
     }
