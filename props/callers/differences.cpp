@@ -162,14 +162,7 @@ std::string_view quirk_of_move(Both both, const Call& call, const Site& site) {
             apart(stops[cured], call.question.end) <= apart(stops[stock], call.question.end) + length;
         if (is_as_near) return "tie: two places as near";
         // The oracle lets an opening pass that is within the tolerance of the disc.
-        const auto is_part_open = [&](double from, double to) {
-            const model::Link* link =
-                site.graph().find(static_cast<model::Ref>(from))->first_link(static_cast<model::Ref>(to));
-            return link != nullptr && link->to - link->from < 255;
-        };
-        return std::ranges::adjacent_find(both[stock]["refs"], is_part_open) != both[stock]["refs"].end()
-                   ? "part-open-edge"
-                   : "";
+        return crosses_part_open_edge(both[stock]["refs"], site) ? "part-open-edge" : "";
     }
     const bool ends_elsewhere =
         count_of(both[stock]) > 0 && both[stock]["refs"].back() != both[cured]["refs"].back();
@@ -312,6 +305,15 @@ Outputs as_asked(Outputs whole, const Call& call) {
                (call.is_short_form && (output.first == "edge" || output.first == "cost"));
     });
     return whole;
+}
+
+bool crosses_part_open_edge(const std::vector<double>& visited, const Site& site) {
+    const auto is_part_open = [&](double from, double to) {
+        const model::Link* link =
+            site.graph().find(static_cast<model::Ref>(from))->first_link(static_cast<model::Ref>(to));
+        return link != nullptr && link->to - link->from < 255;
+    };
+    return std::ranges::adjacent_find(visited, is_part_open) != visited.end();
 }
 
 std::string explain(const Both& both, const Call& call, Site& site) {

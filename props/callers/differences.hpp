@@ -14,6 +14,8 @@ Names differences(const Both& both, const Call& call, const Site& site);
 /// `call`.
 Outputs as_asked(Outputs whole, const Call& call);
 
+bool crosses_part_open_edge(const std::vector<double>& visited, const Site& site);
+
 inline constexpr const char* close_call = "tie: stock's own answer from within the tolerance";
 
 /// Why they differ. Empty unless the cure's answer is right, and the reason covers every output that differs.

@@ -99,7 +99,10 @@ void expect_as_near_as_stock(Site& site, Tally& tally, const Call& move) {
     // Stock may get nearer over ground that is not there, or by staying off the mesh.
     const Call roomy{"move", asked};
     const Both whole = make_both(roomy, site);
-    const std::string why = stops_short(whole, cured) ? explain(whole, roomy, site) : "";
+    std::string why = stops_short(whole, cured) ? explain(whole, roomy, site) : "";
+    // The oracle names only one fault of a move that has both.
+    if (why == "move-cut-short" && crosses_part_open_edge(whole[stock].at("refs"), site))
+        why = "part-open-edge";
     if (why == "part-open-edge" || why == "false-link" || why == close_call ||
         (why == "lost-step" && count_of(whole[stock]) == 0)) {
         tally.count(stock, "get nearer by " + why);
