@@ -164,6 +164,8 @@ std::string_view quirk_of_move(Both both, const Call& call, const Site& site) {
         // The oracle lets an opening pass that is within the tolerance of the disc.
         return crosses_part_open_edge(both[stock]["refs"], site) ? "part-open-edge" : "";
     }
+    if (apart(stops[stock], stops[cured]) > 0 && both[stock]["refs"] == both[cured]["refs"])
+        return "tie: two places as near";
     const bool ends_elsewhere =
         count_of(both[stock]) > 0 && both[stock]["refs"].back() != both[cured]["refs"].back();
     return ends_elsewhere && std::abs(stops[stock].y - stops[cured].y) <= length
@@ -344,6 +346,8 @@ std::string explain(const Both& both, const Call& call, Site& site) {
     if (const std::string_view quirk = quirk_of(both, call, site);
         is_one_of(fault, {"right", "no verdict", "bad-normal"}) && !quirk.empty())
         return std::string(quirk);
+    // The same question is then put to another mesh. The laws of mending judge that.
+    if (site.is_mended(polygons_of(call, both))) return "missing-link or false-link";
     if (is_close_call(both[cured], call, site)) return close_call;
     if (is_upright) return "unjudged: on a connection that goes straight up";
     return site.is_malformed(polygons_of(call, both)) ? "unjudged: on polygons that no baker makes" : "";

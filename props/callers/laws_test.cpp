@@ -53,7 +53,10 @@ TEST(Callers, ARayHitsOnTheWallThatItNames) {
             }
             const model::Node& last = *site.graph().find(static_cast<model::Ref>(hit.at("refs").back()));
             const auto edge = static_cast<std::uint8_t>(hit.at("edge")[0]);
-            if (oracle::distance(stop, last, {edge}) > site.noticeable(asked))
+            // A start within the tolerance is on its polygon, so the ray runs from there.
+            const double outside = oracle::distance(spot_of(asked.centre), *site.graph().find(asked.start));
+            if (oracle::distance(stop, last, {edge}) >
+                site.noticeable(asked) + (outside <= tolerance_at(asked) ? outside : 0))
                 breach(tally, site, side, "hit off their wall", call);
         }
     });

@@ -213,6 +213,13 @@ bool Site::is_malformed(const std::vector<model::Ref>& polygons) const {
                               check::has_misfit(graph_, polygons, check::Misfit::elsewhere_or_folded_back));
 }
 
+bool Site::is_mended(const std::vector<model::Ref>& polygons) const {
+    return std::ranges::any_of(polygons, [this](model::Ref ref) {
+        const model::Node* const stocks = loaded_[stock].links().claimed.find(ref);
+        return stocks != nullptr && *stocks != *loaded_[cured].links().claimed.find(ref);
+    });
+}
+
 double Site::noticeable(const Question& question) const {
     return std::max(radius / 12.0, tolerance_at(question));
 }

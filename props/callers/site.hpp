@@ -51,6 +51,9 @@ public:
     /// little there. Only a generated world is ever excused so.
     bool is_malformed(const std::vector<model::Ref>& polygons) const;
 
+    /// Whether the cure's addTile has given one of them other links than stock's has.
+    bool is_mended(const std::vector<model::Ref>& polygons) const;
+
     /// The least length that a player could notice there.
     double noticeable(const Question& question) const;
 

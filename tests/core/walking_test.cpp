@@ -5,6 +5,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <limits>
 #include <random>
 
@@ -129,6 +130,14 @@ TEST(Move, EndsWhereTheGroundAllows) {
         EXPECT_EQ(move_along_surface(mesh, ref_in(mesh, 0), from, to, Filter{}, scratch).status, Status::ok)
             << name;
     }
+}
+
+TEST(Move, ToAGoalOnAWallStaysOnThatFloor) {
+    const Mesh mesh = mesh_of(samples::ledge_over_floor(false));
+    Scratch scratch;
+    const Vec3 goal{std::nextafter(10.0F, 11.0F), 0, 4};
+    const Move move = move_along_surface(mesh, ref_in(mesh, 0), {7, 0, 4}, goal, Filter{}, scratch);
+    EXPECT_EQ(std::pair(move.position, move.polygon), std::pair(goal, ref_in(mesh, 2)));
 }
 
 TEST(Move, FlagsAShortBufferAndAFullScratch) {

@@ -18,10 +18,14 @@ target_link_libraries(crowd_cured PRIVATE crowd_run cured_methods)
 add_dependencies(crowd_benchmark crowd_stock crowd_cured)
 
 if(NOT Detour_ROOT AND NOT VICINITY_SANITIZE)
-  foreach(level downs_far market)
-    add_test(NAME Crowd.JumpsOnlyUntilCured.${level}
+  # Stock has some of the figure, and the cure none.
+  function(vicinity_crowd_test name level figure)
+    add_test(NAME Crowd.${name}.${level}
              COMMAND crowd_benchmark ${vicinity_SOURCE_DIR}/samples/${level}.navmesh --seeds 1 --seconds 30 --json)
-    set_tests_properties(Crowd.JumpsOnlyUntilCured.${level} PROPERTIES LABELS unit
-      PASS_REGULAR_EXPRESSION "\"cured\":{[^}]*\"jumps\":0\\.0,.*\"stock\":{[^}]*\"jumps\":[1-9]")
-  endforeach()
+    set_tests_properties(Crowd.${name}.${level} PROPERTIES LABELS unit
+      PASS_REGULAR_EXPRESSION "\"cured\":{[^}]*\"${figure}\":0\\.0[,}].*\"stock\":{[^}]*\"${figure}\":[1-9]")
+  endfunction()
+  vicinity_crowd_test(JumpsOnlyUntilCured downs_far jumps)
+  # Its jumps are pushes in a jam, which come by chance to either crowd.
+  vicinity_crowd_test(LacksWallsOnlyUntilCured market walls_unseen_percent)
 endif()

@@ -27,6 +27,7 @@ STAGES = {
     "drop-in": Stage("drop_in_test"),
     "game-filter": Stage("edited_filter_test"),
     "add-tile": Stage("add_tile_test"),
+    "callers": Stage("callers_properties"),
     "io": Stage("io_test"),
 }
 
@@ -36,7 +37,7 @@ ORDERS = {
     "core/node_pool.hpp": "pool query classic laws core drop-in",
     "core/tile.cpp:core/mesh_options.cpp": "query io core",
     "*classic*": "classic overlap query portals core drop-in",
-    "detour/*": "query classic laws portals mending drop-in game-filter core",
+    "detour/*": "query classic laws portals mending drop-in game-filter callers core",
     "*/box_tree.hpp": "query filters laws core drop-in",
     "*/kernels*:*/lanes.hpp:*/rim.hpp:*/vectors.hpp": "overlap query filters laws core drop-in",
     "core/overlap.cpp:*/exact*:*/floats.hpp": "overlap query laws portals core drop-in",

@@ -48,7 +48,7 @@ public:
           // much.
           disc_(spot_on(first, from, view.tolerance()).value_or(spot_of(from)), from.y, to,
                 std::min(MoveDisc::detours_margin, tolerance_among(first, view.tolerance()) / 2.0)),
-          rounding_(0x1p-19 * rounding_among(first)) {}
+          rounding_(rounding_among(first)) {}
 
     template <class Ref>
     Move run(typename View::Polygon start, std::span<Ref> visited) {
@@ -83,6 +83,8 @@ private:
         const Outline<View> outline(view_, at(index).polygon);
         if (index != 1 && holds(outline.corners(), to_)) return arrive(index);
         const OutlinePoint nearest = nearest_on_outline(outline.corners(), spot_of(to_));
+        if (nearest.distance_squared <= rounding_ * rounding_) [[unlikely]]
+            note_if_on_wall(index, outline);
         if (is_nearer(nearest.distance_squared))
             settle(index, nearest.edge.point_at(nearest.share), nearest.distance_squared);
 
@@ -99,6 +101,19 @@ private:
                         enter(index, passage);
                 });
             });
+    }
+
+    /// A goal on a wall, as findNearestPoly gives them, is a rounding outside half the time. It still ties
+    /// with a later floor that holds it.
+    VICINITY_RARE void note_if_on_wall(std::uint32_t index, const Outline<View>& outline) {
+        outline.for_each_side(outline.all_edges(), [&](const typename Outline<View>::Side& edge) {
+            const auto try_wall = [&](double from, double to) {
+                if (on_wall_of_ == 0 &&
+                    edge.nearest_to(spot_of(to_), from, to).distance_squared <= rounding_ * rounding_)
+                    on_wall_of_ = index;
+            };
+            outline.for_each_part(edge, [](double, double, const auto&) {}, try_wall);
+        });
     }
 
     /// A seam may be in the disc while its edge is not.
@@ -136,12 +151,13 @@ private:
         holder_ = index;
         position_ = position;
         // The next must be nearer by more than rounding, so that of polygons that tie, the first wins.
-        const double to_beat = std::max(0.0, std::sqrt(distance_squared) * (1 - 0x1p-35) - rounding_);
+        const double to_beat =
+            std::max(0.0, std::sqrt(distance_squared) * (1 - 0x1p-35) - 0x1p-19 * rounding_);
         to_beat_squared_ = to_beat * to_beat;
     }
 
     void arrive(std::uint32_t index) noexcept {
-        holder_ = index;
+        holder_ = on_wall_of_ != 0 ? on_wall_of_ : index;
         has_arrived_ = true;
     }
 
@@ -153,6 +169,7 @@ private:
     double rounding_;
 
     std::uint32_t holder_ = 1;
+    std::uint32_t on_wall_of_ = 0;  ///< the first polygon that has the end on a wall
     Vec3 position_{};
     double to_beat_squared_ = std::numeric_limits<double>::infinity();
     bool has_arrived_ = false;

@@ -276,6 +276,7 @@ private:
     /// Gives whether the path ends there.
     bool add_goal(const Stop& stop, Kind kind) noexcept {
         const bool is_last = kind == Kind::end || kind == Kind::broken;
+        if (is_last) last_kind_ = PathPoint::Kind::inner;  // a connection that leads nowhere is none
         if (crossings_ != Crossings::none) add_crossings(stop.position, stop.place.index - (is_last ? 0 : 1));
         add(stop.position,
             kind == Kind::end               ? PathPoint::Kind::end

@@ -116,7 +116,7 @@ VICINITY_FLATTEN dtStatus move_on_detour(Memory memory, const dtNavMeshQuery& qu
     // A corridor takes the list's last polygon for that of the result. Where stock's nodes run out soon
     // enough to make that true, the move stops where the list does.
     if (is_cut_short && list.size() >= shortest_list_that_is_read &&
-        length_of_stock_chain(view, start, here, there) <= list.size())
+        is_room_enough_for_stock(view, start, here, there, list.size()))
         move = move_within(list.size());
     if (move.status != Status::invalid_param) write(position, move.position);
     *count = static_cast<int>(move.visited_count);

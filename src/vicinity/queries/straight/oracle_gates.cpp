@@ -141,7 +141,7 @@ std::vector<Waypoint> waypoints_of(std::span<const Gate> gates, double pad) {
                 points.push_back({crossing, 0, gate.polygon});
         }
         if (distance_in_space(points.back().position, corner) >= same_place) points.push_back({corner});
-        if (points.back().flags == Waypoint::connection && next.flags == 0) continue;
+        if (points.back().flags == Waypoint::connection && next.flags == 0 && i + 1 < line.size()) continue;
         points.back().flags = next.flags;
         points.back().polygon = next.polygon;
     }
