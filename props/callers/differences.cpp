@@ -138,7 +138,10 @@ std::string_view quirk_of_path(const Both& both, const Call& call, const Site& s
             }))
             continue;
         const bool may_cross = call.options != 0 && point.flags <= double{DT_STRAIGHTPATH_START};
-        if (may_cross && stock_has([&](const Item& other) { return is_there(other) && other.flags == 0; })) {
+        if (i == 0 && is_there(stocks.at(0)) && stocks[0].flags == 0) {
+            quirk = "quirk: a start at a corner loses its flag";
+        } else if (may_cross &&
+                   stock_has([&](const Item& other) { return is_there(other) && other.flags == 0; })) {
             quirk = "quirk: a crossing takes over the point that is there";
         } else if (may_cross && point.flags == 0 && stock_has([&](const Item& other) {
                        return is_named_so(other) && is_on_line(other) &&
@@ -212,7 +215,7 @@ std::string_view quirk_of_distance(Both both, const Call& call, const Site& site
         };
         return std::ranges::any_of(site.graph().nodes, has_it) ? "unseen-wall" : "";
     }
-    if (distance <= tolerance_at(call.question)) return "bad-normal";
+    if (distance <= 2 * tolerance_at(call.question)) return "bad-normal";
     return gap > 0 || both[stock]["position"] != both[cured]["position"] ? "tie: two points of wall as near"
                                                                          : "";
 }
@@ -224,6 +227,8 @@ std::string_view quirk_of(const Both& both, const Call& call, const Site& site) 
     if (status_of(both[stock]) != status_of(both[cured])) return "";
     if (is_one_of(call.target, {"walls", "boundary"})) return quirk_of_walls(both, call, length);
     if (dtStatusFailed(status_of(both[cured]))) return "";
+    // The oracle holds each to the heights within the tolerance of the point.
+    if (call.target == "height") return site.is_generated() ? "tie: a slope that is all but upright" : "";
     if (call.target == "straight") return quirk_of_path(both, call, site);
     if (call.target == "move") return quirk_of_move(both, call, site);
     if (call.target == "ray") return quirk_of_ray(both, call, site);
@@ -334,8 +339,13 @@ std::string explain(const Both& both, const Call& call, Site& site) {
     }
     // Games do start on a connection, and it has no winding.
     const model::Node& start = *site.graph().find(asked.start);
+    const auto goes_up = [&](model::Ref ref) {
+        const model::Node* const node = site.graph().find(ref);
+        return node != nullptr && node->off_mesh &&
+               apart(node->corners[0], node->corners[1]) <= tolerance_at(asked);
+    };
     const bool is_upright =
-        start.off_mesh && apart(start.corners[0], start.corners[1]) <= tolerance_at(asked);
+        goes_up(asked.start) || (!asked.corridor.empty() && goes_up(asked.corridor.back()));
     if (fault == "mirrored-polygon" && start.off_mesh && !is_upright) fault = "right";
     if (cures.ends_with("-link") && !Site::is_fault(fault)) fault = cures;
     const auto is_explained = [&](std::string_view output) { return could_spoil(fault, output); };

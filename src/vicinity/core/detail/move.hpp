@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "vicinity/core/detail/flood.hpp"
+#include "vicinity/core/detail/height.hpp"
 #include "vicinity/core/detail/outline.hpp"
 #include "vicinity/core/walking_results.hpp"
 
@@ -44,11 +45,11 @@ public:
           reached_(scratch.reached),
           to_(to),
           longest_(longest),
-          // A start on an opening must touch it. Detour's margin does that, where the tolerance allows as
-          // much.
+          rounding_(rounding_among(first)),
+          // A start on an opening must touch it, and one at a corner all that meet there, however tiles have
+          // rounded them. Near the origin Detour's margin does that, if the tolerance allows as much.
           disc_(spot_on(first, from, view.tolerance()).value_or(spot_of(from)), from.y, to,
-                std::min(MoveDisc::detours_margin, tolerance_among(first, view.tolerance()) / 2.0)),
-          rounding_(rounding_among(first)) {}
+                std::max(std::min(MoveDisc::detours_margin, view.tolerance() / 2.0), 1.5 * rounding_)) {}
 
     template <class Ref>
     Move run(typename View::Polygon start, std::span<Ref> visited) {
@@ -83,8 +84,6 @@ private:
         const Outline<View> outline(view_, at(index).polygon);
         if (index != 1 && holds(outline.corners(), to_)) return arrive(index);
         const OutlinePoint nearest = nearest_on_outline(outline.corners(), spot_of(to_));
-        if (nearest.distance_squared <= rounding_ * rounding_) [[unlikely]]
-            note_if_on_wall(index, outline);
         if (is_nearer(nearest.distance_squared))
             settle(index, nearest.edge.point_at(nearest.share), nearest.distance_squared);
 
@@ -103,17 +102,15 @@ private:
             });
     }
 
-    /// A goal on a wall, as findNearestPoly gives them, is a rounding outside half the time. It still ties
-    /// with a later floor that holds it.
-    VICINITY_RARE void note_if_on_wall(std::uint32_t index, const Outline<View>& outline) {
-        outline.for_each_side(outline.all_edges(), [&](const typename Outline<View>::Side& edge) {
-            const auto try_wall = [&](double from, double to) {
-                if (on_wall_of_ == 0 &&
-                    edge.nearest_to(spot_of(to_), from, to).distance_squared <= rounding_ * rounding_)
-                    on_wall_of_ = index;
-            };
-            outline.for_each_part(edge, [](double, double, const auto&) {}, try_wall);
-        });
+    /// A goal on a wall, as findNearestPoly gives them, is a rounding outside half the time. It must not lose
+    /// to a later floor that holds it, but lies farther from its height by more than a step.
+    VICINITY_RARE std::uint32_t floor_of_end(std::uint32_t later) noexcept {
+        const auto rise_to = [this](std::uint32_t index) {
+            return std::abs(height_at<View>(at(index).polygon, spot_of(to_)) - to_.y);
+        };
+        const auto rim = at(holder_).polygon;
+        return !view_.is_off_mesh(rim) && rise_to(holder_) + view_.climb(rim) < rise_to(later) ? holder_
+                                                                                               : later;
     }
 
     /// A seam may be in the disc while its edge is not.
@@ -157,7 +154,7 @@ private:
     }
 
     void arrive(std::uint32_t index) noexcept {
-        holder_ = on_wall_of_ != 0 ? on_wall_of_ : index;
+        holder_ = to_beat_squared_ <= rounding_ * rounding_ ? floor_of_end(index) : index;
         has_arrived_ = true;
     }
 
@@ -165,11 +162,10 @@ private:
     typename Scratch::Pool& reached_;
     Vec3 to_;
     std::size_t longest_;
-    MoveDisc disc_;
     double rounding_;
+    MoveDisc disc_;
 
     std::uint32_t holder_ = 1;
-    std::uint32_t on_wall_of_ = 0;  ///< the first polygon that has the end on a wall
     Vec3 position_{};
     double to_beat_squared_ = std::numeric_limits<double>::infinity();
     bool has_arrived_ = false;

@@ -119,24 +119,21 @@ private:
         return {.hit = RayHit{position_, {}, RayHit::no_edge}, .polygon = PolyRef{view_.ref(polygon_)}};
     }
 
-    /// As in Detour, each side of a connection leads to the ground at one end, if that is in its cell and the
-    /// ray meets it.
+    /// As in Detour, each side of a connection leads to the ground at one end, if the ray meets that.
     VICINITY_RARE bool leave_connection() {
         const auto corners = view_.outline(polygon_);
         const std::size_t edge = cross(edge_of(corners, 0).span(), band_.heading()) > 0 ? 0 : 1;
         const double along = wall_ ? wall_->along : covered_;
         wall_ = {along, along, 1, edge};
         for (const auto& link : view_.links(polygon_)) {
-            if (link.edge != edge || link.side != Tile::no_side || !view_.has_target(link) ||
-                !view_.is_open(view_.beyond(link)))
-                continue;
+            if (link.edge != edge || !view_.has_target(link) || !view_.is_open(view_.beyond(link))) continue;
             const Polygon ground = view_.beyond(link);
             const Vec3 crossing = leaving_at(along, edge_of(corners, edge));
             const std::optional<Spot> entry =
                 holds(view_.outline(ground), crossing)
                     ? band_.spot_at(along)
                     : entry_into(view_.outline(ground), band_.spot_at(along), spot_of(to_));
-            wall_->has_normal = false;
+            wall_->has_normal = link.side != Tile::no_side;
             if (!entry) return false;
             record(crossing, ground);
             previous_ = std::exchange(polygon_, ground);
