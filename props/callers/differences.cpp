@@ -117,6 +117,10 @@ std::string_view quirk_of_path(const Both& both, const Call& call, const Site& s
     if (length_of(stocks) > length_of(line) + static_cast<double>(stocks.size()) * length)
         return "quirk: a longer way, where the corridor doubles back";
     const auto stock_has = [&](auto fits) { return std::ranges::any_of(stocks, fits); };
+    const auto holds = [&](const Item& item) {
+        const model::Node* const node = site.graph().find(static_cast<model::Ref>(item.ref));
+        return node != nullptr && oracle::distance(oracle::spot_of(item.from), *node) <= length;
+    };
     std::string_view quirk = "quirk: a needless point";
     for (std::size_t i = 0; i < line.size() && !quirk.empty(); ++i) {
         const Item& point = line[i];
@@ -150,6 +154,10 @@ std::string_view quirk_of_path(const Both& both, const Call& call, const Site& s
             quirk = "tie: a path along an opening";
         } else if (dtStatusDetail(status_of(both[cured]), DT_PARTIAL_RESULT) && i + 2 == line.size()) {
             quirk = "partial-shortcut";
+        } else if (point.flags == 0 && stock_has([&](const Item& other) {
+                       return is_there(other) && other.flags == 0 && holds(other) && holds(point);
+                   })) {
+            quirk = "tie: two polygons meet at a turn";
         } else {
             quirk = point.flags == 0 ? tie_at(point.from, around, call, site) : "";
         }
@@ -167,13 +175,15 @@ std::string_view quirk_of_move(Both both, const Call& call, const Site& site) {
         // The oracle lets an opening pass that is within the tolerance of the disc.
         return crosses_part_open_edge(both[stock]["refs"], site) ? "part-open-edge" : "";
     }
-    if (apart(stops[stock], stops[cured]) > 0 && both[stock]["refs"] == both[cured]["refs"])
-        return "tie: two places as near";
-    const bool ends_elsewhere =
-        count_of(both[stock]) > 0 && both[stock]["refs"].back() != both[cured]["refs"].back();
-    return ends_elsewhere && std::abs(stops[stock].y - stops[cured].y) <= length
-               ? "tie: two polygons hold the result"
-               : "";
+    if (both[stock]["refs"] == both[cured]["refs"]) {
+        // A goal inside keeps its height, and one outside takes the edge's.
+        if (stops[stock] == call.question.end || stops[cured] == call.question.end)
+            return "tie: a goal on the rim";
+        return apart(stops[stock], stops[cured]) > 0 ? "tie: two places as near" : "";
+    }
+    if (count_of(both[stock]) == 0 || std::abs(stops[stock].y - stops[cured].y) > length) return "";
+    if (both[stock]["refs"].back() != both[cured]["refs"].back()) return "tie: two polygons hold the result";
+    return crosses_part_open_edge(both[stock]["refs"], site) ? "part-open-edge" : "";
 }
 
 std::string_view quirk_of_ray(const Both& both, const Call& call, const Site& site) {
@@ -184,7 +194,8 @@ std::string_view quirk_of_ray(const Both& both, const Call& call, const Site& si
         return farther > 0 ? "quirk: a hit where the ray only brushes a wall" : "";
     const Names differing = differences(both, call, site);
     if (differing == Names{"edge"}) return "edge-in-line";
-    if (differing == Names{"normal"} && point_in(both[stock].at("normal")) == Point{})
+    if ((differing == Names{"normal"} || differing == Names{"edge", "normal"}) &&
+        point_in(both[stock].at("normal")) == Point{})
         return "quirk: a hit with no normal";
     if (!both[stock].contains("edge") &&
         oracle::distance(ray[0], *site.graph().find(call.question.start)) <= length)
@@ -220,6 +231,23 @@ std::string_view quirk_of_distance(Both both, const Call& call, const Site& site
                                                                          : "";
 }
 
+/// Where the lists part, one has entered by an opening that touches the circle, or whose ends stock rounds.
+std::string_view quirk_of_neighbourhood(Both both, const Call& call, const Site& site) {
+    const auto place = static_cast<std::size_t>(
+        std::ranges::mismatch(both[stock]["refs"], both[cured]["refs"]).in1 - both[stock]["refs"].begin());
+    for (Outputs& found : both) {
+        if (place == 0 || place >= std::min(found["refs"].size(), found["parents"].size())) continue;
+        const model::Node& parent = *site.graph().find(static_cast<model::Ref>(found["parents"][place]));
+        const model::Link* const link = parent.first_link(static_cast<model::Ref>(found["refs"][place]));
+        if (link == nullptr) continue;
+        const double away = oracle::distance(oracle::spot_of(call.question.centre), parent, {link->edge});
+        if (std::abs(away - call.question.radius) <= tolerance_at(call.question) ||
+            crosses_part_open_edge({found["parents"][place], found["refs"][place]}, site))
+            return "tie: an opening on the circle";
+    }
+    return "";
+}
+
 /// A difference between two right answers, which loses a caller nothing.
 std::string_view quirk_of(const Both& both, const Call& call, const Site& site) {
     const double length = site.noticeable(call.question);
@@ -230,6 +258,7 @@ std::string_view quirk_of(const Both& both, const Call& call, const Site& site) 
     // The oracle holds each to the heights within the tolerance of the point.
     if (call.target == "height") return site.is_generated() ? "tie: a slope that is all but upright" : "";
     if (call.target == "straight") return quirk_of_path(both, call, site);
+    if (call.target == "neighbourhood") return quirk_of_neighbourhood(both, call, site);
     if (call.target == "move") return quirk_of_move(both, call, site);
     if (call.target == "ray") return quirk_of_ray(both, call, site);
     return call.target == "distance" ? quirk_of_distance(both, call, site) : "";
@@ -349,7 +378,7 @@ std::string explain(const Both& both, const Call& call, Site& site) {
     if (fault == "mirrored-polygon" && start.off_mesh && !is_upright) fault = "right";
     if (cures.ends_with("-link") && !Site::is_fault(fault)) fault = cures;
     const auto is_explained = [&](std::string_view output) { return could_spoil(fault, output); };
-    if (Site::is_fault(fault) && cures != "no verdict" &&
+    if (Site::is_fault(fault) && (cures != "no verdict" || fault == "endless-ray") &&
         std::ranges::all_of(differences(both, call, site), is_explained))
         return std::string(fault);
 

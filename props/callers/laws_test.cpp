@@ -157,7 +157,8 @@ TEST(Callers, ACorridorsFirstPolygonHoldsItsPositionWhereverItDoesWithStock) {
 }
 
 /// How Detour's corridor has stopped a follower, if it has. docs/callers.md tells of each way.
-std::string fault_of(const dtPathCorridor& corridor, const Point& before, double step, Site& site) {
+std::string fault_of(const dtPathCorridor& corridor, const Question& asked, const Point& before, double step,
+                     Site& site) {
     const std::span path(corridor.getPath(), corridor.getPathCount());
     const Point at = position_of(corridor);
     std::array<Point, 4> points;
@@ -176,6 +177,8 @@ std::string fault_of(const dtPathCorridor& corridor, const Point& before, double
         const model::Node& to = *site.graph().find(path[i]);
         const model::Link* const link = from.first_link(to.ref);
         if (link == nullptr) return ": a one-way link is reversed";
+        if (to.ref == asked.start && !asked.passes(to.flags))
+            return ": the corridor leads back through a closed start";
         const bool lies_over =
             oracle::overlaps(first.corners, to.corners, 0.01F) &&
             std::min(oracle::distance(spot_of(at), to), oracle::distance(spot_of(before), to)) <= step;
@@ -273,7 +276,8 @@ std::optional<Stuck> follow(Site& site, Side side, const Question& asked, const 
     }
     if (strays) return Stuck{": a move ends across a thin wall, or on another floor"};
     return Stuck{
-        side == cured ? fault_of(corridor, at, std::min<double>(step, site.radius) + near, site) : "", trail};
+        side == cured ? fault_of(corridor, asked, at, std::min<double>(step, site.radius) + near, site) : "",
+        trail};
 }
 
 TEST(Callers, AFollowerArrives) {

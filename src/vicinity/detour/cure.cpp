@@ -17,7 +17,6 @@
 namespace {
 
 [[maybe_unused]] constexpr float tolerance = vicinity::default_tolerance;
-using vicinity::detail::memory_of;
 
 /// For methods of which stock may reach more polygons than a query's scratch holds.
 using LargeMemory = vicinity::detail::GrowingMemory<VICINITY_REPLACEMENT_NODES, 4096, 65536>;
@@ -131,7 +130,8 @@ dtStatus dtNavMeshQuery::findDistanceToWall(dtPolyRef start, const float* centre
         vicinity::detail::show_in_pool(*this, nodes, centre, *m_nodePool);
     };
     // Stock has the nodes that the game gave this query.
-    const LargeMemory memory{memory_of(*this).owned, static_cast<std::size_t>(m_nodePool->getMaxNodes())};
+    const LargeMemory memory{vicinity::detail::memory_of(*this).owned,
+                             static_cast<std::size_t>(m_nodePool->getMaxNodes())};
     return distance_on_detour(vicinity::detail::WatchedMemory<LargeMemory, decltype(show)>{memory, show},
                               *this, start, centre, radius, filter, distance, position, normal, tolerance);
 }
@@ -142,8 +142,8 @@ VICINITY_EXPORT
 dtStatus dtNavMeshQuery::moveAlongSurface(dtPolyRef start, const float* from, const float* to,
                                           const dtQueryFilter* filter, float* position, dtPolyRef* visited,
                                           int* count, const int max_visited) const {
-    return move_on_detour(memory_of(*this), *this, start, from, to, filter, position, visited, count,
-                          max_visited, tolerance);
+    return move_on_detour(vicinity::detail::memory_of(*this), *this, start, from, to, filter, position,
+                          visited, count, max_visited, tolerance);
 }
 #endif
 
@@ -170,8 +170,8 @@ VICINITY_EXPORT
 dtStatus dtNavMeshQuery::raycast(dtPolyRef start, const float* from, const float* to,
                                  const dtQueryFilter* filter, const unsigned options, dtRaycastHit* hit,
                                  dtPolyRef previous) const {
-    return ray_on_detour(LargeMemory{memory_of(*this).owned}, *this, start, from, to, filter, options, hit,
-                         previous, tolerance);
+    return ray_on_detour(LargeMemory{vicinity::detail::memory_of(*this).owned}, *this, start, from, to,
+                         filter, options, hit, previous, tolerance);
 }
 
 VICINITY_EXPORT

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <md4c-html.h>
 
 #include <cctype>
@@ -43,7 +44,7 @@ std::string manual_page() {
 
     for (const std::string tag : {"h2", "h3"}) {
         rewrite(html, "<" + tag + ">", "</" + tag + ">", [&](const std::string& heading) {
-            return "<" + tag + " id=\"" + anchor_of(heading) + "\">" + heading + "</" + tag + ">";
+            return fmt::format(R"(<{0} id="{1}">{2}</{0}>)", tag, anchor_of(heading), heading);
         });
     }
     rewrite(html, "<table>", "</table>", [](const std::string& rows) {

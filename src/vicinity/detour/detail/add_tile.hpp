@@ -54,7 +54,7 @@ inline bool is_extra(const dtNavMesh& mesh, const LinkEditor::Polygon& from, con
         std::array<float, std::size_t{2} * stock_links_per_edge> stretches;
         (mesh.*member(Private<FindFacing>()))(ends.data(), ends.data() + 3, to.tile, opposite(link.side),
                                               refs.data(), stretches.data(), stock_links_per_edge);
-        return std::ranges::count(refs, link.ref) == 0;
+        return std::count(refs.begin(), refs.end(), link.ref) == 0;
     }
 
     const dtOffMeshConnection* const given =

@@ -34,12 +34,12 @@ inline Boundary boundary_by_methods(const dtNavMeshQuery& query, dtPolyRef start
 
     const auto remember = [&](dtPolyRef ref) {
         if (result.polygon_count < polygons.size() &&
-            std::ranges::count(polygons.first(result.polygon_count), ref) == 0)
+            std::count(polygons.data(), polygons.data() + result.polygon_count, ref) == 0)
             polygons[result.polygon_count++] = ref;
     };
     for (const BoundaryWall& wall : walls.first(result.wall_count))
         remember(static_cast<dtPolyRef>(wall.polygon));
-    std::ranges::for_each(neighbourhood, remember);
+    for (const dtPolyRef ref : neighbourhood) remember(ref);
     return result;
 }
 

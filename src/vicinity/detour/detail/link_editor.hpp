@@ -148,8 +148,8 @@ private:
         };
         int layer = 0;
         for (const dtMeshTile* later = to.tile; later != nullptr; later = later->next) --layer;
-        return {std::ranges::find_if(cell_steps, leads_there) - cell_steps.begin() + 1, layer, 0, link.edge,
-                link.ref};
+        return {std::find_if(cell_steps.begin(), cell_steps.end(), leads_there) - cell_steps.begin() + 1,
+                layer, 0, link.edge, link.ref};
     }
 
     void note_unmade(dtPolyRef from, dtPolyRef to) noexcept {
