@@ -21,10 +21,10 @@ Way cut(const Passage& passage, double from, double to) {
     way.from = from;
     way.to = to;
     for (const auto ends : {&Passage::own, &Passage::facing}) {
-        const auto& [a, b] = passage.*ends;
-        const auto at = [&, a = a, b = b](double share) {
-            return Spot{std::lerp(a.x, b.x, part_of(passage, share)),
-                        std::lerp(a.z, b.z, part_of(passage, share))};
+        const auto& whole = passage.*ends;
+        const auto at = [&](double share) {
+            return Spot{std::lerp(whole[0].x, whole[1].x, part_of(passage, share)),
+                        std::lerp(whole[0].z, whole[1].z, part_of(passage, share))};
         };
         way.*ends = {at(from), at(to)};
     }
