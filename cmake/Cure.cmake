@@ -345,7 +345,7 @@ function(_vicinity_compile_apart directory)
       list(APPEND options -w)
     endif()
   endif()
-  set_source_files_properties(${headers}/vicinity/detour/cure.cpp ${headers}/vicinity/detour/replace_detour.cpp
+  set_source_files_properties(${headers}/vicinity/detour/cure.cpp
     DIRECTORY ${directory} PROPERTIES COMPILE_OPTIONS "${standard};${options}" SKIP_PRECOMPILE_HEADERS ON)
 
   get_directory_property(below DIRECTORY ${directory} SUBDIRECTORIES)

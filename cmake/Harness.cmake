@@ -1,14 +1,30 @@
 # The harness and its command: in our own build, or in a user's, against their Detour.
 
+# vicinity_harness_library(NAME [TIMED] [OPTION...] SOURCES ... [LINK ...]): vicinity_NAME, with the options of
+# vicinity_target. Unless it is timed or an oracle, it is optimised lightly: more would take longer than it saves.
+function(vicinity_harness_library name)
+  cmake_parse_arguments(ARG "TIMED" "" "SOURCES;LINK" ${ARGN})
+  add_library(vicinity_${name} STATIC ${ARG_SOURCES})
+  vicinity_target(vicinity_${name} ${ARG_UNPARSED_ARGUMENTS})
+  target_link_libraries(vicinity_${name} PUBLIC fmt::fmt ${ARG_LINK})
+  if("UNINSTRUMENTED" IN_LIST ARG_UNPARSED_ARGUMENTS)
+    vicinity_precompile(vicinity_${name} oracles)
+  elseif(NOT (VICINITY_BUILD_FUZZERS AND "GUIDES_FUZZER" IN_LIST ARG_UNPARSED_ARGUMENTS))
+    vicinity_precompile(vicinity_${name} harness)
+  endif()
+  if(NOT ARG_TIMED AND NOT "UNINSTRUMENTED" IN_LIST ARG_UNPARSED_ARGUMENTS)
+    target_compile_options(vicinity_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()
+
 macro(vicinity_add_harness)
   include(${vicinity_SOURCE_DIR}/cmake/TargetTable.cmake)
-  set(harness_folders generate casefile draw oracle subjects check)
-  if(vicinity_with_command)
-    list(APPEND harness_folders audit bench cli)
-  endif()
-  foreach(harness_folder IN LISTS harness_folders)
-    add_subdirectory(${vicinity_SOURCE_DIR}/src/vicinity/${harness_folder} src/vicinity/${harness_folder})
+  foreach(harness_folder generate casefile draw oracle subjects check targets)
+    add_subdirectory(${vicinity_SOURCE_DIR}/src/harness/${harness_folder} src/harness/${harness_folder})
   endforeach()
+  if(vicinity_with_command)
+    add_subdirectory(${vicinity_SOURCE_DIR}/src/cli src/cli)
+  endif()
 endmacro()
 
 # vicinity_verify_detour(TARGET [ACCEPT CAUSE...] [SECONDS N])

@@ -7,7 +7,7 @@ install(TARGETS vicinity_core vicinity_io vicinity_detour vicinity_cure vicinity
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY src/vicinity/core src/vicinity/detour src/vicinity/io
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/vicinity
-        FILES_MATCHING PATTERN "*.hpp" PATTERN "cure.cpp" PATTERN "replace_detour.cpp"
+        FILES_MATCHING PATTERN "*.hpp" PATTERN "cure.cpp"
         REGEX "/vicinity/(core/mesh|io/detail)$" EXCLUDE)
 install(EXPORT vicinity NAMESPACE vicinity:: FILE vicinityTargets.cmake DESTINATION ${package_dir})
 configure_package_config_file(cmake/vicinityConfig.cmake.in vicinityConfig.cmake

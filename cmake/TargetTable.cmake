@@ -1,7 +1,7 @@
 # Reads the table of targets. `vicinity_targets` lists their names, and `vicinity_queries` those of
 # the queries.
 
-set(vicinity_table_file ${vicinity_SOURCE_DIR}/src/vicinity/check/targets.json)
+set(vicinity_table_file ${vicinity_SOURCE_DIR}/src/harness/targets/targets.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${vicinity_table_file})
 file(READ ${vicinity_table_file} vicinity_table)
 
@@ -11,9 +11,9 @@ string(JSON vicinity_target_count LENGTH "${vicinity_table}")
 foreach(place RANGE 1 ${vicinity_target_count})
   math(EXPR row "${place} - 1")
   string(JSON name GET "${vicinity_table}" ${row} name)
-  string(JSON folder GET "${vicinity_table}" ${row} folder)
+  string(JSON is_query ERROR_VARIABLE absent GET "${vicinity_table}" ${row} is_query)
   list(APPEND vicinity_targets ${name})
-  if(folder STREQUAL "queries/${name}")
+  if(is_query)
     list(APPEND vicinity_queries ${name})
   endif()
 endforeach()

@@ -34,9 +34,6 @@ function(vicinity_target name)
   endif()
   if(ARG_UNINSTRUMENTED)
     target_compile_options(${name} PRIVATE -O2 -g0 ${no_vptr})
-    # In one unit, a helper of one file could outbid another's, and change a verdict or a frozen generator.
-    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
-    vicinity_precompile(${name} oracles)
     return()
   endif()
   if(VICINITY_SANITIZE)
@@ -58,9 +55,17 @@ endfunction()
 # Of the copies of an inline function, a linker keeps the first. If that is the program's, the checks take nearly
 # twice as long. The libraries that sanitizers watch come before those that they do not.
 function(vicinity_link_harness_first name)
-  foreach(library core io subjects casefile check draw ${ARGN} oracle generate convert)
+  foreach(library core io subjects casefile check targets draw ${ARGN} oracle generate target_oracles convert)
     target_sources(${name} PRIVATE $<TARGET_OBJECTS:vicinity_${library}>)
   endforeach()
+endfunction()
+
+# vicinity_see_detour(NAME): the harness shows Detour to nothing but its subjects, and a test may look too.
+function(vicinity_see_detour name)
+  if(Detour_FOUND)
+    target_link_libraries(${name} PRIVATE Detour::Detour)
+    target_compile_definitions(${name} PRIVATE VICINITY_WITH_DETOUR)
+  endif()
 endfunction()
 
 # vicinity_test(NAME SOURCES ... LIBRARIES ... [LABEL label] [OPTIMISED]): one GoogleTest program, known to CTest.
@@ -83,6 +88,7 @@ function(vicinity_test name)
   endif()
   if(ARG_LIBRARIES MATCHES "vicinity_(audit|check|property_engine|generated_properties)")
     vicinity_link_harness_first(${name})
+    vicinity_see_detour(${name})
   endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${ARG_LABEL})
 endfunction()

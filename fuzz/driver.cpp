@@ -7,14 +7,14 @@
 #include <string>
 
 #include "fuzz/run_input.hpp"
-#include "vicinity/casefile/byte_header.hpp"
+#include "harness/casefile/case_text.hpp"
 
 extern const char* const fuzzed_target;
 
 namespace {
 
-const vicinity::check::TargetRow& target() {
-    static const vicinity::check::TargetRow& row = vicinity::check::target_named(fuzzed_target);
+const vicinity::check::Target& target() {
+    static const vicinity::check::Target& row = vicinity::check::target_named(fuzzed_target);
     return row;
 }
 
@@ -34,7 +34,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
     using vicinity::casefile::ByteHeader;
     if (max_size <= ByteHeader::size) return 0;
     // An input mostly keeps its version, and now and then tries another, so that every generator is used.
-    const unsigned newest = target().code.newest_version();
+    const unsigned newest = target().newest_version();
     const auto old = ByteHeader::of({reinterpret_cast<const char*>(data), size});
     const bool keeps_version = old && old->version - 1U < newest && seed % 16 != 0;
     const auto version = static_cast<std::uint8_t>(keeps_version ? old->version : 1 + seed / 16 % newest);
@@ -45,7 +45,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
     // Small changes seldom reach a case that needs many choices at once, and an installed Detour gives no
     // coverage to lead there. So some inputs are drawn whole.
     if (std::mt19937_64 random(seed); target().property_cases > 0 && room >= 16 && random() % 8 == 0) {
-        const std::string drawn = target().code.random_choices(random, room).substr(0, room);
+        const std::string drawn = target().random_choices(random, room).substr(0, room);
         std::ranges::copy(drawn, data + ByteHeader::size);
         return ByteHeader::size + drawn.size();
     }

@@ -5,9 +5,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "vicinity/check/cases.hpp"
-#include "vicinity/check/finding.hpp"
-#include "vicinity/check/process.hpp"
+#include "harness/check/cases.hpp"
+#include "harness/check/finding.hpp"
 
 namespace vicinity::fuzz {
 namespace {
@@ -35,7 +34,7 @@ Fuzzing& fuzzing() {
 
 }  // namespace
 
-bool run_input(const check::TargetRow& target, std::string_view bytes) {
+bool run_input(const check::Target& target, std::string_view bytes) {
     Fuzzing& run = fuzzing();
     model::Case input;
     try {

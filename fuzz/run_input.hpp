@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "vicinity/check/target.hpp"
+#include "harness/check/target.hpp"
 
 namespace vicinity::fuzz {
 
@@ -12,6 +12,6 @@ namespace vicinity::fuzz {
 ///   VICINITY_SUBJECT   whom to check; `vicinity` by default
 ///   VICINITY_ACCEPT    known causes to pass over
 ///   VICINITY_FINDINGS  the folder for text cases; the current one by default
-bool run_input(const check::TargetRow& target, std::string_view bytes);
+bool run_input(const check::Target& target, std::string_view bytes);
 
 }  // namespace vicinity::fuzz

@@ -7,13 +7,11 @@ target_compile_definitions(vicinity_property_engine PRIVATE VICINITY_FINDINGS_DI
 target_compile_options(vicinity_property_engine PRIVATE -O0)
 vicinity_precompile(vicinity_property_engine tests)
 
-# A target's further laws, if it has any, are in NAME_test.cpp.
-list(TRANSFORM vicinity_targets APPEND _test.cpp OUTPUT_VARIABLE law_files)
-file(GLOB laws CONFIGURE_DEPENDS ${law_files})
 add_library(vicinity_generated_properties OBJECT main.cpp)
 vicinity_target(vicinity_generated_properties)
 target_link_libraries(vicinity_generated_properties PUBLIC vicinity_property_engine)
-vicinity_test(properties SOURCES census_test.cpp census_pairs_test.cpp mending_test.cpp ${laws}
+vicinity_test(properties SOURCES node_pool_test.cpp hash_test.cpp portal_test.cpp overlap_test.cpp neighbourhood_test.cpp
+  census_test.cpp census_pairs_test.cpp mending_test.cpp move_test.cpp ray_test.cpp
   LIBRARIES vicinity_generated_properties LABEL property)
 if(Detour_FOUND)
   # The cure's functions, with no method replaced.

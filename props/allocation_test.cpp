@@ -8,16 +8,16 @@
 #include <map>
 #include <new>
 
+#include "harness/check/world_run.hpp"
+#include "harness/subjects/convert.hpp"
 #include "props/engine.hpp"
-#include "vicinity/check/world_run.hpp"
 #include "vicinity/core/classic.hpp"
 #include "vicinity/core/walking.hpp"
-#include "vicinity/subjects/convert.hpp"
 
 #ifdef VICINITY_WITH_DETOUR
+#include "harness/subjects/detour_mesh.hpp"
 #include "vicinity/detour/classic.hpp"
 #include "vicinity/detour/drop_in.hpp"
-#include "vicinity/subjects/detour_mesh.hpp"
 #endif
 
 namespace {

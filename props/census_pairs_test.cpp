@@ -5,10 +5,11 @@
 #include <set>
 #include <tuple>
 
+#include "harness/check/runner.hpp"
+#include "harness/generate/choices.hpp"
+#include "harness/oracle/reference_search.hpp"
 #include "props/census.hpp"
 #include "props/engine.hpp"
-#include "vicinity/generate/floats.hpp"
-#include "vicinity/queries/neighbourhood/oracle.hpp"
 
 namespace vicinity::props {
 namespace {
@@ -31,7 +32,7 @@ public:
     }
 
     void watch(const check::Moment& moment) {
-        if (moment.question != nullptr) note_question(*moment.graph, *moment.question);
+        if (moment.judged != nullptr) note_question(*moment.graph, moment.judged->question);
     }
 
     bool has(const std::string& feature) const { return seen_.contains(feature); }
@@ -80,15 +81,15 @@ private:
             }
         }
         if (!(question.radius > 0 && question.radius < 1e30F)) return;
-        neighbourhood::ReferenceSearch reference(graph, settings_.tolerance);
+        oracle::ReferenceSearch reference(graph, settings_.tolerance);
         const float radius = question.radius;
         question.radius = generate::nudged(radius, -2);
-        const neighbourhood::Answer narrower = reference.run(question).answer;
+        const model::Answer narrower = reference.run(question).answer;
         question.radius = generate::nudged(radius, 2);
-        const neighbourhood::Trace wider = reference.run(question);
+        const model::Trace wider = reference.run(question);
         note("near tie", narrower != wider.answer);
-        note("filter", std::ranges::count(wider.visits, neighbourhood::Outcome::filtered,
-                                          &neighbourhood::Visit::outcome) > 0);
+        note("filter",
+             std::ranges::count(wider.visits, model::Outcome::filtered, &model::Visit::outcome) > 0);
     }
 
     model::Settings settings_;

@@ -8,11 +8,12 @@
 #include <numeric>
 #include <set>
 
+#include "harness/check/runner.hpp"
+#include "harness/oracle/reference_search.hpp"
+#include "harness/subjects/convert.hpp"
+#include "harness/targets/neighbourhood/neighbourhood.hpp"
 #include "props/census.hpp"
 #include "props/engine.hpp"
-#include "vicinity/queries/neighbourhood/comparison.hpp"
-#include "vicinity/queries/neighbourhood/oracle.hpp"
-#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity::props {
 namespace {
@@ -77,9 +78,9 @@ public:
 
     void watch(const check::Moment& moment) {
         const model::Graph& graph = *moment.graph;
-        if (moment.question != nullptr)
-            return note_query(graph, *moment.question,
-                              static_cast<const neighbourhood::Comparison*>(moment.answers)->expected);
+        if (moment.judged != nullptr)
+            return note_query(graph, moment.judged->question,
+                              {moment.judged->ruling.expected, moment.judged->ruling.visits});
         for (const auto& [from, to] : off_mesh_crossings_) {
             const bool one_is_gone = (graph.find(from) == nullptr) != (graph.find(to) == nullptr);
             census_.note("one tile of an off-mesh link removed", one_is_gone, Census::rare);
@@ -195,25 +196,24 @@ private:
             return node.off_mesh ? 0 : std::abs(cross(node.corners[0], node.corners[1], node.corners[2]));
         };
         const model::Node& largest = *std::ranges::max_element(graph.nodes, {}, size_of);
-        neighbourhood::ReferenceSearch reference(graph, settings_.tolerance);
+        oracle::ReferenceSearch reference(graph, settings_.tolerance);
         int others = 0;
         for (const model::Node& node : graph.nodes)
             others += &node != &largest && !node.off_mesh && reference.overlap(largest, node) ? 1 : 0;
         census_.note("a polygon that overlaps more than 16", others > 16, Census::rare);
     }
 
-    void note_query(const model::Graph& graph, const model::Question& query,
-                    const neighbourhood::Trace& expected) {
+    void note_query(const model::Graph& graph, const model::Question& query, const model::Trace& expected) {
         unsigned outcomes = 0;
         bool spiral = false;
         bool stacked = false;
-        for (const neighbourhood::Visit& visit : expected.visits) {
+        for (const model::Visit& visit : expected.visits) {
             outcomes |= 1U << static_cast<unsigned>(visit.outcome);
-            if (visit.outcome != neighbourhood::Outcome::overlaps) continue;
+            if (visit.outcome != model::Outcome::overlaps) continue;
             (tile_of(visit.under) == tile_of(visit.target) ? spiral : stacked) = true;
         }
-        for (std::uint8_t i = 0; i <= static_cast<std::uint8_t>(neighbourhood::Outcome::no_room); ++i)
-            census_.note("a link's outcome: " + std::string(name_of(neighbourhood::Outcome{i})),
+        for (std::uint8_t i = 0; i <= static_cast<std::uint8_t>(model::Outcome::no_room); ++i)
+            census_.note("a link's outcome: " + std::string(model::outcome_names.at(i)),
                          (outcomes >> i & 1) != 0);
         census_.note("a spiral: dropped under its own tile", spiral);
         census_.note("stacked floors: dropped under another tile", stacked);

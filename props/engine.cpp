@@ -10,9 +10,10 @@
 #include <fstream>
 #include <sstream>
 
-#include "vicinity/check/cases.hpp"
-#include "vicinity/check/finding.hpp"
-#include "vicinity/check/judged_links.hpp"
+#include "harness/casefile/shrink.hpp"
+#include "harness/check/cases.hpp"
+#include "harness/check/finding.hpp"
+#include "harness/check/judged_links.hpp"
 
 namespace vicinity::props {
 namespace {
@@ -76,10 +77,10 @@ rc::Seq<std::string> simpler_choices(const std::string& bytes) {
 }
 
 /// RapidCheck's own containers start empty and cost a random split for each element.
-rc::Gen<std::string> choices_for(const check::TargetRow& target) {
+rc::Gen<std::string> choices_for(const check::Target& target) {
     return [&target](rc::Random random, int /*size*/) {
         std::mt19937_64 source(random.next());
-        std::string bytes = target.code.random_choices(source, target.max_bytes);
+        std::string bytes = target.random_choices(source, target.max_bytes);
         return rc::shrinkable::shrinkRecur(std::move(bytes), &simpler_choices);
     };
 }
@@ -126,11 +127,11 @@ private:
 std::optional<Counterexample> find_counterexample(std::string_view target, int count, const Law& law,
                                                   int& cases, std::optional<unsigned> only_version = {}) {
     FailureKeeper keeper;
-    const check::TargetRow& row = check::target_named(target);
+    const check::Target& row = check::target_named(target);
     const rc::Gen<std::string> choices = choices_for(row);
     return keeper.run(count, [&] {
         const unsigned version =
-            *rc::gen::noShrink(rc::gen::resize(100, rc::gen::inRange(1U, row.code.newest_version() + 1)));
+            *rc::gen::noShrink(rc::gen::resize(100, rc::gen::inRange(1U, row.newest_version() + 1)));
         const model::Case tried = check::generate_case(row, *choices, only_version.value_or(version));
         cases += keeper.is_shrinking() ? 0 : 1;
         keeper.consider(tried, breach_of(law, tried));
@@ -172,7 +173,7 @@ std::vector<Trial> trials_of(std::string_view target) {
     }
     std::vector<Trial> possible;
     std::ranges::copy_if(trials, std::back_inserter(possible), [target](const Trial& trial) {
-        return check::target_named(target).code.runs_on(trial.subject);
+        return check::target_named(target).runs_on(trial.subject);
     });
     return possible;
 }
@@ -194,7 +195,7 @@ int expect_law_of_generated(std::string_view target, int count, const subjects::
     int cases = 0;
     std::optional<Counterexample> found = find_counterexample(target, count, law, cases, only_version);
     if (found && may_shrink()) {
-        found->smallest = check::shrink(found->smallest, [&](const model::Case& smaller) {
+        found->smallest = casefile::shrink(found->smallest, [&](const model::Case& smaller) {
             const std::optional<check::Failure> failure = breach_of(law, smaller);
             return failure && failure->name() == found->failure.name();
         });

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "vicinity/check/run.hpp"
+#include "harness/check/target.hpp"
 
 // RapidCheck behind a few plain functions. Each runs `count` cases times VICINITY_SCALE, from VICINITY_SEED.
 // A failure is shrunk, saved as a text case and reported to GoogleTest under "FINDING name".

@@ -6,12 +6,11 @@
 #include <bit>
 #include <numeric>
 
+#include "harness/check/world_run.hpp"
+#include "harness/targets/hash/hash.hpp"
+#include "harness/targets/hash/other_hash.hpp"
 #include "props/engine.hpp"
-#include "vicinity/check/world_run.hpp"
 #include "vicinity/core/mesh/mesh_state.hpp"
-#include "vicinity/parts/hash/oracle.hpp"
-#include "vicinity/parts/hash/other_hash.hpp"
-#include "vicinity/parts/hash/ref_patterns.hpp"
 
 namespace vicinity::props {
 namespace {
@@ -22,7 +21,7 @@ bool shows_whole_hash(const subjects::Subject& subject) {
     return subject.has_width(32) && subject.has_width(64) && subject.hash(0, 32).visible == ~0U;
 }
 
-oracle::Hash hash_of(const subjects::Subject& subject, unsigned ref_bits) {
+hash::Hash hash_of(const subjects::Subject& subject, unsigned ref_bits) {
     return [&subject, ref_bits](std::uint64_t value) { return subject.hash(value, ref_bits).hash; };
 }
 
@@ -46,8 +45,8 @@ TEST(Hash, IsUndoneByItsInverse) {
 TEST(Hash, IsWangsMix) {
     expect_law_of_values("hash-value", [](std::uint64_t wide, std::uint64_t other) {
         const auto narrow = static_cast<std::uint32_t>(other);
-        return hash_ref(wide) == static_cast<std::uint32_t>(oracle::wang64(wide)) &&
-               hash_ref(narrow) == oracle::wang32(narrow);
+        return hash_ref(wide) == static_cast<std::uint32_t>(hash::wang64(wide)) &&
+               hash_ref(narrow) == hash::wang32(narrow);
     });
 }
 
@@ -64,8 +63,7 @@ TEST(Hash, ThatAPolygonKeepsIsThatOfItsRef) {
         for (const model::Node& node : run.world().graph().nodes) {
             const std::uint32_t kept =
                 detail::hash_ref(detail::MeshState::of(mesh).slots.find(PolyRef{node.ref}));
-            const auto right =
-                static_cast<std::uint32_t>(oracle::wang(node.ref, mesh.options().refs.width()));
+            const auto right = static_cast<std::uint32_t>(hash::wang(node.ref, mesh.options().refs.width()));
             check::require(kept == right, "hash-stored", std::to_string(right), std::to_string(kept));
             ++polygons;
         }
@@ -87,8 +85,8 @@ void expect_avalanche(unsigned ref_bits, const Profile& pinned) {
     if (!shows_whole_hash(subject)) GTEST_SKIP() << hash_is_hidden;
     SCOPED_TRACE("\nFINDING hash-avalanche");
     // At 2^16 samples a cell's standard error is 0.002, and that of a mean over 32 cells is far less.
-    const oracle::Avalanche measured =
-        oracle::measure_avalanche(hash_of(subject, ref_bits), ref_bits, 1U << 16, 1);
+    const hash::Avalanche measured =
+        hash::measure_avalanche(hash_of(subject, ref_bits), ref_bits, 1U << 16, 1);
 
     EXPECT_GE(measured.least_row, 0.25);
     EXPECT_NEAR(measured.least_row, 0.5, 0.06);
@@ -113,12 +111,12 @@ TEST(Hash, AvalanchesOnAverageAt64Bits) {
 // Detour's hash is local to it, but its pool shows the low 16 bits.
 TEST(Hash, AvalanchesOnAverageInTheBitsThatASubjectShows) {
     for (const Trial& trial : trials_of("hash")) {
-        if (parts::has_other_hash(trial.subject))
+        if (hash::has_other_hash(trial.subject))
             GTEST_SKIP() << "a fork's own hash is held to its spread alone";
         const unsigned ref_bits = trial.subject.has_width(32) ? 32 : 64;
         const int shown = std::popcount(trial.subject.hash(0, ref_bits).visible);
         for (const std::vector<double>& row :
-             oracle::measure_avalanche(hash_of(trial.subject, ref_bits), ref_bits, 1U << 10, 1).flips)
+             hash::measure_avalanche(hash_of(trial.subject, ref_bits), ref_bits, 1U << 10, 1).flips)
             EXPECT_NEAR(std::accumulate(row.begin(), row.begin() + shown, 0.0) / shown, 0.5, 0.06)
                 << "FINDING hash-avalanche";
     }
@@ -128,11 +126,11 @@ TEST(Hash, SpreadsRealRefsOverBuckets) {
     const subjects::Subject& subject = chosen_trial().subject;
     if (!shows_whole_hash(subject)) GTEST_SKIP() << hash_is_hidden;
     for (const unsigned ref_bits : {32U, 64U}) {
-        for (const parts::RefPattern& pattern : parts::ref_patterns(ref_bits)) {
+        for (const hash::RefPattern& pattern : hash::ref_patterns(ref_bits)) {
             SCOPED_TRACE("\nFINDING hash-load\n" + pattern.name + " at " + std::to_string(ref_bits) +
                          " bits");
-            const oracle::BucketLoad load =
-                oracle::measure_load(hash_of(subject, ref_bits), pattern.refs, pattern.buckets);
+            const hash::BucketLoad load =
+                hash::measure_load(hash_of(subject, ref_bits), pattern.refs, pattern.buckets);
             // A random function has a ratio of 1, and with 4 keys a bucket hardly ever a chain past 16.
             EXPECT_LE(load.collision_ratio, 1.25);
             EXPECT_LE(load.longest, 16U);

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <iostream>
 
+#include "harness/check/finding.hpp"
+#include "harness/check/target.hpp"
 #include "props/engine.hpp"
-#include "vicinity/check/process.hpp"
-#include "vicinity/check/target.hpp"
 
 namespace vicinity::props {
 namespace {
@@ -38,7 +38,7 @@ private:
     Trial trial_;
 };
 
-void register_generated(const check::TargetRow& target) {
+void register_generated(const check::Target& target) {
     int count = target.property_cases;
     for (const Trial& trial : trials_of(target.name)) {
         std::string name = std::string(target.name) + "_on_" + std::string(trial.subject.traits().name);
@@ -55,7 +55,7 @@ void register_generated(const check::TargetRow& target) {
 int main(int count, char** words) try {
     vicinity::check::prepare_process();
     testing::InitGoogleTest(&count, words);
-    for (const vicinity::check::TargetRow& target : vicinity::check::all_targets()) {
+    for (const vicinity::check::Target& target : vicinity::check::all_targets()) {
         if (target.property_cases > 0 && !target.subjects.empty())
             vicinity::props::register_generated(target);
     }

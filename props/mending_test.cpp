@@ -6,11 +6,11 @@
 
 #include <set>
 
+#include "harness/check/world_run.hpp"
+#include "harness/subjects/convert.hpp"
+#include "harness/subjects/detour_mesh.hpp"
 #include "props/engine.hpp"
-#include "vicinity/check/world_run.hpp"
 #include "vicinity/detour/cure.hpp"
-#include "vicinity/subjects/convert.hpp"
-#include "vicinity/subjects/detour_mesh.hpp"
 
 namespace vicinity::props {
 namespace {

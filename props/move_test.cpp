@@ -1,8 +1,9 @@
 // What byte format 3 reaches. Each kind is seen in the question that was made.
 
+#include "harness/check/runner.hpp"
+#include "harness/oracle/plane.hpp"
 #include "props/census.hpp"
 #include "props/engine.hpp"
-#include "vicinity/oracle/plane.hpp"
 
 namespace vicinity::props {
 namespace {
@@ -28,9 +29,9 @@ TEST(Census, WorldsOfVersion3AreAskedAsGamesAsk) {
         const double unit = settings.tile_width / 8;
         const check::Verdict verdict = check::run_case(tried, subject, [&](const check::Moment& moment) {
             const model::Node* const start =
-                moment.question ? moment.graph->find(moment.question->start) : nullptr;
-            if (start == nullptr || !oracle::is_finite(moment.question->centre)) return;
-            const model::Question& asked = *moment.question;
+                moment.judged ? moment.graph->find(moment.judged->question.start) : nullptr;
+            if (start == nullptr || !oracle::is_finite(moment.judged->question.centre)) return;
+            const model::Question& asked = moment.judged->question;
             const double outside = oracle::distance(oracle::spot_of(asked.centre), *start);
             census.note("a start beside its polygon", outside > 0.05 * unit && outside < unit, 0.2);
             census.note("a start on a connection", start->off_mesh);

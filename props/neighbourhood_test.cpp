@@ -5,34 +5,35 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/check/answer_text.hpp"
+#include "harness/check/world_run.hpp"
+#include "harness/oracle/geometry.hpp"
 #include "props/engine.hpp"
-#include "vicinity/check/world_run.hpp"
-#include "vicinity/oracle/geometry.hpp"
-#include "vicinity/queries/neighbourhood/subject.hpp"
 
 namespace vicinity::props {
 namespace {
 
+using model::Answer;
 using model::Point;
 using model::Question;
 using model::WorldCase;
-using neighbourhood::Answer;
-using neighbourhood::Searcher;
+using subjects::Caller;
 
 /// Takes the subject through the steps, and hands over each query with the world as it then stands.
 void for_each_query(const WorldCase& world, const subjects::Subject& subject,
-                    const std::function<void(const subjects::World&, Searcher&, const Question&)>& visit) {
+                    const std::function<void(const subjects::World&, Caller&, const Question&)>& visit) {
     check::Run unjudged{subject};
     check::WorldRun run(world, unjudged);
-    const std::unique_ptr<Searcher> searcher = neighbourhood::make_searcher(run.world());
+    const std::unique_ptr<Caller> caller = run.world().caller("neighbourhood");
     for (const model::Step& step : world.steps) {
-        if (!run.change(step)) visit(run.world(), *searcher, run.question_of(std::get<model::Ask>(step)));
+        if (!run.change(step)) visit(run.world(), *caller, run.question_of(std::get<model::Ask>(step)));
     }
 }
 
 void expect_same(const char* check, const std::string& how, const Answer& expected, const Answer& actual) {
     if (actual == expected) return;
-    check::stop(check, how + "\nexpected: " + describe(expected) + "\ncame:     " + describe(actual));
+    check::stop(check, how + "\nexpected: " + check::describe(expected, {.found = true}) +
+                           "\ncame:     " + check::describe(actual, {.found = true}));
 }
 
 /// Stock Detour's search keeps none of these rules.
@@ -47,7 +48,7 @@ void expect_law_of_corrected_search(
 }
 
 Answer first_of(Answer answer, std::size_t count) {
-    answer.polygons.resize(std::min(count, answer.polygons.size()));
+    answer.found.resize(std::min(count, answer.found.size()));
     return answer;
 }
 
@@ -56,28 +57,27 @@ std::uint32_t next_size(std::uint32_t size) {
     return size + 1 + size / 8;
 }
 
-void check_short_buffers(Searcher& searcher, Question question, const Answer& whole) {
-    const auto all = static_cast<std::uint32_t>(whole.polygons.size());
+void check_short_buffers(Caller& caller, Question question, const Answer& whole) {
+    const auto all = static_cast<std::uint32_t>(whole.found.size());
     const auto try_room = [&](std::uint32_t room) {
         question.max_results = room;
         Answer expected = first_of(whole, room);
         expected.buffer_too_small = room < all;
-        expect_same("prefix-buffer", "with room for " + std::to_string(room), expected,
-                    searcher.ask(question));
+        expect_same("prefix-buffer", "with room for " + std::to_string(room), expected, caller.ask(question));
     };
     for (std::uint32_t room = 0; room + 1 < all; room = next_size(room)) try_room(room);
     if (all > 0) try_room(all - 1);
     try_room(all);
 }
 
-void check_small_pools(Searcher& searcher, Question question, const Answer& whole) {
+void check_small_pools(Caller& caller, Question question, const Answer& whole) {
     std::size_t least = 1;
     for (question.max_nodes = 1;; question.max_nodes = next_size(question.max_nodes)) {
         const std::string how = "with " + std::to_string(question.max_nodes) + " nodes";
-        const Answer actual = searcher.ask(question);
+        const Answer actual = caller.ask(question);
         if (!actual.out_of_nodes) return expect_same("prefix-pool", how, whole, actual);
 
-        least = std::clamp<std::size_t>(actual.polygons.size(), least, question.max_nodes);
+        least = std::clamp<std::size_t>(actual.found.size(), least, question.max_nodes);
         Answer expected = first_of(whole, least);
         expected.out_of_nodes = question.max_nodes < 1U << 16;  // no generated world needs as many
         expect_same("prefix-pool", how, expected, actual);
@@ -86,11 +86,11 @@ void check_small_pools(Searcher& searcher, Question question, const Answer& whol
 
 TEST(Neighbourhood, CutShortIsAFlaggedPrefixOfTheWholeAnswer) {
     expect_law_of_corrected_search(1000, [](const WorldCase& world, const subjects::Subject& subject) {
-        for_each_query(world, subject, [](const subjects::World&, Searcher& searcher, Question question) {
+        for_each_query(world, subject, [](const subjects::World&, Caller& caller, Question question) {
             question.max_results = question.max_nodes = model::unlimited;
-            const Answer whole = searcher.ask(question);
-            check_short_buffers(searcher, question, whole);
-            check_small_pools(searcher, question, whole);
+            const Answer whole = caller.ask(question);
+            check_short_buffers(caller, question, whole);
+            check_small_pools(caller, question, whole);
         });
     });
 }
@@ -98,12 +98,14 @@ TEST(Neighbourhood, CutShortIsAFlaggedPrefixOfTheWholeAnswer) {
 TEST(Neighbourhood, AnswersAlikeOnAUsedScratchAndANewOne) {
     expect_law_of_corrected_search(1000, [](const WorldCase& world, const subjects::Subject& subject) {
         std::vector<Question> asked;
-        for_each_query(world, subject, [&](const subjects::World& mesh, Searcher& used, Question latest) {
-            latest.max_nodes = 40;  // a searcher keeps its scratch for as long as this stays the same
+        for_each_query(world, subject, [&](const subjects::World& mesh, Caller& used, Question latest) {
+            latest.max_nodes = 40;  // a caller keeps its scratch for as long as this stays the same
             asked.push_back(latest);
+            std::vector variants = used.other_variants;
+            variants.emplace_back();
             for (const Question& question : asked) {
-                const Answer expected = neighbourhood::make_searcher(mesh)->ask(question);
-                for (const Searcher::Way& way : used.ways()) {
+                const Answer expected = mesh.caller("neighbourhood")->ask(question);
+                for (const subjects::Variant& way : variants) {
                     if (way.parents)
                         expect_same("scratch-reuse", "on a used scratch", expected, used.ask(question, way));
                 }
@@ -162,11 +164,11 @@ struct Sighting {
 std::vector<Sighting> sightings(const WorldCase& world, const subjects::Subject& subject) {
     std::vector<Sighting> seen;
     for_each_query(world, subject,
-                   [&](const subjects::World& mesh, Searcher& searcher, const Question& question) {
+                   [&](const subjects::World& mesh, Caller& caller, const Question& question) {
                        const model::Graph graph = mesh.graph();
                        const model::Node* const start = graph.find(question.start);
                        if (start != nullptr && start->off_mesh) return;
-                       seen.push_back({searcher.ask(question)});
+                       seen.push_back({caller.ask(question)});
                        for (const model::Node& node : graph.nodes) {
                            for (const model::Link& link : node.links) {
                                if (!node.off_mesh && link.edge != 0xff)

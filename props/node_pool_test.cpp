@@ -6,9 +6,9 @@
 
 #include <algorithm>
 
+#include "harness/targets/node_pool/pool_check.hpp"
 #include "props/engine.hpp"
 #include "vicinity/core/detail/flood.hpp"
-#include "vicinity/parts/node_pool/pool_check.hpp"
 
 namespace vicinity::props {
 namespace {
@@ -20,7 +20,7 @@ using KnownRefs = std::vector<model::Ref>;
 
 struct PoolUnderTest {
     model::PoolCase& history;
-    std::optional<parts::PoolCheck> check;
+    std::optional<node_pool::PoolCheck> check;
 };
 
 struct PoolCommand final : rc::state::Command<KnownRefs, PoolUnderTest> {

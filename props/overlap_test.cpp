@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
+#include "harness/model/shapes.hpp"
+#include "harness/oracle/geometry.hpp"
 #include "props/engine.hpp"
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/oracle/geometry.hpp"
 
 namespace vicinity::props {
 namespace {

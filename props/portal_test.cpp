@@ -5,10 +5,10 @@
 
 #include <cmath>
 
+#include "harness/check/world_run.hpp"
+#include "harness/model/shapes.hpp"
+#include "harness/oracle/plane.hpp"
 #include "props/engine.hpp"
-#include "vicinity/check/world_run.hpp"
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/oracle/plane.hpp"
 
 namespace vicinity::props {
 namespace {

@@ -5,21 +5,17 @@
 
 #include <cmath>
 
+#include "harness/check/answer_text.hpp"
+#include "harness/check/runner.hpp"
+#include "harness/check/world_run.hpp"
+#include "harness/targets/ray/region.hpp"
 #include "props/engine.hpp"
-#include "vicinity/check/walk_judge.hpp"
-#include "vicinity/check/world_run.hpp"
-#include "vicinity/queries/distance/parts.hpp"
-#include "vicinity/queries/height/parts.hpp"
-#include "vicinity/queries/move/parts.hpp"
-#include "vicinity/queries/ray/oracle_ways.hpp"
-#include "vicinity/queries/ray/parts.hpp"
-#include "vicinity/queries/straight/parts.hpp"
 
 namespace vicinity::props {
 namespace {
 
+using model::Answer;
 using model::Question;
-using model::WalkAnswer;
 using oracle::spot_of;
 
 constexpr float clear = std::numeric_limits<float>::max();
@@ -34,15 +30,16 @@ struct Scene {
 
     std::vector<model::Ref> passed{question.start};  ///< by any answer so far
 
-    WalkAnswer ask(subjects::WalkerMaker query, const Question& asked) {
-        const WalkAnswer answer = query(world)->ask(asked, false);
+    Answer ask(std::string_view query, const Question& asked) {
+        const Answer answer = world.caller(query)->ask(asked);
         for (const auto* refs : {&answer.polygons, &asked.corridor})
             passed.insert(passed.end(), refs->begin(), refs->end());
         return answer;
     }
 
-    bool has_passed_misfit() const {
-        return has_misfit(world.graph(), passed, check::Misfit::elsewhere_or_folded_back);
+    bool has_passed_detached_polygon() const {
+        return oracle::has_detached_neighbour(world.graph(), passed,
+                                              oracle::Detached::elsewhere_or_folded_back);
     }
 
     /// Where the ray or the move begins.
@@ -57,7 +54,7 @@ struct Scene {
             const model::Node* const node = graph.find(ref);
             if (node == nullptr) return false;
             const std::vector<oracle::Way> ways = ways_from(ground, *node, {}, {});
-            return ways.size() != ground.open_passages(*node, {}).size() ||
+            return ways.size() != ground.open_ones(*node, {}).size() ||
                    std::ranges::any_of(ways, &oracle::Way::has_rival);
         };
         return std::ranges::any_of(question.corridor, has_rival);
@@ -79,8 +76,8 @@ struct Scene {
     }
 };
 
-void require(bool holds, const char* law, const WalkAnswer& first, const WalkAnswer& second) {
-    const check::WalkWords words{.value = "value"};
+void require(bool holds, const char* law, const Answer& first, const Answer& second) {
+    const check::AnswerParts words{.value = "value"};
     if (!holds)
         check::stop(law, fmt::format("{}\nand then: {}", describe(first, words), describe(second, words)));
 }
@@ -116,7 +113,7 @@ void expect_walking_law(const char* target, const std::function<bool(Scene&)>& l
                     try {
                         applied += law(scene) ? 1 : 0;
                     } catch (const check::Stop&) {
-                        if (!scene.has_passed_misfit()) throw;
+                        if (!scene.has_passed_detached_polygon()) throw;
                         scene.is_excused = true;
                     }
                     excused += scene.is_excused ? 1 : 0;
@@ -130,17 +127,16 @@ void expect_walking_law(const char* target, const std::function<bool(Scene&)>& l
 
 TEST(Ray, AlongALegOfAStraightPathHitsNothing) {
     expect_walking_law("straight", [](Scene& scene) {
-        straight::find_corridor(scene.graph, scene.question);
-        const WalkAnswer path = scene.ask(straight::make_walker, scene.question);
+        check::target_named("straight").query->complete(scene.graph, scene.question);
+        const Answer path = scene.ask("straight", scene.question);
         for (std::size_t i = 1; i < path.points.size(); ++i) {
             const model::Waypoint& from = path.points[i - 1];
             if (scene.graph.find(from.polygon)->off_mesh) continue;
             const auto cast_at = [&](const model::Point& end) {
-                return scene.ask(ray::make_walker,
-                                 {.start = from.polygon, .centre = from.position, .end = end});
+                return scene.ask("ray", {.start = from.polygon, .centre = from.position, .end = end});
             };
             const model::Point& to = path.points[i].position;
-            const WalkAnswer ray = cast_at(to);
+            const Answer ray = cast_at(to);
             if (ray.value == clear) continue;
             // A turn gives way to a goal that faces it across a seam, as the two are one corner.
             const auto is_turn = [&](const model::Point& corner) {
@@ -158,10 +154,10 @@ TEST(Ray, AlongALegOfAStraightPathHitsNothing) {
 
 TEST(Ray, ThatIsClearCanBeWalked) {
     expect_walking_law("ray", [](Scene& scene) {
-        const WalkAnswer ray = scene.ask(ray::make_walker, scene.question);
+        const Answer ray = scene.ask("ray", scene.question);
         // As in Detour, a ray leaves a connection and a move does not.
         if (ray.value != clear || scene.graph.find(scene.question.start)->off_mesh) return false;
-        const WalkAnswer move = scene.ask(move::make_walker, scene.question);
+        const Answer move = scene.ask("move", scene.question);
         const model::Point& end = scene.question.end;
         if (oracle::distance(spot_of(move.position.value()), spot_of(end)) <= scene.slack_at(end))
             return true;
@@ -181,11 +177,11 @@ TEST(Ray, ThatIsClearCanBeWalked) {
 TEST(Ray, HitsNoNearerThanTheNearestWall) {
     expect_walking_law("ray", [](Scene& scene) {
         Question& question = scene.question;
-        const WalkAnswer ray = scene.ask(ray::make_walker, question);
+        const Answer ray = scene.ask("ray", question);
         const model::Node& start = *scene.graph.find(question.start);
         if (ray.value == clear || ray.polygons.empty() || start.off_mesh) return false;
         question.radius = 1e9;
-        const WalkAnswer wall = scene.ask(distance::make_walker, question);
+        const Answer wall = scene.ask("distance", question);
         const double length = oracle::distance(scene.start(), spot_of(question.end));
         if (ray.value.value() * length * (1 + 1e-6) >= wall.value.value() - scene.slack_at(start.corners[0]))
             return true;
@@ -201,10 +197,10 @@ TEST(Ray, HitsNoNearerThanTheNearestWall) {
 
 TEST(Ray, IsTheSameWithAnyBuffer) {
     expect_walking_law("ray", [](Scene& scene) {
-        const WalkAnswer whole = scene.ask(ray::make_walker, scene.question);
+        const Answer whole = scene.ask("ray", scene.question);
         for (std::uint32_t& room = scene.question.max_results = 0; room < whole.polygons.size(); ++room) {
-            const WalkAnswer cut = scene.ask(ray::make_walker, scene.question);
-            WalkAnswer expected = whole;
+            const Answer cut = scene.ask("ray", scene.question);
+            Answer expected = whole;
             expected.polygons.resize(room);
             expected.buffer_too_small = room > 0 || cut.buffer_too_small;
             require(cut == expected, "prefix-buffer", whole, cut);
@@ -215,11 +211,11 @@ TEST(Ray, IsTheSameWithAnyBuffer) {
 
 TEST(StraightPath, CutShortIsAFlaggedPrefixOfTheWhole) {
     expect_walking_law("straight", [](Scene& scene) {
-        straight::find_corridor(scene.graph, scene.question);
-        const WalkAnswer whole = scene.ask(straight::make_walker, scene.question);
+        check::target_named("straight").query->complete(scene.graph, scene.question);
+        const Answer whole = scene.ask("straight", scene.question);
         for (std::uint32_t& room = scene.question.max_results = 1; room < whole.points.size(); ++room) {
-            const WalkAnswer cut = scene.ask(straight::make_walker, scene.question);
-            WalkAnswer expected{.buffer_too_small = true, .points = whole.points};
+            const Answer cut = scene.ask("straight", scene.question);
+            Answer expected{.buffer_too_small = true, .points = whole.points};
             expected.points.resize(room);
             require(cut == expected, "prefix-buffer", whole, cut);
         }
@@ -229,9 +225,9 @@ TEST(StraightPath, CutShortIsAFlaggedPrefixOfTheWhole) {
 
 TEST(Move, EndsWhereThereIsAHeight) {
     expect_walking_law("move", [](Scene& scene) {
-        const WalkAnswer move = scene.ask(move::make_walker, scene.question);
-        const WalkAnswer height =
-            scene.ask(height::make_walker, {.start = move.polygons.back(), .centre = move.position.value()});
+        const Answer move = scene.ask("move", scene.question);
+        const Answer height =
+            scene.ask("height", {.start = move.polygons.back(), .centre = move.position.value()});
         require(height.value.has_value(), "move-has-height", move, height);
         return true;
     });

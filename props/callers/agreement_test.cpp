@@ -9,8 +9,6 @@
 #include <set>
 
 #include "props/callers/differences.hpp"
-#include "vicinity/queries/ray/parts.hpp"
-#include "vicinity/queries/straight/parts.hpp"
 
 namespace vicinity::callers {
 namespace {
@@ -30,7 +28,7 @@ Call plain_call(std::string_view target, Site& site) {
                 connection->links.empty() ? *connection : *site.graph().find(connection->links[0].target));
     }
     asked.with_openings = site.below(2) == 0;
-    if (target == "ray") asked.options[ray::costs].emplace();
+    if (target == "ray") asked.options[model::costs].emplace();
     if (target == "straight") {
         const model::Node& goal = site.any_ground();
         if (site.below(4) != 0) asked.end = site.inside(goal);
@@ -40,7 +38,7 @@ Call plain_call(std::string_view target, Site& site) {
         if (asked.corridor.size() > 2 && site.below(8) == 0)
             asked.corridor[1 + site.below(asked.corridor.size() - 2)] = 0;
         call.options = site.below(3);
-        if (call.options != 0) asked.options[straight::crossings] = {call.options - 1};
+        if (call.options != 0) asked.options[model::crossings] = {call.options - 1};
     }
     return call;
 }

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "vicinity/oracle/plane.hpp"
+#include "harness/oracle/plane.hpp"
 
 namespace vicinity::callers {
 namespace {

@@ -8,9 +8,9 @@
 #include <cmath>
 #include <set>
 
+#include "harness/oracle/geometry.hpp"
+#include "harness/oracle/plane.hpp"
 #include "props/callers/differences.hpp"
-#include "vicinity/oracle/geometry.hpp"
-#include "vicinity/oracle/plane.hpp"
 
 namespace vicinity::callers {
 namespace {

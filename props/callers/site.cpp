@@ -6,11 +6,12 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "harness/check/cases.hpp"
+#include "harness/check/runner.hpp"
+#include "harness/check/stock.hpp"
+#include "harness/check/world_run.hpp"
+#include "harness/subjects/detour_mesh.hpp"
 #include "tests/core/samples.hpp"
-#include "vicinity/check/cases.hpp"
-#include "vicinity/check/walk_judge.hpp"
-#include "vicinity/check/world_run.hpp"
-#include "vicinity/subjects/detour_crashes.hpp"
 
 namespace vicinity::callers {
 namespace {
@@ -52,9 +53,9 @@ void visit_level(const std::filesystem::path& path, std::mt19937_64 random, cons
 }
 
 void visit_generated(unsigned number, std::mt19937_64 random, const Visit& visit) {
-    const check::TargetRow& target = check::target_named("move");
-    model::Case made = check::generate_case(target, target.code.random_choices(random, target.max_bytes),
-                                            1 + number % target.code.newest_version());
+    const check::Target& target = check::target_named("move");
+    model::Case made = check::generate_case(target, target.random_choices(random, target.max_bytes),
+                                            1 + number % target.newest_version());
     auto& world = std::get<model::WorldCase>(made.body);
     world.settings.tolerance = default_tolerance;  // the cure has no other
     for (model::Step& step : world.steps) {
@@ -174,20 +175,16 @@ std::vector<dtPolyRef> Site::find_path(Side side, const Question& question, dtPo
 
 std::string_view Site::verdict(Side side, std::string_view target, const Question& question) {
     switch_to(side);
-    const check::Query& asked = *check::target_named(target).code.query();
-    auto& [asker, judge] = judges_[side][target];
-    if (!judge) {
-        asker = asked.asker(*loaded_[side].world);
-        judge = asked.judge(*asker, *loaded_[side].world, loaded_[side].links(), 0);
+    std::unique_ptr<check::Runner>& runner = runners_[side][target];
+    if (!runner) {
+        runner = std::make_unique<check::Runner>(check::target_named(target), *loaded_[side].world);
+        runner->use_links(loaded_[side].links());
     }
-    Question taken = asked.form().arguments.only(question);
+    Question taken = runner->query.arguments.only(question);
     taken.corridor = question.corridor;
-    // The judge of paths would seek a corridor of its own.
-    const check::Judgement judged =
-        taken.corridor.empty() ? judge->judge(taken, true)
-                               : static_cast<check::WalkJudge&>(*judge).WalkJudge::judge(taken, true);
+    const check::Judgement judged = runner->judge(taken, true);
     const std::string_view found = judged.failure             ? judged.failure->cause->name
-                                   : judged.answers->agrees() ? "right"
+                                   : !judged.ruling.violation ? "right"
                                                               : "no verdict";
     verdicts += fmt::format("the oracle on {}: {}\n", side == stock ? "stock" : "the cure", found);
     if (side == cured && judged.failure) verdicts += judged.failure->message + '\n';
@@ -209,8 +206,9 @@ bool Site::is_malformed(const std::vector<model::Ref>& polygons) const {
         return node != nullptr && !node->off_mesh &&
                check::cause_in_shape(*node, default_tolerance) != nullptr;
     };
-    return is_generated() && (std::ranges::any_of(polygons, is_misshapen) ||
-                              check::has_misfit(graph_, polygons, check::Misfit::elsewhere_or_folded_back));
+    return is_generated() &&
+           (std::ranges::any_of(polygons, is_misshapen) ||
+            oracle::has_detached_neighbour(graph_, polygons, oracle::Detached::elsewhere_or_folded_back));
 }
 
 bool Site::is_mended(const std::vector<model::Ref>& polygons) const {

@@ -6,9 +6,9 @@
 #include <random>
 #include <string>
 
+#include "harness/check/runner.hpp"
+#include "harness/subjects/detour_mesh.hpp"
 #include "props/callers/sides.hpp"
-#include "vicinity/check/query.hpp"
-#include "vicinity/subjects/detour_mesh.hpp"
 
 namespace vicinity::callers {
 
@@ -79,10 +79,7 @@ private:
 
     std::array<Loaded, 2> loaded_;
     std::vector<subjects::DetourMesh::QueryHandle> queries_;
-    std::array<
-        std::map<std::string_view, std::pair<std::unique_ptr<check::Asker>, std::unique_ptr<check::Judge>>>,
-        2>
-        judges_;
+    std::array<std::map<std::string_view, std::unique_ptr<check::Runner>>, 2> runners_;
     model::Graph graph_;
     std::vector<const model::Node*> ground_;
     std::mt19937_64 random_;

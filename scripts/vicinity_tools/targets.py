@@ -78,7 +78,7 @@ def read_table(file: Path) -> list[Target]:
 
 @cache
 def all_targets() -> list[Target]:
-    return read_table(ROOT / "src/vicinity/check/targets.json")
+    return read_table(ROOT / "src/harness/targets/targets.json")
 
 
 def target_names() -> str:

@@ -5,6 +5,7 @@ endif()
 
 add_executable(benchmarks growth.cpp harness.cpp levels.cpp loading.cpp main.cpp parts.cpp queries.cpp)
 vicinity_target(benchmarks)
+vicinity_see_detour(benchmarks)
 target_include_directories(benchmarks PRIVATE ${vicinity_SOURCE_DIR})
 target_compile_definitions(benchmarks PRIVATE VICINITY_SOURCE_DIR="${vicinity_SOURCE_DIR}")
 target_link_libraries(benchmarks PRIVATE vicinity_audit vicinity_bench benchmark::benchmark)

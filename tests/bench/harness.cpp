@@ -1,10 +1,10 @@
 #include <random>
 #include <thread>
 
+#include "cli/audit/audit.hpp"
+#include "harness/check/cases.hpp"
+#include "harness/check/verdict.hpp"
 #include "tests/bench/levels.hpp"
-#include "vicinity/audit/audit.hpp"
-#include "vicinity/check/cases.hpp"
-#include "vicinity/check/verdict.hpp"
 
 namespace vicinity::bench {
 namespace {
@@ -28,7 +28,7 @@ void audit_copies(benchmark::State& state, const char* subject) {
     audit::Options options;
     options.jobs = std::thread::hardware_concurrency();
     while (state.KeepRunning()) {
-        const model::AuditReport report =
+        const report::AuditReport report =
             run_audit(level, std::array{&check::default_query()}, subjects::subject_named(subject), options);
         state.counters["polygons"] = static_cast<double>(polygon_count(level));
         state.counters["queries"] = static_cast<double>(report.queries);

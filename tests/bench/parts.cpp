@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <random>
 
+#include "harness/subjects/detour_mesh.hpp"
+#include "harness/subjects/loaded_level.hpp"
 #include "tests/bench/levels.hpp"
 #include "vicinity/core/node_pool.hpp"
 #include "vicinity/core/overlap.hpp"
 #include "vicinity/io/build_mesh.hpp"
-#include "vicinity/subjects/detour_mesh.hpp"
-#include "vicinity/subjects/loaded_level.hpp"
 
 // The four parts under the query, each beside Detour's, on linked pairs of the last level's polygons.
 namespace vicinity::bench {

@@ -3,30 +3,31 @@
 #include <cstdio>
 #include <thread>
 
+#include "cli/bench/bench.hpp"
+#include "harness/check/target.hpp"
+#include "harness/targets/neighbourhood/causes.hpp"
 #include "tests/bench/levels.hpp"
-#include "vicinity/bench/bench.hpp"
-#include "vicinity/check/target.hpp"
-#include "vicinity/queries/neighbourhood/query.hpp"
 
 namespace vicinity::bench {
 namespace {
 
-std::vector<Runner> runners_of(std::initializer_list<const char*> names, const io::Level& level,
-                               const Work& work, const check::Query& asked = neighbourhood::query()) {
+std::vector<Workload> workloads_of(std::initializer_list<const char*> names, const io::Level& level,
+                                   const Work& work, const check::Target& asked = check::default_query()) {
     std::vector<const subjects::Subject*> timed;
     for (const char* name : names) timed.push_back(&subjects::subject_named(name));
-    return make_runners(level, asked, work, timed);
+    return make_workloads(level, asked, work, timed);
 }
 
 /// Prints each level's figures. The counters are how many times Detour's speed, as the geometric mean.
 void query(benchmark::State& state, const char* name, const Work& work) {
-    const check::Query& asked = *check::target_named(name).code.query();
+    const check::Target& asked = check::target_named(name);
     while (state.KeepRunning()) {
         for (const io::Level& level : levels) {
-            std::vector<Runner> runners = runners_of({"detour", "vicinity", "drop-in"}, level, work, asked);
-            for (std::size_t ours = 1; &asked == &neighbourhood::query() && ours <= 2; ++ours)
-                runners.push_back(runners[ours].portable_twin());
-            const std::vector<Timing> timings = time_in_turns(runners, 9);
+            std::vector<Workload> workloads =
+                workloads_of({"detour", "vicinity", "drop-in"}, level, work, asked);
+            for (std::size_t ours = 1; asked.query->search && ours <= 2; ++ours)
+                workloads.push_back(workloads[ours].twin(true));
+            const std::vector<Timing> timings = time_in_turns(workloads, 9);
             std::printf("  %-10s", std::filesystem::path(level.name).stem().c_str());
             for (const Timing& timing : timings)
                 std::printf("  %s %.0f ns, %.1f results;", timing.name.c_str(), timing.ns_per_query,
@@ -54,7 +55,7 @@ BENCHMARK_CAPTURE(query, ray, "ray", Work{7.2F, 64})->Apply(once);
 /// The counters are nanoseconds for each polygon returned.
 void per_polygon(benchmark::State& state, const io::Level& level, const Work& work) {
     while (state.KeepRunning()) {
-        for (const Timing& timing : time_in_turns(runners_of({"vicinity", "drop-in"}, level, work), 5)) {
+        for (const Timing& timing : time_in_turns(workloads_of({"vicinity", "drop-in"}, level, work), 5)) {
             state.counters[timing.name] = timing.ns_per_query / timing.mean_polygons;
             state.counters["polygons"] = timing.mean_polygons;
         }
@@ -86,8 +87,9 @@ BENCHMARK(floors)->Arg(1)->Arg(10)->Arg(200)->Apply(once);
 /// The counters are how many times one thread's rate two reach on one mesh: the median of the rounds.
 void two_threads(benchmark::State& state) {
     while (state.KeepRunning()) {
-        for (const Runner& first : runners_of({"vicinity", "drop-in"}, levels.back(), {7.2F, 16, 200'000})) {
-            const Runner second = first.twin();
+        for (const Workload& first :
+             workloads_of({"vicinity", "drop-in"}, levels.back(), {7.2F, 16, 200'000})) {
+            const Workload second = first.twin();
             std::vector<double> gains(21);
             for (double& gain : gains) {
                 const double alone = nanoseconds_of([&] { first.run(); });

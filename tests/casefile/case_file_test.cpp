@@ -1,4 +1,5 @@
-#include "vicinity/check/cases.hpp"
+#include "harness/casefile/shrink.hpp"
+#include "harness/check/cases.hpp"
 
 #include <gtest/gtest.h>
 
@@ -92,7 +93,8 @@ TEST(Shrink, LeavesOnlyWhatTheFailureNeedsAndAlwaysAValidCase) {
     const Case large = generate_case(target_named("neighbourhood"), choices, 1);
     ASSERT_GT(inner_edges(large), 10U);
 
-    const Case small = shrink(large, [&](const Case& candidate) { return inner_edges(candidate) > 0; });
+    const Case small =
+        casefile::shrink(large, [&](const Case& candidate) { return inner_edges(candidate) > 0; });
     const std::vector<Step>& steps = std::get<WorldCase>(small.body).steps;
     ASSERT_EQ(steps.size(), 1U);
     EXPECT_EQ(std::get<AddTile>(steps[0]).tile.polygons.size(), 2U);

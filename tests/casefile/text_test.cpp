@@ -1,4 +1,4 @@
-#include "vicinity/check/cases.hpp"
+#include "harness/check/cases.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,8 +8,9 @@
 #include <limits>
 #include <sstream>
 
-#include "vicinity/casefile/case_text.hpp"
-#include "vicinity/queries/neighbourhood/answer.hpp"
+#include "harness/casefile/case_text.hpp"
+#include "harness/check/answer_text.hpp"
+#include "harness/model/answer.hpp"
 
 namespace vicinity::check {
 namespace {
@@ -321,10 +322,8 @@ TEST(Text, TheDocumentedExampleReads) {
 }
 
 TEST(Text, SpellsAnswers) {
-    using neighbourhood::describe;
-    EXPECT_EQ(name_of(neighbourhood::Outcome::too_far), "too_far");
-    EXPECT_EQ(describe({{}, true}), "0 polygons; invalid_param");
-    EXPECT_EQ(describe({{{4, 0}, {5, 4}}, false, true, true}),
+    EXPECT_EQ(describe({{}, true}, {.found = true}), "0 polygons; invalid_param");
+    EXPECT_EQ(describe({{{4, 0}, {5, 4}}, false, true, true}, {.found = true}),
               "2 polygons: 4, 5 (from 4); buffer_too_small; out_of_nodes");
 }
 

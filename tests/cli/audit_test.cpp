@@ -1,13 +1,13 @@
 // Flaws of the mesh, blocks, and the report's folder.
 
-#include "vicinity/audit/audit.hpp"
+#include "cli/audit/audit.hpp"
 
+#include "harness/model/shapes.hpp"
+#include "harness/subjects/convert.hpp"
 #include "tests/cli/command.hpp"
 #include "tests/core/samples.hpp"
 #include "tests/io/samples.hpp"
 #include "tests/io/writers.hpp"
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity::cli {
 namespace {
@@ -175,33 +175,33 @@ TEST_F(Audits, OfAllQueriesNameThoseThatTheSubjectLacks) {
 }
 
 /// All that a reader could tell two reports apart by.
-std::string digest_of(const model::AuditReport& report) {
+std::string digest_of(const report::AuditReport& report) {
     std::ostringstream text;
     text << report.queries << ' ' << report.wrong << ' ' << report.abstained << '\n';
-    for (const model::Tally& tally : report.tallies) text << tally.queries << '/' << tally.wrong << ' ';
-    for (const model::Finding& finding : report.findings) {
+    for (const report::Tally& tally : report.tallies) text << tally.queries << '/' << tally.wrong << ' ';
+    for (const report::Finding& finding : report.findings) {
         text << '\n' << finding.query << ' ' << finding.cause << ' ' << finding.count;
-        for (const model::Example& example : finding.examples)
+        for (const report::Example& example : finding.examples)
             text << '\n'
                  << example.start << ' ' << example.centre.x << ' ' << example.actual.text
                  << example.expected.text;
     }
-    for (const model::Flaw& flaw : report.flaws)
+    for (const report::Flaw& flaw : report.flaws)
         text << '\n' << flaw.kind << testing::PrintToString(flaw.polygons);
     return text.str();
 }
 
 TEST_F(Audits, InBlocksFindWhatOnePieceDoes) {
     const subjects::Subject& subject = subjects::subject_named(has_detour() ? "detour" : "vicinity");
-    std::vector<const check::TargetRow*> queries;
-    for (const check::TargetRow* query : check::all_queries()) {
-        if (query->code.runs_on(subject)) queries.push_back(query);
+    std::vector<const check::Target*> queries;
+    for (const check::Target* query : check::all_queries()) {
+        if (query->runs_on(subject)) queries.push_back(query);
     }
     const io::Level level = samples::read("downs_far");
     for (const std::uint64_t sample : {0, 200}) {
         audit::Options options{
             .question = {.radius = 1.2F}, .sample = sample, .jobs = 2, .for_page = sample != 0};
-        const model::AuditReport whole = run_audit(level, queries, subject, options);
+        const report::AuditReport whole = run_audit(level, queries, subject, options);
         options.block_polygons = 1;
         EXPECT_EQ(digest_of(run_audit(level, queries, subject, options)), digest_of(whole));
         EXPECT_TRUE(whole.wrong > 100 || !has_detour());

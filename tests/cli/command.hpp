@@ -11,9 +11,9 @@
 #include <set>
 #include <sstream>
 
-#include "vicinity/check/cause.hpp"
-#include "vicinity/draw/markup.hpp"
-#include "vicinity/subjects/subject.hpp"
+#include "harness/check/verdict.hpp"
+#include "harness/draw/markup.hpp"
+#include "harness/subjects/subject.hpp"
 
 namespace vicinity::cli {
 

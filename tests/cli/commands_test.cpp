@@ -1,12 +1,12 @@
 // Each command from end to end, on the samples and on files written here.
 
+#include "harness/check/cases.hpp"
+#include "harness/model/shapes.hpp"
+#include "harness/subjects/convert.hpp"
 #include "tests/cli/command.hpp"
 #include "tests/core/samples.hpp"
 #include "tests/io/samples.hpp"
 #include "tests/io/writers.hpp"
-#include "vicinity/check/cases.hpp"
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity::cli {
 namespace {

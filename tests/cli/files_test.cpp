@@ -5,10 +5,10 @@
 
 #include <limits>
 
+#include "harness/targets/tile_cache/generate.hpp"
 #include "tests/cli/command.hpp"
 #include "tests/io/samples.hpp"
 #include "tests/io/writers.hpp"
-#include "vicinity/parsers/tile_cache/generate.hpp"
 
 namespace vicinity::cli {
 namespace {
@@ -94,12 +94,12 @@ TEST_F(Files, ARecast4jSetMayHaveAnEmptyTile) {
 }
 
 #ifdef VICINITY_WITH_TILE_CACHE
-const parsers::CellRows open_ground(6, "000000");
-const parsers::CellRows two_islands{"000000", "000000", "......", "......", "000000", "000000"};
+const tile_cache::CellRows open_ground(6, "000000");
+const tile_cache::CellRows two_islands{"000000", "000000", "......", "......", "000000", "000000"};
 
 TEST_F(Files, ATileCacheIsBuiltAndLinked) {
     const std::string cache =
-        parsers::tile_cache_file({open_ground, two_islands, parsers::CellRows(6, "......")});
+        tile_cache::tile_cache_file({open_ground, two_islands, tile_cache::CellRows(6, "......")});
     for (const std::string& file : {write("cache.bin", cache), gzipped("cache.gz", cache)}) {
         const Json about = json(0, {"info", file});
         EXPECT_EQ(about.at("format"), "tile-cache");
@@ -110,7 +110,7 @@ TEST_F(Files, ATileCacheIsBuiltAndLinked) {
 }
 
 TEST_F(Files, ADamagedTileCacheIsRefusedByName) {
-    const std::string cache = parsers::tile_cache_file({open_ground});
+    const std::string cache = tile_cache::tile_cache_file({open_ground});
     const auto expect_with = [&](std::size_t at, const std::string& bytes, const std::string& reason) {
         expect_refusal({"info", write("cache.bin", std::string(cache).replace(at, bytes.size(), bytes))},
                        reason);
@@ -122,15 +122,15 @@ TEST_F(Files, ADamagedTileCacheIsRefusedByName) {
     expect_with(148, "\7", "tile (0, 0) layer 0: its cells are damaged");
     expect_with(cache.size() - 1, "\x0f", "cell (5, 5) is connected to one outside the layer");
     // The builder divides by zero on this.
-    expect_refusal({"info", write("cache.bin", parsers::tile_cache_file({{"0"}}))},
+    expect_refusal({"info", write("cache.bin", tile_cache::tile_cache_file({{"0"}}))},
                    "in building it, Detour crashed");
 }
 
 TEST_F(Files, ALayerThatTheBuilderGivesUpOnIsReported) {
-    parsers::CellRows speckled(40, std::string(40, '.'));
+    tile_cache::CellRows speckled(40, std::string(40, '.'));
     for (std::size_t i = 0; i < 400; ++i) speckled[i / 20 * 2][i % 20 * 2] = '0';
-    const std::string file =
-        write("cache.bin", parsers::tile_cache_file({parsers::CellRows(40, std::string(40, '0')), speckled}));
+    const std::string file = write(
+        "cache.bin", tile_cache::tile_cache_file({tile_cache::CellRows(40, std::string(40, '0')), speckled}));
     const Json about = json(2, {"info", file});
     EXPECT_EQ(about.at("tiles"), 1);
     EXPECT_TRUE(contains(about.at("errors").at(0),

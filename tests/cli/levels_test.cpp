@@ -5,14 +5,15 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/check/answer_text.hpp"
+#include "harness/check/runner.hpp"
+#include "harness/generate/probes.hpp"
+#include "harness/model/shapes.hpp"
+#include "harness/subjects/convert.hpp"
+#include "harness/targets/neighbourhood/causes.hpp"
 #include "tests/cli/command.hpp"
 #include "tests/core/samples.hpp"
 #include "tests/io/writers.hpp"
-#include "vicinity/generate/probes.hpp"
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/queries/neighbourhood/fixed_worlds.hpp"
-#include "vicinity/queries/neighbourhood/subject.hpp"
-#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity::cli {
 namespace {
@@ -24,13 +25,13 @@ using Levels = CommandTest;
 std::uint64_t digest_of(const io::Level& level, const subjects::Subject& subject) {
     const subjects::LoadedLevel loaded(level, subject);
     const model::Graph graph = loaded.world->graph();
-    const auto searcher = neighbourhood::make_searcher(*loaded.world);
+    const auto caller = loaded.world->caller("neighbourhood");
     std::uint64_t digest = 0xcbf29ce484222325;
-    for (const auto& [node, centre, end] : generate::probe_everywhere(graph, 7.2F)) {
-        neighbourhood::Answer answer = searcher->ask({graph.nodes[node].ref, centre, 7.2F, 0xffff, 0, 16});
-        renumber(answer,
-                 [&](model::Ref ref) { return ref == 0 ? 0 : graph.find(ref) - graph.nodes.data() + 1; });
-        for (const char c : describe(answer))
+    for (const auto& [node, centre, end] : generate::probe_everywhere(graph, {.radius = 7.2F})) {
+        model::Answer answer = caller->ask({graph.nodes[node].ref, centre, 7.2F, 0xffff, 0, 16});
+        check::renumber(
+            answer, [&](model::Ref ref) { return ref == 0 ? 0 : graph.find(ref) - graph.nodes.data() + 1; });
+        for (const char c : check::describe(answer, {.found = true}))
             digest = (digest ^ static_cast<std::uint8_t>(c)) * 0x100000001b3;
     }
     return digest;

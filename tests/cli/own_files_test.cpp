@@ -3,10 +3,10 @@
 #include <csignal>
 #include <map>
 
+#include "harness/model/shapes.hpp"
+#include "harness/subjects/convert.hpp"
 #include "tests/cli/command.hpp"
 #include "tests/core/samples.hpp"
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity::cli {
 namespace {

@@ -1,8 +1,7 @@
 // What `verify` says. tests/forks has whether it passes and fails the right forks.
 
+#include "harness/check/target.hpp"
 #include "tests/cli/command.hpp"
-#include "vicinity/check/run.hpp"
-#include "vicinity/check/target.hpp"
 
 namespace vicinity::cli {
 namespace {
@@ -15,15 +14,15 @@ TEST_F(Verify, PassesOurLibraryOnEveryTarget) {
     const Json report = json(0, briefly + Words{"--subject", "vicinity"});
     EXPECT_EQ(report.at("has"), Json::array());
     EXPECT_EQ(report.at("mended").size(), check::known_causes().size());
-    for (const check::TargetRow& target : check::all_targets())
+    for (const check::Target& target : check::all_targets())
         EXPECT_EQ(report.at("targets").contains(target.name), !target.subjects.empty()) << target.name;
 }
 
 TEST_F(Verify, CallsNoCauseMendedThatItDidNotTest) {
     const Words classic = briefly + Words{"--subject", "classic", "--accept", "known"};
     const Json report = json(0, classic);
-    for (const check::TargetRow& target : check::all_targets()) {
-        for (const check::Cause* cause : target.code.causes()) {
+    for (const check::Target& target : check::all_targets()) {
+        for (const check::Cause* cause : target.causes) {
             const auto is_in = [&](const char* list) {
                 return std::ranges::count(report.value(list, Words{}), cause->name) != 0;
             };
@@ -67,8 +66,8 @@ TEST_F(Verify, FindsEveryKnownCauseInStockAndSavesThoseNotAccepted) {
 TEST_F(Verify, HasAFixedCaseForEveryKnownCause) {
     std::set<std::string_view> unshown;
     for (const check::Cause* cause : check::known_causes()) unshown.insert(cause->name);
-    for (const check::TargetRow& target : check::all_targets()) {
-        for (const model::Body& body : target.code.fixed_cases()) {
+    for (const check::Target& target : check::all_targets()) {
+        for (const model::Body& body : target.fixed_cases()) {
             const check::Verdict verdict =
                 check::run_case({std::string(target.name), body}, subjects::subject_named("detour"));
             for (const check::Failure& failure : verdict.failures) unshown.erase(failure.cause->name);

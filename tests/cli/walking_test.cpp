@@ -1,11 +1,11 @@
 // --query, on the commands that take a level.
 
+#include "harness/check/target.hpp"
+#include "harness/draw/pictures.hpp"
+#include "harness/model/shapes.hpp"
+#include "harness/subjects/convert.hpp"
 #include "tests/cli/command.hpp"
 #include "tests/core/samples.hpp"
-#include "vicinity/check/target.hpp"
-#include "vicinity/draw/svg_faults.hpp"
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity::cli {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "vicinity/check/query.hpp"
-#include "vicinity/check/run.hpp"
-#include "vicinity/model/shapes.hpp"
+#include "harness/check/runner.hpp"
+#include "harness/check/target.hpp"
+#include "harness/model/shapes.hpp"
 
 namespace vicinity {
 namespace {
@@ -20,8 +20,7 @@ void expect_answer(const model::WorldCase& world, const char* subject_name, std:
     std::size_t returned = 0;
     const check::Verdict verdict =
         check::run_case({"neighbourhood", world}, *subject, [&](const check::Moment& moment) {
-            if (moment.answers != nullptr)
-                returned = moment.answers->summary(check::Comparison::Side::actual).polygons;
+            if (moment.judged != nullptr) returned = moment.judged->actual.found.size();
         });
     EXPECT_EQ(returned, count);
     const check::Failure* const failure = verdict.first_not({});

@@ -4,13 +4,13 @@
 
 #include <random>
 
+#include "harness/check/target.hpp"
+#include "harness/model/shapes.hpp"
+#include "harness/subjects/convert.hpp"
 #include "tests/core/awkward_levels.hpp"
 #include "tests/core/samples.hpp"
 #include "tests/io/refusal.hpp"
-#include "vicinity/check/run.hpp"
 #include "vicinity/io/build_mesh.hpp"
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity {
 namespace {

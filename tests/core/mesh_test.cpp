@@ -7,11 +7,11 @@
 #include <cmath>
 #include <limits>
 
+#include "harness/model/shapes.hpp"
+#include "harness/subjects/convert.hpp"
 #include "tests/core/samples.hpp"
 #include "vicinity/core/query.hpp"
 #include "vicinity/io/build_mesh.hpp"
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity {
 namespace {

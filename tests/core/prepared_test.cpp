@@ -5,10 +5,10 @@
 
 #include <vector>
 
+#include "harness/model/shapes.hpp"
+#include "harness/subjects/convert.hpp"
 #include "tests/core/samples.hpp"
 #include "vicinity/core/mesh/mesh_state.hpp"
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity {
 namespace {

@@ -7,10 +7,10 @@
 #include <cmath>
 #include <limits>
 
+#include "harness/model/shapes.hpp"
+#include "harness/subjects/convert.hpp"
 #include "tests/core/samples.hpp"
 #include "vicinity/core/classic.hpp"
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity {
 namespace {

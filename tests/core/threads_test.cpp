@@ -11,7 +11,7 @@
 #include "vicinity/io/build_mesh.hpp"
 
 #ifdef VICINITY_WITH_DETOUR
-#include "tests/detour/live_mesh.hpp"
+#include "tests/detour/nav_mesh.hpp"
 #include "vicinity/detour/drop_in.hpp"
 #endif
 
@@ -63,7 +63,7 @@ TEST(Threads, ShareAMesh) {
 #ifdef VICINITY_WITH_DETOUR
 TEST(Threads, ShareDetoursMeshEachWithItsThreadLocalScratch) {
     for (const char* name : samples::names) {
-        const samples::LiveMesh mesh(samples::read(name));
+        const samples::NavMesh mesh(samples::read(name));
         expect_threads_agree([&] {
             const dtQueryFilter filter;
             std::array<dtPolyRef, room> refs{};

@@ -9,9 +9,9 @@
 #include <limits>
 #include <random>
 
+#include "harness/subjects/convert.hpp"
 #include "tests/core/samples.hpp"
 #include "tests/core/walking_worlds.hpp"
-#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity {
 namespace {

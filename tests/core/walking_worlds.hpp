@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "harness/model/shapes.hpp"
 #include "vicinity/core/vec3.hpp"
-#include "vicinity/model/shapes.hpp"
 
 // Worlds in cells of 8, with answers that are worked out by hand. Each question starts in the first polygon.
 namespace vicinity::samples {

@@ -7,11 +7,11 @@
 #include <cstdio>
 #include <fstream>
 
+#include "harness/draw/canvas.hpp"
+#include "harness/draw/markup.hpp"
+#include "harness/subjects/convert.hpp"
 #include "tests/core/samples.hpp"
 #include "tests/crowd/run.hpp"
-#include "vicinity/draw/canvas.hpp"
-#include "vicinity/draw/markup.hpp"
-#include "vicinity/subjects/convert.hpp"
 
 namespace vicinity::crowd {
 namespace {

@@ -11,7 +11,7 @@
 #include <iostream>
 #include <random>
 
-#include "tests/detour/live_mesh.hpp"
+#include "tests/detour/nav_mesh.hpp"
 #include "vicinity/core/walking.hpp"
 #include "vicinity/io/build_mesh.hpp"
 
@@ -33,10 +33,10 @@ float level_distance(const Vec3& a, const Vec3& b) {
 class Simulation {
 public:
     Simulation(const io::Level& level, unsigned seed, int agents)
-        : live_(level),
+        : navmesh_(level),
           yardstick_(samples::must(io::build_mesh(level))),
           radius_(level.tiles.at(0).tile.walkable_radius) {
-        if (!crowd_->init(agents, radius_, &*live_) || dtStatusFailed(query_.init(&*live_, 65535)))
+        if (!crowd_->init(agents, radius_, &*navmesh_) || dtStatusFailed(query_.init(&*navmesh_, 65535)))
             throw std::runtime_error("Detour could not make a crowd");
         // As Recast's demo sets them, for an agent of 0.6 m.
         dtCrowdAgentParams params{radius_,
@@ -88,10 +88,10 @@ private:
     };
 
     std::pair<dtPolyRef, Floats> choose_place(Agent& agent) const {
-        const dtPolyRef ref = live_.ground()[agent.random() % live_.ground().size()];
+        const dtPolyRef ref = navmesh_.ground()[agent.random() % navmesh_.ground().size()];
         const dtMeshTile* tile = nullptr;
         const dtPoly* polygon = nullptr;
-        (*live_).getTileAndPolyByRefUnsafe(ref, &tile, &polygon);
+        (*navmesh_).getTileAndPolyByRefUnsafe(ref, &tile, &polygon);
         std::array<double, 3> sum{};
         double weights = 0;
         for (int i = 0; i < polygon->vertCount; ++i) {
@@ -160,7 +160,7 @@ private:
         return false;
     }
 
-    samples::LiveMesh live_;
+    samples::NavMesh navmesh_;
     Mesh yardstick_;
     Scratch scratch_;
     float radius_;

@@ -26,7 +26,7 @@ if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
   target_link_libraries(cured_methods PRIVATE vicinity::cure Detour::Detour)
 
   add_executable(cured_vicinity)
-  vicinity_link_harness_first(cured_vicinity audit bench)
+  vicinity_link_harness_first(cured_vicinity audit bench report)
   target_sources(cured_vicinity PRIVATE $<TARGET_OBJECTS:vicinity>)
   target_link_libraries(cured_vicinity PRIVATE cured_methods $<TARGET_PROPERTY:vicinity,LINK_LIBRARIES>)
   add_dependencies(cured_vicinity vicinity)
@@ -69,10 +69,10 @@ if(VICINITY_SANITIZE)
 endif()
 
 # Users' forks have these defines. There is no such library here to link, so the adapters are only compiled.
-file(GLOB adapters CONFIGURE_DEPENDS ${vicinity_SOURCE_DIR}/src/vicinity/subjects/detour_*.cpp
-  ${vicinity_SOURCE_DIR}/src/vicinity/*/*/subject*_detour.cpp ${vicinity_SOURCE_DIR}/src/vicinity/queries/move/subject.cpp)
+set(adapters calls crashes mesh omissions parts world)
+list(TRANSFORM adapters REPLACE ".+" "${vicinity_SOURCE_DIR}/src/harness/subjects/detour_\\0.cpp")
 add_library(adapters_for_forks OBJECT ${adapters} ${vicinity_SOURCE_DIR}/src/vicinity/detour/cure.cpp)
 vicinity_target(adapters_for_forks)
-target_link_libraries(adapters_for_forks PRIVATE Detour::Detour)
+target_link_libraries(adapters_for_forks PRIVATE Detour::Detour fmt::fmt)
 target_compile_definitions(adapters_for_forks PRIVATE DT_POLYREF64 DT_VIRTUAL_QUERYFILTER VICINITY_WITH_DETOUR)
 target_compile_options(adapters_for_forks PRIVATE -O0)

@@ -9,14 +9,13 @@
 #include <random>
 #include <set>
 
+#include "harness/check/world_run.hpp"
+#include "harness/model/shapes.hpp"
+#include "harness/subjects/convert.hpp"
+#include "harness/subjects/detour_mesh.hpp"
 #include "props/engine.hpp"
-#include "vicinity/check/world_run.hpp"
 #include "vicinity/detour/detail/link_editor.hpp"
 #include "vicinity/io/tile_data.hpp"
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/subjects/convert.hpp"
-#include "vicinity/subjects/detour_crashes.hpp"
-#include "vicinity/subjects/detour_mesh.hpp"
 
 namespace vicinity {
 namespace {

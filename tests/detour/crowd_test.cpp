@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "tests/detour/live_mesh.hpp"
+#include "tests/detour/nav_mesh.hpp"
 
 namespace vicinity {
 namespace {
@@ -22,7 +22,7 @@ io::Level two_squares(float at) {
 
 /// How many walls each of two agents sees, one in each square.
 std::vector<int> walls_seen(float at) {
-    const samples::LiveMesh mesh(two_squares(at));
+    const samples::NavMesh mesh(two_squares(at));
     const std::unique_ptr<dtCrowd, void (*)(dtCrowd*)> crowd(dtAllocCrowd(), dtFreeCrowd);
     if (!crowd->init(2, 0.1F, &*mesh)) throw std::runtime_error("Detour could not make a crowd");
 

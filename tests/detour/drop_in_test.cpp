@@ -1,8 +1,8 @@
 // The searches that take Detour's arguments, and our linker beside Detour's.
 
 #include "vicinity/detour/drop_in.hpp"
-#include "vicinity/check/query.hpp"
-#include "vicinity/check/run.hpp"
+#include "harness/check/runner.hpp"
+#include "harness/check/target.hpp"
 
 #include <gtest/gtest.h>
 
@@ -10,11 +10,11 @@
 #include <functional>
 #include <limits>
 
-#include "tests/detour/live_mesh.hpp"
+#include "harness/model/shapes.hpp"
+#include "harness/subjects/convert.hpp"
+#include "harness/subjects/subject.hpp"
+#include "tests/detour/nav_mesh.hpp"
 #include "vicinity/detour/classic.hpp"
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/subjects/convert.hpp"
-#include "vicinity/subjects/subject.hpp"
 
 namespace vicinity {
 namespace {
@@ -73,7 +73,7 @@ protected:
 
     Refs returned(const Refs& buffer) const { return {buffer.begin(), buffer.begin() + count}; }
 
-    samples::LiveMesh mesh{level_of(model::shapes::grid(3, 1))};
+    samples::NavMesh mesh{level_of(model::shapes::grid(3, 1))};
     std::array<float, 3> centre{0.5F, 0, 0.5F};
     dtQueryFilter filter;
     Refs refs;
@@ -141,7 +141,7 @@ TEST_F(DropIn, FlagsAScratchWithTooFewNodes) {
     expect_count({form([&](auto&&... all) { return none.find_local_neighbourhood(all...); })}, 1);
     expect_count(corrected_forms<2>(), 2);
 
-    const samples::LiveMesh large(level_of(model::shapes::grid(30, 30)));
+    const samples::NavMesh large(level_of(model::shapes::grid(30, 30)));
     Call call = good_call();
     EXPECT_EQ(detour::find_local_neighbourhood(*large, large.ground()[0], call.centre, 100, &filter,
                                                call.refs, nullptr, &count, 1024),
@@ -178,7 +178,7 @@ TEST_F(DropIn, PassesOverALinkWhoseRefHasBeenZeroed) {
 TEST_F(DropIn, TakesATolerance) {
     model::Tile tile = model::shapes::grid(2, 1);
     tile.polygons[1].corners = model::shapes::rectangle(0.75F, 0, 2, 1).corners;
-    const samples::LiveMesh overlapping(level_of(tile));
+    const samples::NavMesh overlapping(level_of(tile));
     const auto ask = [&](auto... tolerance) {
         const Call call = good_call();
         const dtStatus status = detour::find_local_neighbourhood(
@@ -239,8 +239,7 @@ TEST(Classic, LosesWhatDetourLosesWhenItsQueueIsFull) {
     std::size_t returned = 0;
     const subjects::Subject& real = subjects::subject_named("detour");
     check::run_case({"neighbourhood", world}, real, [&returned](const check::Moment& moment) {
-        if (moment.answers != nullptr)
-            returned = moment.answers->summary(check::Comparison::Side::actual).polygons;
+        if (moment.judged != nullptr) returned = moment.judged->actual.found.size();
     });
     EXPECT_EQ(returned, 53U);
     EXPECT_TRUE(check::run_case({"differential", world}, real).failures.empty());

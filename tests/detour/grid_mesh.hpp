@@ -4,20 +4,20 @@
 
 #include <array>
 
-#include "tests/detour/live_mesh.hpp"
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/subjects/convert.hpp"
+#include "harness/model/shapes.hpp"
+#include "harness/subjects/convert.hpp"
+#include "tests/detour/nav_mesh.hpp"
 
 namespace vicinity::samples {
 
 /// One tile in a dtNavMesh, and two of Detour's queries on it.
-class GridMesh : public LiveMesh {
+class GridMesh : public NavMesh {
 public:
     using Buffer = std::array<dtPolyRef, 512>;
     static constexpr std::array centre{0.5F, 0.0F, 0.5F};
 
     explicit GridMesh(const model::Tile& tile)
-        : LiveMesh(
+        : NavMesh(
               {.options = {.tile_width = 32, .tile_depth = 32}, .tiles = {{subjects::to_library(tile)}}}) {
         for (dtNavMeshQuery& each : queries_) each.init(&**this, 64);
     }

@@ -4,21 +4,25 @@
 
 #include <random>
 
+#include "harness/subjects/detour_mesh.hpp"
+#include "harness/targets/mesh_file/guard.hpp"
 #include "tests/io/samples.hpp"
 #include "tests/io/writers.hpp"
-#include "vicinity/parsers/mesh_file/subject_detour.hpp"
-#include "vicinity/subjects/detour_mesh.hpp"
 
-namespace vicinity::parsers {
+namespace vicinity::mesh_file {
 namespace {
 
 using namespace io::writers;
 
 const TileStyle style{.ref_bits = subjects::DetourMesh::ref_bits};
 
+std::size_t tiles_taken_from(const Buffer& file) {
+    return hand_over_guarded_tiles(file, subjects::subject_named("detour"));
+}
+
 TEST(GuardedTiles, AreFoundInEveryWrapper) {
-    EXPECT_EQ(hand_over_guarded_tiles(tile_file(sample_tile(), style)), 1U);
-    EXPECT_EQ(hand_over_guarded_tiles(set_file(sample_level(3), {.tile = style})), 3U);
+    EXPECT_EQ(tiles_taken_from(tile_file(sample_tile(), style)), 1U);
+    EXPECT_EQ(tiles_taken_from(set_file(sample_level(3), {.tile = style})), 3U);
 }
 
 TEST(GuardedTiles, AreSafeInDetourWhicheverByteIsDamaged) {
@@ -29,8 +33,7 @@ TEST(GuardedTiles, AreSafeInDetourWhicheverByteIsDamaged) {
         for (const auto value : {0U, 1U, 0x7fU, 0x80U, 0xffU, static_cast<unsigned>(random())}) {
             Buffer damaged = whole;
             damaged[at] = static_cast<std::byte>(value);
-            ASSERT_NO_THROW(refused += 2 - hand_over_guarded_tiles(damaged))
-                << "byte " << at << " as " << value;
+            ASSERT_NO_THROW(refused += 2 - tiles_taken_from(damaged)) << "byte " << at << " as " << value;
         }
     }
     // Both outcomes must be common, or this shows nothing.
@@ -39,4 +42,4 @@ TEST(GuardedTiles, AreSafeInDetourWhicheverByteIsDamaged) {
 }
 
 }  // namespace
-}  // namespace vicinity::parsers
+}  // namespace vicinity::mesh_file

@@ -4,8 +4,8 @@
 
 #include <ctime>
 
-#include "vicinity/subjects/detour_crashes.hpp"
-#include "vicinity/subjects/subject.hpp"
+#include "harness/subjects/detour_mesh.hpp"
+#include "harness/subjects/subject.hpp"
 
 namespace vicinity::subjects {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include "harness/model/shapes.hpp"
+#include "harness/subjects/convert.hpp"
+#include "harness/subjects/detour_mesh.hpp"
 #include "vicinity/detour/cure.hpp"
 #include "vicinity/detour/drop_in.hpp"
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/subjects/convert.hpp"
-#include "vicinity/subjects/detour_mesh.hpp"
 
 namespace vicinity {
 namespace {

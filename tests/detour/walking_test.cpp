@@ -3,10 +3,10 @@
 
 #include <gtest/gtest.h>
 
+#include "harness/subjects/detour_mesh.hpp"
 #include "tests/core/walking_worlds.hpp"
 #include "tests/detour/grid_mesh.hpp"
 #include "vicinity/detour/drop_in.hpp"
-#include "vicinity/subjects/detour_mesh.hpp"
 
 namespace vicinity {
 namespace {
@@ -48,14 +48,14 @@ struct World {
             [](auto& used, auto&&... all) { return used.find_distance_to_wall(all...); }, check);
     }
 
-    samples::LiveMesh mesh;
+    samples::NavMesh mesh;
     dtPolyRef start = mesh.ground()[0];
     dtNavMeshQuery query;
     dtQueryFilter filter;
     detour::Scratch<> scratch{512};
 };
 
-TEST(LiveWalls, AreWhatTheOpeningsLeave) {
+TEST(CuredWalls, AreWhatTheOpeningsLeave) {
     for (const samples::KnownWalls& known : samples::known_walls()) {
         const World world(known.tiles);
         for (const bool as_method : {true, false}) {
@@ -73,7 +73,7 @@ TEST(LiveWalls, AreWhatTheOpeningsLeave) {
     }
 }
 
-TEST(LiveDistance, IsToTheNearestWallThatTheDiscReaches) {
+TEST(CuredDistance, IsToTheNearestWallThatTheDiscReaches) {
     for (const samples::KnownDistance& known : samples::known_distances()) {
         World world(known.tiles);
         world.for_each_distance([&](auto find) {
@@ -89,7 +89,7 @@ TEST(LiveDistance, IsToTheNearestWallThatTheDiscReaches) {
     }
 }
 
-TEST(LiveDistance, HasAsManyNodesAsTheGameGaveItsQuery) {
+TEST(CuredDistance, HasAsManyNodesAsTheGameGaveItsQuery) {
     for (const auto& [side, nodes, is_enough] :
          {std::tuple{31, 512, false}, {31, 2048, true}, {91, 2048, false}, {91, 65535, true}}) {
         subjects::DetourMesh mesh(
@@ -107,7 +107,7 @@ TEST(LiveDistance, HasAsManyNodesAsTheGameGaveItsQuery) {
     }
 }
 
-TEST(LiveBoundary, HasTheNearestWallsPastSixteenPolygons) {
+TEST(CuredBoundary, HasTheNearestWallsPastSixteenPolygons) {
     World world({model::shapes::grid(9, 9)});
     const Floats centre{4.5F, 0, 4.4F};
     std::array<BoundaryWall, 3> walls{};
@@ -123,7 +123,7 @@ TEST(LiveBoundary, HasTheNearestWallsPastSixteenPolygons) {
     }
 }
 
-TEST(LiveMove, EndsWhereTheGroundAllows) {
+TEST(CuredMove, EndsWhereTheGroundAllows) {
     for (const samples::KnownMove& known : samples::known_moves()) {
         World world(known.tiles);
         world.for_each_move([&](auto find) {
@@ -140,7 +140,7 @@ TEST(LiveMove, EndsWhereTheGroundAllows) {
     }
 }
 
-TEST(LiveMove, KeepsItsResultInTheLastVisitedWhereStockDoes) {
+TEST(CuredMove, KeepsItsResultInTheLastVisitedWhereStockDoes) {
     const auto move = [](const model::Tile& tile, const Vec3& to, int room) {
         const World world({tile});
         Vec3 position{};
@@ -165,7 +165,7 @@ TEST(LiveMove, KeepsItsResultInTheLastVisitedWhereStockDoes) {
     EXPECT_EQ(move(field, {1.5F, 0, 0.5F}, 2).first.x, 1.5F);
 }
 
-TEST(LiveHeight, IsTheDetailMeshsWithinTheTolerance) {
+TEST(CuredHeight, IsTheDetailMeshsWithinTheTolerance) {
     for (const auto& [name, tiles, point, height] : samples::known_heights()) {
         const World world(tiles);
         std::array<float, 2> found{};
@@ -181,7 +181,7 @@ TEST(LiveHeight, IsTheDetailMeshsWithinTheTolerance) {
     }
 }
 
-TEST(LiveStraightPath, TurnsOnlyWhereItMust) {
+TEST(CuredStraightPath, TurnsOnlyWhereItMust) {
     for (const auto& [name, tiles, numbers, expected] : samples::known_paths()) {
         const World world(tiles);
         std::vector<dtPolyRef> corridor;
@@ -205,7 +205,7 @@ TEST(LiveStraightPath, TurnsOnlyWhereItMust) {
     }
 }
 
-TEST(LiveRay, HitsOnlyWallsInBothFormsAndWithNoPath) {
+TEST(CuredRay, HitsOnlyWallsInBothFormsAndWithNoPath) {
     for (const samples::KnownRay& known : samples::known_rays()) {
         World world(known.tiles);
         const std::pair expected(known.t.value_or(std::numeric_limits<float>::max()), known.normal);
@@ -226,7 +226,7 @@ TEST(LiveRay, HitsOnlyWallsInBothFormsAndWithNoPath) {
     }
 }
 
-TEST(LiveRay, GoesAsFarAsStocksDoes) {
+TEST(CuredRay, GoesAsFarAsStocksDoes) {
     subjects::DetourMesh mesh(
         subjects::DetourMesh::fit({.tile_width = 4096, .tile_depth = 4096, .max_tiles = 1}));
     const dtPolyRef first = mesh.add(subjects::to_library(model::shapes::grid(3000, 2))).value();
@@ -239,7 +239,7 @@ TEST(LiveRay, GoesAsFarAsStocksDoes) {
     EXPECT_EQ(hit.t, 0.75F);
 }
 
-TEST(LiveWalking, RefusesEachNullPointerAsDetourDoes) {
+TEST(CuredWalking, RefusesEachNullPointerAsDetourDoes) {
     World world({model::shapes::grid(2, 1)});
     std::array<float, 64> room{};
     std::array<dtPolyRef, 4> refs{};

@@ -1,5 +1,5 @@
-vicinity_test(draw_test SOURCES picture_test.cpp LIBRARIES vicinity_draw)
+vicinity_test(draw_test SOURCES picture_test.cpp LIBRARIES vicinity_report vicinity_check)
 
 if(UNIX)
-  vicinity_test(browser_test SOURCES browser_test.cpp LIBRARIES vicinity_draw LABEL browser)
+  vicinity_test(browser_test SOURCES browser_test.cpp LIBRARIES vicinity_report vicinity_check LABEL browser)
 endif()

@@ -8,14 +8,15 @@
 #include <fstream>
 #include <sstream>
 
+#include "cli/report/report_page.hpp"
+#include "harness/draw/markup.hpp"
 #include "tests/draw/picture_fixtures.hpp"
-#include "vicinity/draw/markup.hpp"
-#include "vicinity/draw/report_page.hpp"
 
 namespace vicinity::draw {
 namespace {
 
 using namespace model;
+using namespace report;
 namespace fs = std::filesystem;
 
 std::string contents_of(const fs::path& path) {

@@ -2,12 +2,12 @@
 
 #include <string>
 
-#include "vicinity/model/audit_report.hpp"
-#include "vicinity/queries/neighbourhood/picture.hpp"
+#include "cli/report/audit_report.hpp"
+#include "harness/targets/neighbourhood/neighbourhood.hpp"
 
 namespace vicinity::model::fixtures {
 
-using namespace model;
+using namespace report;
 
 inline Node square(Ref ref, Point corner, float side = 1) {
     const auto [x, y, z] = corner;
@@ -38,9 +38,10 @@ inline AuditReport two_floor_report() {
     report.graph.nodes = {square(1, {far, 0, far}), square(2, {far + 1, 0, far}),
                           square(~Ref{0}, {far, 4, far})};
     report.tallies = {{10, 0}, {10, 9}, {10, 0}};
-    const neighbourhood::Question question{2, {far + 1.5F, 0, far + 0.5F}, 1.5F};
-    const std::string picture = draw_query(report.graph, question, neighbourhood::Trace{{{{2, 0}, {1, 2}}}});
-    report.by_query = {{awkward_text, {30, 9}, {awkward_text, awkward_text}, awkward_text}};
+    const model::Question question{2, {far + 1.5F, 0, far + 0.5F}, 1.5F};
+    const std::string picture =
+        neighbourhood::draw_query(report.graph, question, model::Trace{{{{2, 0}, {1, 2}}}});
+    report.by_query = {{awkward_text, {30, 9}, awkward_text, awkward_text, awkward_text}};
     report.settings = {{awkward_text, awkward_text}};
     const Example example{
         question.start, question.centre,          {2, awkward_text, picture}, {1, awkward_text, picture},

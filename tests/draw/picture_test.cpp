@@ -1,26 +1,27 @@
-#include "vicinity/draw/mesh_picture.hpp"
+#include "harness/draw/pictures.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <limits>
 
+#include "cli/report/page.hpp"
+#include "cli/report/report_page.hpp"
+#include "harness/draw/markup.hpp"
+#include "harness/targets/hash/hash.hpp"
+#include "harness/targets/neighbourhood/neighbourhood.hpp"
+#include "harness/targets/overlap/overlap.hpp"
 #include "tests/draw/picture_fixtures.hpp"
-#include "vicinity/draw/floors.hpp"
-#include "vicinity/draw/markup.hpp"
-#include "vicinity/draw/report_page.hpp"
-#include "vicinity/draw/svg_faults.hpp"
-#include "vicinity/parts/hash/picture.hpp"
-#include "vicinity/parts/overlap/picture.hpp"
-#include "vicinity/queries/neighbourhood/picture.hpp"
 
 namespace vicinity::draw {
 namespace {
 
 using namespace model;
 using namespace neighbourhood;
-using namespace parts;
+using namespace report;
 using fixtures::square;
+using hash::draw_avalanche;
+using overlap::draw_overlap;
 
 bool has(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
@@ -144,7 +145,7 @@ TEST(Picture, OfAHugeGraphStaysSmall) {
     const Graph graph = fixtures::grid(320);
     EXPECT_LT(draw_query(graph, {1000, {39.5F, 0, 3.5F}, 1}, {{{{1000, 0}}}}).size(), 10'000U);
     Trace everything;
-    for (const Node& node : graph.nodes) everything.answer.polygons.push_back({node.ref, node.ref - 1});
+    for (const Node& node : graph.nodes) everything.answer.found.push_back({node.ref, node.ref - 1});
     const std::vector<Ref> marked{50'000};
     for (const std::string& svg : {draw_query(graph, {1, {}, 1e9F}, everything), draw_graph(graph, marked)}) {
         EXPECT_LT(svg.size(), 1'500'000U);

@@ -1,4 +1,3 @@
 vicinity_test(oracle_test
   SOURCES geometry_test.cpp linker_test.cpp models_test.cpp path_and_ray_test.cpp walking_test.cpp
-  LIBRARIES vicinity_oracle)
-set_target_properties(oracle_test PROPERTIES UNITY_BUILD OFF)
+  LIBRARIES vicinity_target_oracles)

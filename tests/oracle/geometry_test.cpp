@@ -1,4 +1,4 @@
-#include "vicinity/oracle/geometry.hpp"
+#include "harness/oracle/geometry.hpp"
 
 #include <bit>
 #include <cmath>
@@ -7,8 +7,7 @@
 
 #include <gtest/gtest.h>
 
-#include "vicinity/oracle/portal.hpp"
-#include "vicinity/oracle/rational.hpp"
+#include "harness/oracle/portal.hpp"
 
 namespace vicinity::oracle {
 namespace {
@@ -116,14 +115,14 @@ TEST(OracleConcavity, IsTheDepthOfTheDent) {
 }
 
 TEST(OracleReach, IncludesTheRadiusItself) {
-    const Opening middle{{0, 0, 0}, {255, 9, 0}, 10, 20};
+    const LinkPortal middle{{0, 0, 0}, {255, 9, 0}, 10, 20};
     EXPECT_TRUE(within_reach(middle, {15, 99, 2}, 2));
     EXPECT_FALSE(within_reach(middle, {15, 99, 2}, below(2)));
     EXPECT_TRUE(within_reach(middle, {23, 0, 4}, 5));
     EXPECT_FALSE(within_reach(middle, {23, 0, 4}, below(5)));
     EXPECT_DOUBLE_EQ(distance(middle, {7, 0, 4}), 5);
 
-    const Opening diagonal{{-huge, 0, -huge}, {huge, 0, huge}};
+    const LinkPortal diagonal{{-huge, 0, -huge}, {huge, 0, huge}};
     EXPECT_TRUE(within_reach(diagonal, {tiny, 0, tiny}, -0.0F));
     EXPECT_FALSE(within_reach(diagonal, {tiny, 0, 0}, 0));
 }
@@ -131,9 +130,9 @@ TEST(OracleReach, IncludesTheRadiusItself) {
 TEST(OracleReach, ShortcutAgreesWithRationalsAtTheRim) {
     std::mt19937 random(2);
     for (int i = 0; i < 3000; ++i) {
-        const Opening opening{draw_point(random, i % 3), draw_point(random, i % 3),
-                              static_cast<std::uint8_t>(random() % 2 * 51),
-                              static_cast<std::uint8_t>(255 - random() % 2 * 100)};
+        const LinkPortal opening{draw_point(random, i % 3), draw_point(random, i % 3),
+                                 static_cast<std::uint8_t>(random() % 2 * 51),
+                                 static_cast<std::uint8_t>(255 - random() % 2 * 100)};
         const Point centre = draw_point(random, i % 3);
         const auto radius = static_cast<float>(std::fmin(huge, distance(opening, centre)));
         ASSERT_EQ(within_reach(opening, centre, radius), within_reach_on_rationals(opening, centre, radius))
@@ -160,7 +159,7 @@ TEST_F(OraclePortal, AllowsRoundingOnlyPartWayAlong) {
 TEST_F(OraclePortal, OffMeshIsTheLanding) {
     const model::Node jump{3, {{1, 1, 1}, {7, 1, 3}}, 1, true};
     const Point landing{7, 0, 3};
-    EXPECT_EQ(opening_of(jump, {2, 1, 0, 0, 255, landing}).b, landing);
+    EXPECT_EQ(portal_of(jump, {2, 1, 0, 0, 255, landing}).b, landing);
     EXPECT_FALSE(judge_portal(east, {3, 0xff, 4, 0, 255, landing}, jump, landing, landing));
     EXPECT_TRUE(judge_portal(east, {3, 0xff, 4, 0, 255, landing}, jump, landing, jump.corners[1]));
 }

@@ -1,4 +1,4 @@
-#include "vicinity/oracle/linker.hpp"
+#include "harness/oracle/linker.hpp"
 
 #include <cmath>
 

@@ -3,25 +3,26 @@
 
 #include <gtest/gtest.h>
 
-#include "vicinity/parts/hash/oracle.hpp"
-#include "vicinity/parts/node_pool/oracle.hpp"
-#include "vicinity/queries/neighbourhood/oracle.hpp"
+#include "harness/oracle/reference_search.hpp"
+#include "harness/targets/hash/hash.hpp"
+#include "harness/targets/node_pool/oracle.hpp"
 
 namespace vicinity::oracle {
 namespace {
 
-using neighbourhood::Outcome;
-using neighbourhood::ReferenceSearch;
-using Polygons = std::vector<neighbourhood::Found>;
+using model::Outcome;
+using node_pool::PoolModel;
+using namespace hash;
+using Polygons = std::vector<model::Found>;
 using Outcomes = std::vector<Outcome>;
 
 model::Outline square(float x) {
     return {{x, 0, 0}, {x, 0, 1}, {x + 1, 0, 1}, {x + 1, 0, 0}};
 }
 
-Outcomes outcomes(const neighbourhood::Trace& trace) {
+Outcomes outcomes(const model::Trace& trace) {
     Outcomes all;
-    for (const neighbourhood::Visit& visit : trace.visits) all.push_back(visit.outcome);
+    for (const model::Visit& visit : trace.visits) all.push_back(visit.outcome);
     return all;
 }
 
@@ -38,8 +39,8 @@ struct OracleSearch : testing::Test {
 
 TEST_F(OracleSearch, GivesAReasonForEveryLink) {
     using enum Outcome;
-    const neighbourhood::Trace trace = search.run(query);
-    EXPECT_EQ(trace.answer, (neighbourhood::Answer{{{1, 0}, {2, 1}, {4, 2}}}));
+    const model::Trace trace = search.run(query);
+    EXPECT_EQ(trace.answer, (model::Answer{{{1, 0}, {2, 1}, {4, 2}}}));
     ASSERT_EQ(outcomes(trace), (Outcomes{off_mesh, accepted, overlaps, closed, closed, accepted, closed}));
     EXPECT_EQ(trace.visits[2].under, 2U);
     EXPECT_EQ(search.run(query).answer, trace.answer);
@@ -51,34 +52,34 @@ TEST_F(OracleSearch, HeedsRadiusAndFilter) {
     query.radius = 1.4F;
     EXPECT_EQ(outcomes(search.run(query)).back(), Outcome::too_far);
     query.exclude = 2;
-    EXPECT_EQ(search.run(query).answer.polygons, (Polygons{{1, 0}, {3, 1}}));
+    EXPECT_EQ(search.run(query).answer.found, (Polygons{{1, 0}, {3, 1}}));
     query.include = 0;
-    EXPECT_EQ(search.run(query).answer.polygons, (Polygons{{1, 0}}));
+    EXPECT_EQ(search.run(query).answer.found, (Polygons{{1, 0}}));
 }
 
 TEST_F(OracleSearch, OnlyAnAcceptedPolygonNeedsRoom) {
     query.max_results = 2;
     EXPECT_EQ(search.run(query).visits.back().target, 4U);
-    EXPECT_EQ(search.run(query).answer, (neighbourhood::Answer{{{1, 0}, {2, 1}}, false, true}));
+    EXPECT_EQ(search.run(query).answer, (model::Answer{{{1, 0}, {2, 1}}, false, true}));
     query.max_results = 0;
-    EXPECT_EQ(search.run(query).answer, (neighbourhood::Answer{.buffer_too_small = true}));
+    EXPECT_EQ(search.run(query).answer, (model::Answer{.buffer_too_small = true}));
 }
 
 TEST_F(OracleSearch, ADroppedPolygonKeepsItsNode) {
     query.max_nodes = 3;
-    EXPECT_EQ(search.run(query).answer, (neighbourhood::Answer{{{1, 0}, {2, 1}}, false, false, true}));
+    EXPECT_EQ(search.run(query).answer, (model::Answer{{{1, 0}, {2, 1}}, false, false, true}));
     query.max_nodes = 4;
     EXPECT_FALSE(search.run(query).answer.out_of_nodes);
 }
 
 TEST_F(OracleSearch, LeavesAnOffMeshStartByItsLandings) {
-    EXPECT_EQ(search.run({5, {3, 0, 0}, -0.0F}).answer.polygons, (Polygons{{5, 0}, {4, 5}}));
+    EXPECT_EQ(search.run({5, {3, 0, 0}, -0.0F}).answer.found, (Polygons{{5, 0}, {4, 5}}));
 }
 
 TEST_F(OracleSearch, RefusesInvalidQueries) {
     for (const model::Question& bad :
          {model::Question{9}, {1, {0, NAN, 0}}, {1, {}, -1}, {1, {}, INFINITY}}) {
-        EXPECT_EQ(search.run(bad).answer, (neighbourhood::Answer{.invalid_param = true}));
+        EXPECT_EQ(search.run(bad).answer, (model::Answer{.invalid_param = true}));
     }
 }
 
@@ -89,8 +90,8 @@ TEST(OracleLongSearch, FindsAnOverlapWithAnyEarlierPolygon) {
         row.nodes.push_back({ref, square(static_cast<float>(ref)), 1, false, {{ref + 1, 2}}});
     }
     row.nodes.push_back({length + 1, square(77.5F), 1});
-    const neighbourhood::Trace trace = ReferenceSearch(row, 0.01F).run({1, {}, 1e6F});
-    EXPECT_EQ(trace.answer.polygons.size(), length);
+    const model::Trace trace = ReferenceSearch(row, 0.01F).run({1, {}, 1e6F});
+    EXPECT_EQ(trace.answer.found.size(), length);
     EXPECT_EQ(trace.visits.back().under, 77U);
 }
 

@@ -3,9 +3,9 @@
 
 #include <gtest/gtest.h>
 
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/queries/ray/oracle.hpp"
-#include "vicinity/queries/straight/oracle.hpp"
+#include "harness/model/shapes.hpp"
+#include "harness/targets/ray/ray.hpp"
+#include "harness/targets/straight/straight.hpp"
 
 namespace vicinity::oracle {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 using namespace model;
 using namespace model::shapes;
 
-constexpr Strictness coarse{.fine_print = false};
+constexpr Strictness coarse = Strictness{}.by_bounds();
 constexpr float seam_end = 4.0078125F;
 constexpr float clear = std::numeric_limits<float>::max();
 
@@ -43,17 +43,16 @@ protected:
     }
 
     /// These two check too that the oracle accepts its own answer.
-    bool path_passes(const WalkAnswer& answer, const Strictness& strictness = {}) {
-        const Ruling ruling = rule_on_straight_path(ground, question, crossings, answer, strictness);
-        EXPECT_EQ(rule_on_straight_path(ground, question, crossings, ruling.expected, strictness).complaint,
-                  std::nullopt);
-        return !ruling.complaint;
+    bool path_passes(const Answer& answer, const Strictness& strictness = {}) {
+        const Ruling ruling = rule_on_straight_path({ground, question, answer, strictness});
+        EXPECT_FALSE(rule_on_straight_path({ground, question, ruling.expected, strictness}).violation);
+        return !ruling.violation;
     }
 
-    bool ray_passes(const WalkAnswer& answer, const Strictness& strictness = {}) {
-        const Ruling ruling = rule_on_ray(ground, question, costs, answer, strictness);
-        EXPECT_EQ(rule_on_ray(ground, question, costs, ruling.expected, strictness).complaint, std::nullopt);
-        return !ruling.complaint;
+    bool ray_passes(const Answer& answer, const Strictness& strictness = {}) {
+        const Ruling ruling = rule_on_ray({ground, question, answer, strictness}, costs);
+        EXPECT_FALSE(rule_on_ray({ground, question, ruling.expected, strictness}, costs).violation);
+        return !ruling.violation;
     }
 
     Waypoint start() const { return {question.centre, Waypoint::start, question.corridor[0]}; }
@@ -67,7 +66,7 @@ protected:
     Ground ground{graph, [this](Ref ref) -> const Polygon& { return polygons.at(ref - 1); },
                   [](Ref) { return 0.5F; }, 0.001F};
     Question question;
-    Crossings crossings = Crossings::none;
+
     std::vector<float> costs;
 };
 
@@ -98,11 +97,11 @@ TEST_F(PathAndRay, PathHasCrossingsAndConnections) {
     question = {.centre = {1, 0, 0}, .end = {4, 0, 3}, .corridor = {1, 2, 3}};
     const Waypoint first{{2, 0, 1}, 0, 2};
     const Waypoint second{{3, 0, 2}, 0, 3};
-    crossings = Crossings::all;
+    question.options[crossings] = {1};
     EXPECT_TRUE(path_passes({.points = {start(), first, second, end()}}));
     EXPECT_FALSE(path_passes({.points = {start(), second, end()}}, coarse));
     EXPECT_FALSE(path_passes({.points = {start(), first, {{3.02F, 0, 2}, 0, 3}, end()}}));
-    crossings = Crossings::areas;
+    question.options[crossings] = {0};
     EXPECT_TRUE(path_passes({.points = {start(), second, end()}}));
     EXPECT_FALSE(path_passes({.points = {start(), first, second, end()}}));
 
@@ -158,13 +157,13 @@ TEST_F(PathAndRay, RayTakesTheFloorThatGoesFarthest) {
 
 TEST_F(PathAndRay, RayMayBrushAWall) {
     question = {.start = 1, .centre = {1, 0, 1}, .end = {3, 0, 3}};
-    const WalkAnswer at_corner{.polygons = {1}, .value = 0.5F, .normal = Point{0, 0, -1}};
+    const Answer at_corner{.polygons = {1}, .value = 0.5F, .normal = Point{0, 0, -1}};
     EXPECT_TRUE(ray_passes({.polygons = {1, 2, 3}, .value = clear}));
     EXPECT_FALSE(ray_passes(at_corner));
     EXPECT_TRUE(ray_passes(at_corner, coarse));
 
     question = {.start = 1, .centre = {0, 0, 0}, .end = {8, 0, 0}};
-    const WalkAnswer at_seam{.polygons = {1, 2}, .value = 0.5F, .normal = Point{0, 0, 1}};
+    const Answer at_seam{.polygons = {1, 2}, .value = 0.5F, .normal = Point{0, 0, 1}};
     EXPECT_TRUE(ray_passes({.polygons = {1, 2, 5}, .value = clear}));
     EXPECT_FALSE(ray_passes(at_seam));
     EXPECT_TRUE(ray_passes(at_seam, coarse));

@@ -3,12 +3,12 @@
 
 #include <gtest/gtest.h>
 
-#include "vicinity/model/shapes.hpp"
-#include "vicinity/queries/boundary/oracle.hpp"
-#include "vicinity/queries/distance/oracle.hpp"
-#include "vicinity/queries/height/oracle.hpp"
-#include "vicinity/queries/move/oracle.hpp"
-#include "vicinity/queries/walls/oracle.hpp"
+#include "harness/model/shapes.hpp"
+#include "harness/targets/boundary/boundary.hpp"
+#include "harness/targets/distance/distance.hpp"
+#include "harness/targets/height/height.hpp"
+#include "harness/targets/move/move.hpp"
+#include "harness/targets/walls/walls.hpp"
 
 namespace vicinity::oracle {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 using namespace model;
 using namespace model::shapes;
 
-constexpr Strictness coarse{.fine_print = false};
+constexpr Strictness coarse = Strictness{}.by_bounds();
 constexpr float seam_end = 4.0078125F;
 
 /// A room (1), and across a seam on its +x side a floor (2) and a ramp over it (3), from z = 1 to 2.
@@ -39,15 +39,16 @@ protected:
     }
 
     /// Checks too that the oracle accepts its own answer.
-    template <class Rule>
-    bool passes(Rule rule, const WalkAnswer& answer, const Strictness& strictness = {}) {
-        const Ruling ruling = rule(ground, question, answer, strictness);
-        EXPECT_EQ(rule(ground, question, ruling.expected, strictness).complaint, std::nullopt);
-        return !ruling.complaint;
+    template <class Oracle>
+    bool passes(Oracle rule, const Answer& answer, const Strictness& strictness = {}) {
+        const Ruling ruling = rule(Inquiry{ground, question, answer, strictness, has_detours_arguments});
+        EXPECT_FALSE(
+            rule(Inquiry{ground, question, ruling.expected, strictness, has_detours_arguments}).violation);
+        return !ruling.violation;
     }
 
-    template <class Rule, class Change>
-    bool passes_changed(Rule rule, WalkAnswer answer, Change change, const Strictness& strictness = {}) {
+    template <class Oracle, class Change>
+    bool passes_changed(Oracle rule, Answer answer, Change change, const Strictness& strictness = {}) {
         change(answer);
         return passes(rule, answer, strictness);
     }
@@ -58,6 +59,7 @@ protected:
     Ground ground{graph, [this](Ref ref) -> const Polygon& { return polygons.at(ref - 1); },
                   [](Ref) { return 0.5F; }, 0.001F};
     Question question{.start = 1};
+    bool has_detours_arguments = false;
 
     const Segment south{{4, 0, 0}, {0, 0, 0}};
     const Segment north{{0, 0, 4}, {4, 0, 4}};
@@ -66,11 +68,11 @@ protected:
 };
 
 TEST_F(Walking, OpeningsAreWhatTheEdgesShare) {
-    const std::vector<Passage> passages = ground.open_passages(graph.nodes[0], question);
-    ASSERT_EQ(passages.size(), 3U);
-    EXPECT_EQ(passages[1].from, 0.5);
-    EXPECT_EQ(passages[1].to, 0.75);
-    EXPECT_TRUE(covers(passages[1].seam, {seam_end, 2}));
+    const std::vector<Opening> openings = ground.open_ones(graph.nodes[0], question);
+    ASSERT_EQ(openings.size(), 3U);
+    EXPECT_EQ(openings[1].from, 0.5);
+    EXPECT_EQ(openings[1].to, 0.75);
+    EXPECT_TRUE(covers(openings[1].seam, {seam_end, 2}));
     EXPECT_EQ(ground.flood(question, {3, 1.5}, 1).size(), 3U);
     EXPECT_EQ(ground.flood(question, {3, 1.5}, 0.99).size(), 1U);
 }
@@ -84,7 +86,7 @@ TEST_F(Walking, CoveringIsExact) {
 
 TEST_F(Walking, Walls) {
     const auto rule = rule_on_walls;
-    const WalkAnswer right{.segments = {south, north, before_door, after_door}};
+    const Answer right{.segments = {south, north, before_door, after_door}};
     EXPECT_TRUE(passes(rule, right));
     EXPECT_FALSE(passes(rule, {.segments = {south, north, before_door}}));
     EXPECT_FALSE(passes(rule, {.segments = {north, south, before_door, after_door}}));
@@ -116,7 +118,7 @@ TEST_F(Walking, Walls) {
 TEST_F(Walking, Distance) {
     const auto rule = rule_on_distance;
     question = {.start = 1, .centre = {3.75F, 0, 3}, .radius = 2};
-    const WalkAnswer right{.value = 0.25F, .position = Point{4, 0, 3}, .normal = Point{-1, 0, 0}};
+    const Answer right{.value = 0.25F, .position = Point{4, 0, 3}, .normal = Point{-1, 0, 0}};
     EXPECT_TRUE(passes(rule, right));
     EXPECT_FALSE(passes(rule, {.value = 2.0F}));
     EXPECT_FALSE(passes(rule, {.value = 1.0F, .position = Point{3.75F, 0, 4}, .normal = Point{0, 0, -1}}));
@@ -135,7 +137,7 @@ TEST_F(Walking, Distance) {
         passes(rule, {.value = 0.0F, .position = Point{4, 0, 3}, .normal = Point{-1, 0, 0}}, coarse));
 
     question.centre = {4.0005F, 1, 3};
-    const WalkAnswer upward{.value = 0.0F, .position = Point{4, 0, 3}, .normal = Point{0, 1, 0}};
+    const Answer upward{.value = 0.0F, .position = Point{4, 0, 3}, .normal = Point{0, 1, 0}};
     EXPECT_FALSE(passes(rule, upward));
     EXPECT_TRUE(passes(rule, upward, coarse));
     EXPECT_TRUE(passes_changed(rule, upward, [](auto& a) { a.normal = {-1, 0, 0}; }));
@@ -148,8 +150,8 @@ TEST_F(Walking, Distance) {
 }
 
 TEST_F(Walking, Boundary) {
-    const auto rule = [](auto&... arguments) {
-        return rule_on_boundary(arguments..., std::vector<Ref>{1, 4, 2});
+    const auto rule = [](const auto&... arguments) {
+        return rule_on_walls_of(arguments..., std::vector<Ref>{1, 4, 2});
     };
     question = {.start = 1, .centre = {3.5F, 0, 2.5F}, .radius = 1};
     const Segment corridor{{seam_end, 0, 2}, {8, 0, 2}};
@@ -165,8 +167,7 @@ TEST_F(Walking, Boundary) {
 }
 
 TEST_F(Walking, Move) {
-    VisitedList list = VisitedList::own;
-    const auto rule = [&list](auto&... arguments) { return rule_on_move(arguments..., list); };
+    const auto rule = rule_on_move;
     question = {.start = 1, .centre = {3, 0, 1.5F}, .end = {6, 7, 1.5F}};
     EXPECT_TRUE(passes(rule, {.polygons = {1, 2}, .position = question.end}));
     EXPECT_FALSE(passes(rule, {.polygons = {1, 3}, .position = question.end}));
@@ -181,12 +182,12 @@ TEST_F(Walking, Move) {
     question.max_results = 1;
     EXPECT_TRUE(passes(rule, {.buffer_too_small = true, .polygons = {1}, .position = question.end}));
     question.max_results = 2;
-    const WalkAnswer just_fits{.buffer_too_small = true, .polygons = {1, 2}, .position = question.end};
+    const Answer just_fits{.buffer_too_small = true, .polygons = {1, 2}, .position = question.end};
     EXPECT_FALSE(passes(rule, just_fits));
-    list = VisitedList::detours;
+    has_detours_arguments = true;
     EXPECT_TRUE(passes(rule, just_fits));
     EXPECT_FALSE(passes(rule, {.polygons = {1, 2}, .position = question.end}));
-    list = VisitedList::own;
+    has_detours_arguments = false;
 
     question.end.x = 4.004F;
     EXPECT_TRUE(passes(rule, {.polygons = {1}, .position = question.end}));

@@ -71,7 +71,7 @@ check_fetched() {
 check_archive() {
     "$CPACK" --config "$BUILD/CPackConfig.cmake" -B "$work"
     tar -tzf vicinity-*.tar.gz >listing
-    for file in bin/vicinity vicinityConfig.cmake core/query.hpp replace_detour.cpp vicinity_cure.cpp vicinity_cure.h LICENSE README.md; do
+    for file in bin/vicinity vicinityConfig.cmake core/query.hpp cure.cpp vicinity_cure.cpp vicinity_cure.h LICENSE README.md; do
         expect_line ".*/$file" listing
     done
 }

@@ -52,7 +52,7 @@ class Mutate(unittest.TestCase):
     def setUp(self):
         self.root = Path(self.enterContext(tempfile.TemporaryDirectory()), "the user's folder")
         shutil.copytree(ROOT / "scripts", self.root / "scripts")
-        table = "src/vicinity/check/targets.json"
+        table = "src/harness/targets/targets.json"
         rows = json.loads((ROOT / table).read_text())
         files = {
             table: json.dumps([*rows, rows[0] | {"number": 200, "name": "fresh"}]),

@@ -65,11 +65,11 @@ struct Queue {
 
 /// Takes the search over a `Mesh`, whose portals and overlaps were prepared when its tiles were added.
 template <class Kernels, class AnyFilter>
-class MeshWalker {
+class MeshCursor {
 public:
     using Node = ScratchState::Pool::Node;
 
-    MeshWalker(ScratchState& scratch, Queue& queue, const StoredPolygon& start, const Vec3& centre,
+    MeshCursor(ScratchState& scratch, Queue& queue, const StoredPolygon& start, const Vec3& centre,
                float radius, AnyFilter filter, float tolerance) noexcept
         : scratch_(scratch),
           queue_(queue),
@@ -176,9 +176,9 @@ Neighbourhood find(const MeshState& mesh, PolyRef start, const Vec3& centre, flo
             return {0, Status::invalid_param};
         const InUse mark(scratch.in_use);
         Queue queue;
-        MeshWalker<Kernels, AnyFilter> walker(scratch, queue, *polygon, centre, radius, filter,
+        MeshCursor<Kernels, AnyFilter> cursor(scratch, queue, *polygon, centre, radius, filter,
                                               mesh.options.tolerance);
-        return search(walker, scratch.pool, refs, parents.empty() ? nullptr : parents.data());
+        return search(cursor, scratch.pool, refs, parents.empty() ? nullptr : parents.data());
     });
 }
 

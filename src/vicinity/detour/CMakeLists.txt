@@ -4,22 +4,25 @@ target_compile_features(vicinity_detour INTERFACE cxx_std_20)
 target_include_directories(vicinity_detour INTERFACE $<BUILD_INTERFACE:${vicinity_SOURCE_DIR}/src>)
 vicinity_library(detour)
 
-# vicinity::NAME compiles NAME.cpp into whatever links it, so that the file gets the game's defines for Detour.
+# This compiles cure.cpp into whatever links it, so that the file gets the game's defines for Detour.
 # cmake/Cure.cmake gives it options of its own.
-function(vicinity_replacement name symbol)
-  add_library(vicinity_${name} INTERFACE)
-  target_sources(vicinity_${name} INTERFACE
-    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp>
-    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/vicinity/detour/${name}.cpp>)
-  target_include_directories(vicinity_${name} INTERFACE $<BUILD_INTERFACE:${vicinity_SOURCE_DIR}/src>)
-  target_link_options(vicinity_${name} INTERFACE "$<$<PLATFORM_ID:Linux,FreeBSD,Android>:LINKER:--undefined=${symbol}>")
-  vicinity_library(${name})
-endfunction()
-
-vicinity_replacement(cure vicinity_cures_detour)
+add_library(vicinity_cure INTERFACE)
+target_sources(vicinity_cure INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/cure.cpp>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/vicinity/detour/cure.cpp>)
+target_include_directories(vicinity_cure INTERFACE $<BUILD_INTERFACE:${vicinity_SOURCE_DIR}/src>)
+target_link_options(vicinity_cure INTERFACE "$<$<PLATFORM_ID:Linux,FreeBSD,Android>:LINKER:--undefined=vicinity_cures_detour>")
 target_link_libraries(vicinity_cure INTERFACE ${CMAKE_DL_LIBS})
-vicinity_replacement(replace_detour vicinity_replaces_detour)
-target_link_libraries(vicinity_replace_detour INTERFACE vicinity_detour)
+vicinity_library(cure)
 
 include(${vicinity_SOURCE_DIR}/cmake/Cure.cmake)
 _vicinity_set_up_cure(${vicinity_SOURCE_DIR}/src)
+
+# The cure, with every method kept but one.
+get_property(kept GLOBAL PROPERTY VICINITY_CURED_METHODS)
+list(REMOVE_ITEM kept findLocalNeighbourhood)
+list(TRANSFORM kept PREPEND VICINITY_KEEP_)
+add_library(vicinity_replace_detour INTERFACE)
+target_link_libraries(vicinity_replace_detour INTERFACE vicinity_cure vicinity_detour)
+target_compile_definitions(vicinity_replace_detour INTERFACE ${kept})
+vicinity_library(replace_detour)

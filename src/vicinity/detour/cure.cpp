@@ -108,7 +108,13 @@ dtStatus dtNavMesh::init(const dtNavMeshParams* params) {
 #endif
 
 #ifndef VICINITY_KEEP_findLocalNeighbourhood
-#include "vicinity/detour/detail/replaced_neighbourhood.hpp"
+VICINITY_EXPORT
+dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef start, const float* centre, const float radius,
+                                                const dtQueryFilter* filter, dtPolyRef* refs,
+                                                dtPolyRef* parents, int* count, const int max_results) const {
+    return find_on_detour(vicinity::detail::memory_of(*this), *this, start, centre, radius, filter, refs,
+                          parents, count, max_results, tolerance);
+}
 #endif
 
 #ifndef VICINITY_KEEP_getPolyWallSegments

@@ -82,9 +82,9 @@ public:
     }
 
 private:
-    detail::InScratch<detail::LiveScratch<Nodes>> memory() noexcept { return {state_}; }
+    detail::InScratch<detail::CureScratch<Nodes>> memory() noexcept { return {state_}; }
 
-    detail::LiveScratch<Nodes> state_;
+    detail::CureScratch<Nodes> state_;
 };
 
 /// The same with `Nodes` nodes, for where no scratch can be passed in. Small queries work on the stack.
@@ -159,9 +159,6 @@ inline dtStatus get_polygon_height(const dtNavMesh& mesh, dtPolyRef polygon, con
                                    float* height, float tolerance = default_tolerance) noexcept {
     return detail::height_on_detour(detail::BareQuery(mesh), polygon, point, height, tolerance);
 }
-
-/// Does nothing: no memory is kept between calls.
-inline void release_scratch() noexcept {}
 
 }  // namespace vicinity::detour
 

@@ -36,7 +36,7 @@ constexpr bool is_valid_request(const Vec3& centre, float radius, std::size_t re
     return is_finite(centre) && is_length(radius) && (parents == 0 || parents >= refs);
 }
 
-/// How many links a walker queues before it waits for them all to be taken.
+/// How many links a cursor queues before it waits for them all to be taken.
 inline constexpr std::size_t queue_length = 128;
 
 /// The neighbourhood search, on any kind of mesh.
@@ -44,44 +44,44 @@ inline constexpr std::size_t queue_length = 128;
 /// Mispredicted branches are most of its time, so it is one flat loop over links: those that may be open are
 /// queued without branching, and are tested as they come out. That is the order of the contract.
 ///
-/// The walker knows the mesh, holds the queue, and stands on one link at a time; at first, on the start.
+/// The cursor knows the mesh, holds the queue, and stands on one link at a time; at first, on the start.
 ///   key(), ref(), parent()  of the polygon that the link leads to
 ///   admit(node)             false if that polygon overlaps one admitted before
 ///   expand(node)            queues a node's links, if it was admitted; false if some must wait for room
 ///   advance()               moves to the next queued link; false if there is none
 ///   is_open()               whether the link is within reach, and leads to ground that the filter allows
 ///   rewind()                makes room in the empty queue
-template <class Walker, class Pool, class Ref>
-Neighbourhood search(Walker& walker, Pool& pool, std::span<Ref> refs, Ref* parents) {
+template <class Cursor, class Pool, class Ref>
+Neighbourhood search(Cursor& cursor, Pool& pool, std::span<Ref> refs, Ref* parents) {
     pool.clear();
     auto* const nodes = pool.nodes().data();
     std::size_t count = 0;
     std::size_t closed = 0;
     std::size_t expanded = 0;
     const auto catch_up = [&] {
-        while (expanded < closed && walker.expand(nodes[expanded])) ++expanded;
+        while (expanded < closed && cursor.expand(nodes[expanded])) ++expanded;
     };
 
     for (;;) {
-        auto* const node = pool.get(walker.key());
+        auto* const node = pool.get(cursor.key());
         if (node == nullptr) [[unlikely]]
             return {count, Status::out_of_nodes};
         if (pool.size() != closed) {
-            if (walker.admit(*node)) {
+            if (cursor.admit(*node)) {
                 if (count == refs.size()) return {count, Status::buffer_too_small};
-                refs[count] = walker.ref();
-                if (parents != nullptr) parents[count] = walker.parent();
+                refs[count] = cursor.ref();
+                if (parents != nullptr) parents[count] = cursor.parent();
                 ++count;
             }
-            if (expanded == closed++ && walker.expand(*node)) ++expanded;
+            if (expanded == closed++ && cursor.expand(*node)) ++expanded;
         }
         do {
-            while (!walker.advance()) {
+            while (!cursor.advance()) {
                 if (expanded == closed) return {count, Status::ok};
-                walker.rewind();
+                cursor.rewind();
                 catch_up();
             }
-        } while (!walker.is_open());
+        } while (!cursor.is_open());
     }
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "vicinity/core/detail/flood.hpp"
+#include "vicinity/detour/detail/cursor.hpp"
 #include "vicinity/detour/detail/mesh_view.hpp"
 #include "vicinity/detour/detail/query_scratch.hpp"
-#include "vicinity/detour/detail/walker.hpp"
 
 /// The most polygons that one replaced method can reach, but for findDistanceToWall and raycast, which
 /// go on. Past it, the status has DT_OUT_OF_NODES.
@@ -41,7 +41,7 @@ struct ScratchOf : Parts<Nodes>... {
 
 /// For every query.
 template <std::size_t Nodes>
-using LiveScratch = ScratchOf<Nodes, DetourScratch, DetourFlood>;
+using CureScratch = ScratchOf<Nodes, DetourScratch, DetourFlood>;
 
 template <class Scratch>
 struct InScratch {

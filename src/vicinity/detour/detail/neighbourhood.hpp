@@ -7,9 +7,9 @@ namespace vicinity::detail {
 template <std::size_t Nodes>
 Neighbourhood search_in(DetourScratch<Nodes>& scratch, const DetourRequest& request, VectorPath path) {
     return with_kernels(path, [&]<class Kernels>(Kernels) {
-        typename DetourWalker<Kernels, Nodes>::Queue queue;
-        DetourWalker<Kernels, Nodes> walker(request, scratch, queue);
-        return search(walker, scratch.pool, request.refs, request.parents);
+        typename DetourCursor<Kernels, Nodes>::Queue queue;
+        DetourCursor<Kernels, Nodes> cursor(request, scratch, queue);
+        return search(cursor, scratch.pool, request.refs, request.parents);
     });
 }
 

@@ -1,0 +1,58 @@
+#include "cli/audit/asking.hpp"
+
+#include <chrono>
+#include <future>
+
+namespace vicinity::audit {
+
+double reach_of(const check::Query& query, const Options& options) {
+    return options.question.radius * (1.5 * query.reach + 1);
+}
+
+model::Question question_at(model::Ref start, const generate::Probe& probe, const check::Query& query,
+                            const Options& options) {
+    model::Question question = options.question;
+    question.start = start;
+    question.centre = probe.centre;
+    question.end = probe.end;
+    question = query.arguments.only(question);
+    question.corridor_reach = static_cast<float>(std::min(reach_of(query, options), 1e38));
+    return question;
+}
+
+std::vector<Mark> ask_everywhere(const LoadedBlock& block, const check::Target& target,
+                                 std::span<const generate::Probe> probes, const Options& options,
+                                 std::atomic<std::size_t>& hangs, const subjects::ShowProgress& progress) {
+    // A runner remembers the polygons that it has met, so each batch gets a fresh one.
+    const std::size_t batch = std::clamp<std::size_t>(probes.size() / options.jobs / 16, 256, 4096);
+    std::vector<Mark> marks(probes.size());
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&] {
+        for (std::size_t first = 0; (first = next.fetch_add(batch)) < probes.size();) {
+            check::Runner runner(target, *block.loaded.world);
+            runner.use_links(block.links, options.noticeable.value_or(0));
+            for (std::size_t i = first; i < std::min(first + batch, probes.size()) && hangs < most_hangs;
+                 ++i) {
+                const check::Judgement judged = runner.judge(
+                    question_at(block.graph().nodes[probes[i].node].ref, probes[i], runner.query, options),
+                    false);
+                const double error = judged.ruling.violation ? std::abs(judged.ruling.violation->error) : 0;
+                marks[i] = judged.failure ? Mark{true, false, static_cast<float>(std::min(error, 1e38)),
+                                                 judged.failure->cause}
+                                          : Mark{true, judged.abstained};
+                if (marks[i].cause == &check::hang) ++hangs;
+            }
+        }
+    };
+
+    std::vector<std::future<void>> workers(std::min<std::size_t>(options.jobs, probes.size() / batch + 1));
+    for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+    for (std::future<void>& worker : workers) {
+        while (worker.wait_for(std::chrono::milliseconds(200)) == std::future_status::timeout)
+            progress(std::min(next.load(), probes.size()), probes.size());
+        worker.get();
+    }
+    return marks;
+}
+
+}  // namespace vicinity::audit

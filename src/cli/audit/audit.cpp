@@ -1,0 +1,241 @@
+#include "cli/audit/audit.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/audit/examples.hpp"
+#include "cli/audit/flaws.hpp"
+#include "harness/subjects/convert.hpp"
+
+namespace vicinity::audit {
+namespace {
+
+using generate::Probe;
+using model::Ref;
+
+/// A twelfth of an agent's radius, which is 5 cm for a person.
+float noticeable_on(const io::Level& level) {
+    float least = std::numeric_limits<float>::infinity();
+    for (const io::StoredTile& stored : level.tiles) {
+        if (!stored.tile.polygons.empty()) least = std::min(least, stored.tile.walkable_radius);
+    }
+    return std::isinf(least) ? 0 : least / 12;
+}
+
+/// In the file's refs.
+model::Graph unlinked_graph(const io::Level& level) {
+    model::Graph graph;
+    std::size_t count = 0;
+    for (const io::StoredTile& stored : level.tiles) count += stored.tile.polygons.size();
+    graph.nodes.reserve(count);
+    for (std::size_t i = 0; i < level.tiles.size(); ++i) {
+        const Tile& tile = level.tiles[i].tile;
+        Ref ref = subjects::file_ref(level, i);
+        for (const Tile::Polygon& polygon : tile.polygons) {
+            model::Outline corners(polygon.corner_count);
+            for (std::size_t corner = 0; corner < corners.size(); ++corner)
+                corners[corner] = subjects::to_model(tile.vertices[polygon.vertices[corner]]);
+            graph.nodes.push_back({ref++, std::move(corners), polygon.flags, polygon.off_mesh});
+        }
+    }
+    std::ranges::sort(graph.nodes, {}, &model::Node::ref);
+    return graph;
+}
+
+/// How much of the ground a filter lets queries into.
+struct Passable {
+    void add(const model::Graph& graph, const model::Node& node, const model::Question& question) {
+        ++polygons;
+        passed += question.passes(node.flags) ? 1 : 0;
+        for (const model::Link& link : node.links) {
+            const model::Node& target = *graph.find(link.target);
+            has_link |= !target.off_mesh;
+            has_open_link |= !target.off_mesh && question.passes(node.flags) && question.passes(target.flags);
+        }
+    }
+
+    /// Under a tenth, or no two neighbours.
+    bool is_next_to_nothing() const { return 10 * passed < polygons || (has_link && !has_open_link); }
+
+    std::size_t polygons = 0;
+    std::size_t passed = 0;
+    bool has_link = false;
+    bool has_open_link = false;
+};
+
+class Audit {
+public:
+    Audit(const io::Level& level, Queries queries, const subjects::Subject& subject, Options options)
+        : level_(level),
+          queries_(queries),
+          subject_(subject),
+          options_(std::move(options)),
+          hangs_(queries.size()) {
+        options_.noticeable = options_.noticeable.value_or(noticeable_on(level));
+    }
+
+    report::AuditReport run() {
+        double reach = 0;
+        for (const check::Target* target : queries_) {
+            const check::Query& query = *target->query;
+            report_.by_query.push_back(
+                {std::string(target->name),
+                 {},
+                 query.method,
+                 query.symptom,
+                 fmt::format(fmt::runtime(query.asked_for),
+                             options_.question.radius * (query.reach == 0 ? 1 : query.reach))});
+            reach = std::max(reach, reach_of(query, options_));
+        }
+        if (options_.for_page || options_.sample != 0) report_.graph = unlinked_graph(level_);
+        if (options_.for_page) report_.tallies.resize(report_.graph.nodes.size());
+
+        const BlockCutter cutter(level_, reach);
+        const std::vector<Block> blocks = cutter.cut(subject_, options_.block_polygons);
+        steps_ = blocks.size() * queries_.size();
+        std::optional<LoadedBlock> loaded;
+        for (const Block& block : blocks) audit(loaded.emplace(level_, block, subject_), blocks.size() == 1);
+
+        const auto block_with = [&](std::size_t tile) -> const LoadedBlock& {
+            const bool has_it = loaded && std::ranges::binary_search(loaded->block.own, tile);
+            return has_it ? *loaded : loaded.emplace(level_, cutter.around(tile), subject_);
+        };
+        report_.findings = examples_.finish({block_with, subject_, options_, *queries_.front()});
+        report_.flaws = flaws_.finish();
+        list_what_was_left_out();
+        if (!options_.for_page) report_.graph = {};
+        return std::move(report_);
+    }
+
+private:
+    void audit(const LoadedBlock& block, bool is_whole) {
+        for (std::size_t query = 0; query < queries_.size(); ++query, ++step_) audit(block, query);
+        examples_.add_faults_of_loading(block);
+        flaws_.look_in(block);
+        for (const model::Node& node : block.graph().nodes) {
+            if (!node.off_mesh && block.owns(node.ref)) passable_.add(block.graph(), node, options_.question);
+        }
+        for (const auto& [tile, crash] : block.loaded.crashes) lost_tiles_ += block.owns_tile(tile) ? 1 : 0;
+
+        // A whole continent's links would double the memory, and the page can do without most.
+        for (const model::Node& node : block.graph().nodes) {
+            if (!options_.for_page || !(is_whole || node.off_mesh) || !block.owns(node.ref)) continue;
+            std::vector<model::Link>& links = report_.graph.nodes[shown_index(block, node.ref)].links =
+                node.links;
+            for (model::Link& link : links) link.target = block.loaded.numbering.to_file(link.target);
+        }
+    }
+
+    std::size_t shown_index(const LoadedBlock& block, Ref ref) const {
+        return report_.graph.find(block.loaded.numbering.to_file(ref)) - report_.graph.nodes.data();
+    }
+
+    /// Those that start in the block's own tiles. Random ones are drawn for the whole level, and `draws` gets
+    /// the number of each.
+    std::vector<Probe> probes_of(const LoadedBlock& block, const check::Query& query,
+                                 std::vector<std::size_t>& draws) const {
+        const model::Graph& graph = block.graph();
+        if (options_.sample == 0) {
+            std::vector<Probe> probes = query.probes(graph, options_.question);
+            std::erase_if(probes,
+                          [&](const Probe& probe) { return !block.owns(graph.nodes[probe.node].ref); });
+            return probes;
+        }
+        const std::vector<Probe> all = generate::probe_at_random(
+            report_.graph, options_.sample, options_.seed, options_.question.radius * query.reach);
+        std::vector<Probe> probes;
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            const model::Node* const node =
+                graph.find(block.loaded.numbering.to_subject(report_.graph.nodes[all[i].node].ref));
+            if (node == nullptr || !block.owns(node->ref)) continue;
+            probes.push_back(
+                {static_cast<std::size_t>(node - graph.nodes.data()), all[i].centre, all[i].end});
+            draws.push_back(i);
+        }
+        return probes;
+    }
+
+    void audit(const LoadedBlock& block, std::size_t number) {
+        const check::Target& target = *queries_[number];
+        std::vector<std::size_t> draws;
+        const std::vector<Probe> probes = probes_of(block, *target.query, draws);
+        const std::vector<Mark> marks = ask_everywhere(
+            block, target, probes, options_, hangs_[number], [this](std::uint64_t done, std::uint64_t all) {
+                if (options_.progress) options_.progress(step_ * all + done, steps_ * all);
+            });
+
+        for (std::size_t i = 0; i < probes.size(); ++i) {
+            const auto& [asked, abstained, harm, cause] = marks[i];
+            if (!asked) continue;
+            const Ref start = block.graph().nodes[probes[i].node].ref;
+            const auto count_in = [is_wrong = cause != nullptr](auto& tally) {
+                ++tally.queries;
+                tally.wrong += is_wrong ? 1 : 0;
+            };
+            count_in(report_);
+            count_in(report_.by_query[number].tally);
+            if (options_.for_page) count_in(report_.tallies[shown_index(block, start)]);
+            report_.abstained += abstained ? 1 : 0;
+            if (cause == nullptr) continue;
+            const Ref in_file = block.loaded.numbering.to_file(start);
+            examples_.add(target, *cause,
+                          {harm, draws.empty() ? std::pair{in_file, i} : std::pair{Ref{0}, draws[i]},
+                           block.block.all[block.tile_of(start)], in_file, probes[i]});
+        }
+    }
+
+    void list_what_was_left_out() {
+        std::vector<std::string>& unchecked = report_.unchecked;
+        const std::size_t tiles = level_.tiles.size() + level_.skipped.size();
+        if (!level_.skipped.empty()) {
+            unchecked.push_back(fmt::format("{} of {} tiles could not be read. The first: {}",
+                                            level_.skipped.size(), tiles, level_.skipped[0].message));
+        }
+        if (lost_tiles_ != 0)
+            unchecked.push_back(
+                fmt::format("{} of {} tiles failed to load into {}.", lost_tiles_, tiles, report_.subject));
+        const auto is_filtered = [](const check::Target* target) { return target->query->arguments.filter; };
+        if (passable_.passed != passable_.polygons && std::ranges::any_of(queries_, is_filtered)) {
+            unchecked.push_back(
+                fmt::format("{} of {} polygons have no flags, so the filter lets no query into them.",
+                            passable_.polygons - passable_.passed, passable_.polygons));
+            report_.is_filtered_out = passable_.is_next_to_nothing();
+        }
+        for (std::size_t i = 0; i < queries_.size(); ++i) {
+            if (hangs_[i] >= most_hangs)
+                unchecked.push_back(fmt::format("The audit of {} stopped early, after {} hangs.",
+                                                queries_[i]->name, most_hangs));
+        }
+        report_.settings = {
+            {"Radius", fmt::format("{}", options_.question.radius)},
+            {"Results", options_.question.max_results == model::unlimited
+                            ? "room for all"
+                            : fmt::format("up to {}", options_.question.max_results)},
+            {"Asked", options_.sample == 0
+                          ? "from every polygon"
+                          : fmt::format("at {} random points, from seed {}", options_.sample, options_.seed)},
+            {"Tolerance", fmt::format("{}", level_.options.tolerance)},
+            {"Least error that counts", fmt::format("{:.3g}", options_.noticeable.value_or(0))}};
+    }
+
+    const io::Level& level_;
+    Queries queries_;
+    const subjects::Subject& subject_;
+    Options options_;
+    report::AuditReport report_{level_.name, std::string(subject_.traits().name), options_.question.radius};
+    Examples examples_;
+    Flaws flaws_;
+    Passable passable_;
+    std::vector<std::atomic<std::size_t>> hangs_;  ///< for each query
+    std::size_t lost_tiles_ = 0;
+    std::size_t step_ = 0;
+    std::size_t steps_ = 0;
+};
+
+}  // namespace
+
+report::AuditReport run_audit(const io::Level& level, Queries queries, const subjects::Subject& subject,
+                              const Options& options) {
+    return Audit(level, queries, subject, options).run();
+}
+
+}  // namespace vicinity::audit

@@ -1,0 +1,80 @@
+#include "cli/audit/examples.hpp"
+#include "harness/casefile/shrink.hpp"
+#include "harness/check/finding.hpp"
+#include "harness/subjects/convert.hpp"
+
+namespace vicinity::audit {
+namespace {
+
+model::WorldCase empty_world(const subjects::Numbering& numbering) {
+    model::WorldCase world{subjects::to_model(numbering.options())};
+    // A lone tile with no area has a cell of no size, which a case cannot have.
+    for (float* size : {&world.settings.tile_width, &world.settings.tile_depth})
+        *size = *size > 0 ? *size : 1;
+    return world;
+}
+
+std::string shrunk_text(model::WorldCase world, const check::Target& target, const subjects::Subject& subject,
+                        const check::Cause& cause) {
+    const auto failure_of = [&](const model::Case& candidate) -> std::optional<check::Failure> {
+        const check::Verdict verdict = check::run_case(candidate, subject);
+        const auto found = std::ranges::find(verdict.failures, &cause, &check::Failure::cause);
+        if (found == verdict.failures.end()) return std::nullopt;
+        return *found;
+    };
+    const model::Case whole{std::string(target.name), std::move(world)};
+    const std::optional<check::Failure> failure = failure_of(whole);
+    if (!failure) return {};
+    const model::Case small = check::shrink_failure(whole, subject, failure->name());
+    return check::text_with_failure(small, subject, failure_of(small).value_or(*failure));
+}
+
+}  // namespace
+
+std::string CaseCutter::around_question(const model::Question& question,
+                                        const std::vector<model::Ref>& polygons,
+                                        const check::Cause& cause) const {
+    const std::set<model::Ref> seen(polygons.begin(), polygons.end());
+    model::WorldCase world = empty_world(numbering);
+    model::Ask ask{{}, question};
+    ask.question.start = 0;
+    std::vector<std::vector<bool>> kept;
+    for (std::size_t i = 0; i < level.tiles.size(); ++i) {
+        const model::Ref first = numbering.tile_ref(i);
+        std::vector<bool> keep(level.tiles[i].tile.polygons.size());
+        const auto begin = seen.lower_bound(first);
+        const auto end = seen.lower_bound(first + keep.size());
+        if (begin == end) continue;
+
+        const auto id = static_cast<std::uint32_t>(kept.size());
+        std::for_each(begin, end, [&](model::Ref ref) { keep[ref - first] = true; });
+        if (question.start - first < keep.size())
+            ask.place = {id, static_cast<std::uint32_t>(question.start - first)};
+        world.steps.emplace_back(model::AddTile{id, subjects::to_model(level.tiles[i].tile)});
+        kept.push_back(std::move(keep));
+    }
+    world.steps.emplace_back(ask);
+    for (std::uint32_t id = 0; id < kept.size(); ++id) casefile::keep_polygons(world, id, kept[id]);
+    return shrunk_text(std::move(world), target, subject, cause);
+}
+
+std::string CaseCutter::around_tile(std::size_t index, const check::Cause& cause) const {
+    model::WorldCase world = empty_world(numbering);
+    const Tile& middle = level.tiles[index].tile;
+    for (const io::StoredTile& stored : level.tiles) {
+        if (std::abs(std::int64_t{stored.tile.x} - middle.x) > 1 ||
+            std::abs(std::int64_t{stored.tile.y} - middle.y) > 1)
+            continue;
+        world.steps.emplace_back(
+            model::AddTile{static_cast<std::uint32_t>(world.steps.size()), subjects::to_model(stored.tile)});
+    }
+    // A known fault of linking fails only the target that defines it.
+    const auto defines_it = [&cause](const check::Target& row) {
+        return std::ranges::count(row.causes, &cause) != 0;
+    };
+    return shrunk_text(std::move(world),
+                       cause.known ? *std::ranges::find_if(check::all_targets(), defines_it) : target,
+                       subject, cause);
+}
+
+}  // namespace vicinity::audit

@@ -1,0 +1,1 @@
+vicinity_harness_library(bench SOURCES bench.cpp LINK vicinity_check)

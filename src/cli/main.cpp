@@ -1,0 +1,373 @@
+#include <charconv>
+#include <cstdio>
+#include <thread>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "harness/check/finding.hpp"
+#include "harness/check/runner.hpp"
+
+namespace vicinity::cli {
+namespace {
+
+std::string_view trimmed(std::string_view text, const char* around = " \t") {
+    text.remove_prefix(std::min(text.find_first_not_of(around), text.size()));
+    return text.substr(0, text.find_last_not_of(around) + 1);
+}
+
+// CLI11's own conversions round twice, and take 010 for 8 and -1 for 2^64 - 1.
+float to_float(const std::string& option, std::string_view text) {
+    text = trimmed(text);
+    if (text.starts_with('+')) text.remove_prefix(1);
+    if (text.find(',') != std::string_view::npos)
+        throw CLI::ValidationError(
+            option, "'" + std::string(text) + "' has a comma. Write decimals with a point, as in 7.2");
+    float value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
+        throw CLI::ValidationError(
+            option, "'" + std::string(text) + "' is not a finite number that a float can hold");
+    }
+    return value;
+}
+
+template <class Number>
+Number to_whole(const std::string& option, const std::string& text, Number least, Number most) {
+    const bool is_hex = text.starts_with("0x");
+    Number number = 0;
+    const auto [end, error] =
+        std::from_chars(text.data() + (is_hex ? 2 : 0), text.data() + text.size(), number, is_hex ? 16 : 10);
+    if (error != std::errc() || end != text.data() + text.size() || number < least || number > most) {
+        throw CLI::ValidationError(option, "'" + text + "' is not a whole number from " +
+                                               std::to_string(least) + " to " + std::to_string(most));
+    }
+    return number;
+}
+
+/// As engines and debuggers print one: with commas or spaces between, and perhaps brackets around.
+model::Point to_point(const std::string& option, const std::string& text) {
+    const std::string inner(trimmed(text, " \t()[]{}<>"));
+    const bool has_commas = inner.find(',') != std::string::npos;
+    std::vector<std::string> parts = CLI::detail::split(inner, has_commas ? ',' : ' ');
+    if (!has_commas) std::erase(parts, "");
+    if (parts.size() != 3 || inner.ends_with(','))
+        throw CLI::ValidationError(option,
+                                   "'" + text + "' is not three numbers, X,Y,Z, with a point for decimals");
+    return {to_float(option, parts[0]), to_float(option, parts[1]), to_float(option, parts[2])};
+}
+
+RefLayout to_split(const std::string& text) {
+    const std::vector<std::string> parts = CLI::detail::split(text, '/');
+    if (parts.size() != 3)
+        throw CLI::ValidationError("--refs", "'" + text + "' is not SALT/TILE/POLYGON, such as 12/21/31");
+    const auto bits = [&](std::size_t part) { return to_whole("--refs", parts[part], 0U, 31U); };
+    return {bits(0), bits(1), bits(2)};
+}
+
+/// Names are all in lower case, and may be typed in any.
+std::string to_name(const std::string& text) {
+    return CLI::detail::to_lower(std::string(trimmed(text)));
+}
+
+model::Option::Value to_value(const model::Option& option, const std::string& text) {
+    const std::string name = "--" + std::string(option.name);
+    if (option.kind == model::Option::Kind::point) return {0, to_point(name, text)};
+    if (option.kind == model::Option::Kind::whole) return {to_whole(name, text, 0U, ~0U)};
+    const auto word = std::ranges::find(option.words, text);
+    if (word == option.words.end())
+        throw CLI::ValidationError(name,
+                                   "'" + text + "' is not one of " + CLI::detail::join(option.words, ", "));
+    return {static_cast<std::uint32_t>(word - option.words.begin())};
+}
+
+/// An empty one is most likely a shell variable that was not set.
+std::string check_not_empty(const std::string& path) {
+    return path.empty() ? "the path is empty" : "";
+}
+
+void refuse_to_draw_over_input(const Arguments& arguments) {
+    const std::filesystem::path& input = arguments.cases.empty() ? arguments.mesh : arguments.cases[0];
+    std::error_code ignored;
+    if (std::filesystem::equivalent(arguments.svg, input, ignored)) {
+        throw std::runtime_error(input.string() + ": --svg names the input, which the picture would replace");
+    }
+}
+
+class Command {
+public:
+    Command(CLI::App& parent, const char* name, const char* summary, Arguments& arguments,
+            int (*action)(const Arguments&), int& code)
+        : app_(parent.add_subcommand(name, summary)), arguments_(arguments) {
+        app_->callback([&arguments, action, &code] {
+            refuse_to_draw_over_input(arguments);
+            code = action(arguments);
+        });
+    }
+
+    CLI::App* operator->() const { return app_; }
+
+    template <class Value>
+    CLI::Option* length(const std::string& name, Value& value, const char* help) const {
+        const auto store = [name, &value](const std::string& text) {
+            value = to_float(name, text);
+            if (value < 0) throw CLI::ValidationError(name, "'" + text + "' is negative");
+        };
+        return app_->add_option_function<std::string>(name, store, help)->type_name("LENGTH");
+    }
+
+    template <class Number, class Value>
+    CLI::Option* whole(const std::string& name, Value& value, Number least, Number most,
+                       const char* help) const {
+        const auto store = [name, &value, least, most](const std::string& text) {
+            value = to_whole(name, text, least, most);
+        };
+        return app_->add_option_function<std::string>(name, store, help)->type_name("N");
+    }
+
+    void point(const std::string& name, const char* alias, std::optional<model::Point>& value,
+               const char* help) const {
+        const auto store = [name, &value](const std::string& text) { value = to_point(name, text); };
+        app_->add_option_function<std::string>(name + ',' + alias, store, help)->type_name("X,Y,Z");
+    }
+
+    void query(bool offers_all) const {
+        std::vector<std::string> names;
+        for (const check::Target* row : check::all_queries()) names.emplace_back(row->name);
+        if (offers_all) names.emplace_back("all");
+        const std::string choices = CLI::detail::join(names, ", ");
+        const auto check = [names, choices](const std::string& name) {
+            return std::ranges::count(names, name) != 0 ? "" : "'" + name + "' is not one of " + choices;
+        };
+        app_->add_option("--query", arguments_.query, choices + " [" + names[0] + "]")
+            ->type_name("NAME")
+            ->transform(to_name)
+            ->check(check);
+    }
+
+    void options_of(const check::Target& query) const {
+        for (const model::Option& option : query.query->arguments.options) {
+            auto& value = arguments_.options[option.name];
+            const std::string name = "--" + std::string(option.name);
+            const std::string help = std::string(query.name) + ": " + std::string(option.help);
+            if (option.kind == model::Option::Kind::flag) {
+                app_->add_flag_callback(name, [&value] { value = model::Option::Value{}; }, help);
+                continue;
+            }
+            const auto store = [&](const std::string& text) { value = to_value(option, text); };
+            app_->add_option_function<std::string>(name, store, help)
+                ->type_name(option.kind == model::Option::Kind::point ? "X,Y,Z"
+                            : option.kind == model::Option::Kind::whole
+                                ? "N"
+                                : CLI::detail::join(option.words, "|"));
+        }
+    }
+
+    void corridor() const {
+        const auto store = [&refs = arguments_.corridor](const std::string& text) {
+            for (const std::string& ref : CLI::detail::split(text, ','))
+                refs.push_back(to_whole("--corridor", to_name(ref), model::Ref{0}, ~model::Ref{0}));
+        };
+        app_->add_option_function<std::string>(
+                "--corridor", store, "The polygons of a path [a short way from the start to the end]")
+            ->type_name("REF,...")
+            ->excludes("--start");
+    }
+
+    void mesh() const {
+        app_->add_option("MESH", arguments_.mesh, "A navmesh file, or a game server's folder of them")
+            ->required();
+        const auto store = [&refs = arguments_.refs](const std::string& text) { refs = to_split(text); };
+        app_->add_option_function<std::string>(
+                "--refs", store, "How refs share their bits, such as a server's 12/21/31 [as the file does]")
+            ->type_name("SALT/TILE/POLYGON");
+    }
+    void json() const { app_->add_flag("--json", arguments_.json, "Print JSON"); }
+    void svg(const char* help) const {
+        app_->add_option("--svg", arguments_.svg, help)->type_name("FILE")->check(check_not_empty);
+    }
+    void tolerance() const {
+        length("--tolerance", arguments_.tolerance,
+               "How deep polygons may lie in each other without overlapping [0.01]");
+    }
+    void max_results(const char* help, unsigned least = 0) const {
+        whole("--max-results", arguments_.max_results, least, 1U << 20, help);
+    }
+    void seed() const {
+        whole("--seed", arguments_.seed, std::uint64_t{0}, ~std::uint64_t{0}, "For the random choices [1]");
+    }
+    void jobs() const { whole("--jobs", arguments_.jobs, 1U, most_jobs, "How many at once [all cores]"); }
+
+    void subject(const std::string& usual) const {
+        app_->add_option("--subject", arguments_.subject,
+                         "vicinity, drop-in, classic or detour [" + usual + "]")
+            ->type_name("NAME")
+            ->transform(to_name);
+    }
+
+    void accept() const {
+        app_->add_option("--accept", arguments_.accept,
+                         "Known causes that do not fail the run, with commas between; 'known' for all")
+            ->type_name("CAUSES")
+            ->transform(to_name)
+            ->allow_extra_args(false);
+    }
+
+    void cases(int most) const {
+        app_->add_option("FILE", arguments_.cases,
+                         most == 1 ? "A text case, or a fuzzer's input"
+                                   : "Text cases, fuzzers' inputs, or folders of them")
+            ->required()
+            ->expected(1, most);
+        subject("the case's own, or vicinity");
+        std::string targets;
+        for (const check::Target& row : check::all_targets())
+            (targets += targets.empty() ? "" : ", ") += row.name;
+        app_->add_option("--target", arguments_.target,
+                         "The fuzzer that bytes with no header are for: " + targets)
+            ->type_name("NAME");
+        whole("--timeout", arguments_.timeout, 1U, 86400U, "Seconds before a case counts as a hang [20]");
+    }
+
+private:
+    CLI::App* app_;
+    Arguments& arguments_;
+};
+
+void add_mesh_commands(CLI::App& app, Arguments& arguments, int& code) {
+    const Command about(app, "info", "Say what a navmesh file holds", arguments, info, code);
+    about.mesh();
+    about.json();
+
+    const Command ask(app, "query", "Ask one query of a level, such as for the polygons around a point",
+                      arguments, query, code);
+    ask.mesh();
+    ask.query(false);
+    ask.point("--centre", "--center", arguments.centre, "Where to look around, or to go from");
+    ask.length("--radius", arguments.radius, "How far to look");
+    ask.point("--end", "--to", arguments.end, "Where to go to");
+    ask->add_flag("--openings", arguments.with_openings, "List them beside the walls");
+    ask.whole("--start", arguments.start, std::uint64_t{0}, ~std::uint64_t{0},
+              "The start polygon's ref [the one nearest the centre]");
+    ask.corridor();
+    for (const check::Target* row : check::all_queries()) ask.options_of(*row);
+    ask.max_results("The result buffer's size [room for the whole answer]");
+    ask.whole("--include", arguments.include, std::uint16_t{0}, std::uint16_t{0xffff},
+              "A polygon must have one of these flags [0xffff]");
+    ask.whole("--exclude", arguments.exclude, std::uint16_t{0}, std::uint16_t{0xffff},
+              "And none of these [0]");
+    ask.subject("vicinity");
+    ask.tolerance();
+    ask.svg("Draw the search");
+    ask.json();
+
+    const Command judge(app, "audit", "Find where a level gets wrong answers, and why", arguments, audit,
+                        code);
+    judge.mesh();
+    judge.query(true);
+    judge.subject("detour, if it is linked");
+    judge.length("--radius", arguments.radius, "Your crowd's collisionQueryRange [7.2]");
+    judge.max_results("The result buffer's size; the crowd's is 16 [room for the whole answer]", 1);
+    judge.whole("--sample", arguments.count, 1U, 100'000'000U,
+                "Ask at this many random points, and not from every polygon");
+    judge.seed();
+    judge.accept();
+    judge->add_flag("--strict", arguments.strict, "Let flaws of the mesh itself fail the audit too");
+    judge->add_option("--report", arguments.report, "Write index.html and text cases here")
+        ->type_name("DIR")
+        ->check(check_not_empty);
+    judge.tolerance();
+    judge.length("--noticeable", arguments.noticeable,
+                 "The least error in a position that counts [a twelfth of the agents' radius]");
+    judge.jobs();
+    judge.json();
+
+    const Command time(app, "bench", "Time each subject on a level", arguments, bench, code);
+    time.mesh();
+    time.query(false);
+    time.length("--radius", arguments.radius, "How far to look [7.2]");
+    time.max_results("The result buffer's size [all for the neighbourhood; otherwise 64]");
+    time.whole("--queries", arguments.count, 1U, 100'000'000U, "How many different ones [20000]");
+    time.seed();
+    time.tolerance();
+    time.json();
+}
+
+void add_case_commands(CLI::App& app, Arguments& arguments, int& code) {
+    const Command test(app, "verify", "Check a Detour on generated cases, and say which faults it has",
+                       arguments, verify, code);
+    test.subject("detour, if it is linked");
+    test.accept();
+    test.whole("--seconds", arguments.seconds, 1U, 1'000'000U, "How long to go on [30]");
+    test.seed();
+    test.jobs();
+    test.json();
+
+    const Command again(app, "replay", "Run saved cases and crash files", arguments, replay, code);
+    again.cases(1 << 20);
+    again.accept();
+    again->add_flag("--in-process", arguments.in_process,
+                    "For a debugger: let a crash or a hang stop the program");
+    again.json();
+
+    const Command print(app, "show", "Print a case as text, and draw it", arguments, show, code);
+    print.cases(1);
+    print.svg("Draw the moment at which it fails, or else its last");
+    print->add_flag("--expect", arguments.expect,
+                    "If it fails by a known cause, state that as its expected failure");
+
+    const Command cut(app, "minimise", "Cut a case down while the same check fails", arguments, minimise,
+                      code);
+    cut->alias("minimize");
+    cut.cases(1);
+    cut.accept();
+    cut->add_option("-o,--output", arguments.output, "Write the text case here [standard output]")
+        ->type_name("FILE");
+
+    const Command mix(app, "hash", "Measure the ref hash", arguments, hash, code);
+    mix.whole("--samples", arguments.count, 1U, 1U << 30, "Inputs for the avalanche [524288]");
+    mix.seed();
+    mix->add_flag("--exhaustive", arguments.exhaustive, "Check the inverse on all 2^32 inputs");
+    mix.jobs();
+    mix.svg("Draw the 32-bit hash's avalanche matrix");
+    mix.json();
+}
+
+int run(int count, char** words) {
+    Arguments arguments;
+    arguments.jobs = std::max(std::thread::hardware_concurrency(), 1U);
+    int code = exit_fine;
+
+    CLI::App app("Local queries for navmeshes, and the checks that judge them.", "vicinity");
+    app.footer("Exit codes: 0 fine, 1 a check failed, 2 bad input or usage.");
+    app.set_version_flag("--version", VICINITY_VERSION);
+    app.require_subcommand(0, 1);
+    add_mesh_commands(app, arguments, code);
+    add_case_commands(app, arguments, code);
+    try {
+        app.parse(count, words);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? exit_fine : exit_bad_input;
+    }
+    if (app.get_subcommands().empty()) {
+        std::fputs(app.help().c_str(), stderr);
+        return exit_bad_input;
+    }
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+        throw std::runtime_error("standard output could not be written");
+    return code;
+}
+
+}  // namespace
+}  // namespace vicinity::cli
+
+int main(int count, char** words) {
+    vicinity::check::prepare_process();
+    try {
+        return vicinity::cli::run(count, words);
+    } catch (const std::exception& error) {
+        vicinity::cli::complain(error.what());
+        return vicinity::cli::exit_bad_input;
+    }
+}

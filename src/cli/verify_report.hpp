@@ -1,0 +1,49 @@
+#pragma once
+
+#include "cli/saved_case.hpp"
+#include "vicinity/core/result.hpp"
+
+// What `verify` has seen, and how it is told.
+namespace vicinity::cli {
+
+struct VerifyTally {
+    struct Failing {
+        std::uint64_t number = 0;  ///< in the stream of cases
+        check::Failure failure;
+    };
+
+    void add(std::uint64_t number, const std::string& target, const check::Verdict& verdict,
+             const check::Accepted& accepted);
+    void merge(const VerifyTally& other);
+
+    std::map<std::string, std::uint64_t> cases;   ///< by target
+    std::map<std::string, std::uint64_t> causes;  ///< the cases that show each known one
+    std::uint64_t failed = 0;
+    std::uint64_t abstained = 0;
+    std::set<std::string> notes;
+    std::map<std::string, Failing> first_failing;  ///< by name
+};
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VerifyTally::Failing, number, failure)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VerifyTally, cases, causes, failed, abstained, notes, first_failing)
+
+struct VerifyReport {
+    struct Finding {
+        check::Failure failure;
+        Result<std::filesystem::path> file;
+        std::string text;
+    };
+
+    std::string subject;
+    std::uint64_t seed = 0;
+    check::Accepted accepted;
+    double seconds = 0;
+    VerifyTally tally;
+    std::vector<check::Capacity> capacities;
+    std::vector<Finding> findings;
+};
+
+Json to_json(const VerifyReport& report);
+void print(const VerifyReport& report);
+
+}  // namespace vicinity::cli

@@ -1,0 +1,173 @@
+#include "harness/casefile/shrink.hpp"
+
+#include <set>
+
+namespace vicinity::casefile {
+
+using namespace model;
+
+namespace {
+
+Place* place_in(Step& step) {
+    if (auto* ask = std::get_if<Ask>(&step)) return &ask->place;
+    if (auto* set = std::get_if<SetFlags>(&step)) return &set->place;
+    return nullptr;
+}
+
+Tile& tile_in(WorldCase& world, std::uint32_t id) {
+    const auto adds_it = [id](const Step& step) {
+        const auto* add = std::get_if<AddTile>(&step);
+        return add != nullptr && add->id == id;
+    };
+    return std::get<AddTile>(*std::find_if(world.steps.begin(), world.steps.end(), adds_it)).tile;
+}
+
+/// Steps that name a dropped tile go with it.
+void keep_steps(WorldCase& world, std::vector<bool> keep) {
+    std::set<std::uint32_t> tiles;
+    for (std::size_t i = 0; i < keep.size(); ++i) {
+        if (!keep[i]) continue;
+        if (auto* add = std::get_if<AddTile>(&world.steps[i])) {
+            if (add->restores && !tiles.contains(*add->restores)) add->restores.reset();
+            tiles.insert(add->id);
+        } else {
+            const Place* place = place_in(world.steps[i]);
+            keep[i] =
+                tiles.contains(place != nullptr ? place->tile : std::get<RemoveTile>(world.steps[i]).id);
+        }
+    }
+    keep_only(world.steps, keep);
+}
+
+/// Moves the start of the question at `step` to `place`, if that is there by then, and drops the polygon that
+/// it was in.
+bool restart(WorldCase& world, std::size_t step, Place place) {
+    const auto is_later = [&place](const Step& other) {
+        const auto* add = std::get_if<AddTile>(&other);
+        return add != nullptr && add->id == place.tile;
+    };
+    const Place old = std::exchange(std::get<Ask>(world.steps[step]).place, place);
+    const Tile& tile = tile_in(world, old.tile);
+    std::vector<bool> keep(tile.polygons.size() + tile.connections.size(), true);
+    if (old == place || old.polygon >= keep.size() ||
+        std::any_of(world.steps.begin() + static_cast<std::ptrdiff_t>(step), world.steps.end(), is_later)) {
+        return false;
+    }
+    keep[old.polygon] = false;
+    const std::size_t steps = world.steps.size();
+    keep_polygons(world, old.tile, keep);
+    return world.steps.size() == steps;
+}
+
+/// Copies, since the shrinker's case changes under them.
+std::vector<AddTile> additions(const Shrinker& shrinker) {
+    std::vector<AddTile> added;
+    for (const Step& step : shrinker.best<WorldCase>().steps) {
+        if (const auto* add = std::get_if<AddTile>(&step)) added.push_back(*add);
+    }
+    return added;
+}
+
+void shrink_tile(Shrinker& shrinker, const AddTile& add) {
+    shrinker.thin<WorldCase>(add.tile.polygons.size() + add.tile.connections.size(),
+                             [&add](WorldCase& world, const std::vector<bool>& keep) {
+                                 keep_polygons(world, add.id, keep);
+                                 const Tile& tile = tile_in(world, add.id);
+                                 return tile.polygons.size() + tile.connections.size();
+                             });
+    shrinker.attempt<WorldCase>([&add](WorldCase& world) {
+        bool had_detail = false;
+        for (Polygon& polygon : tile_in(world, add.id).polygons) {
+            had_detail |= !std::exchange(polygon.detail_points, {}).empty();
+            had_detail |= !std::exchange(polygon.detail_triangles, {}).empty();
+        }
+        return had_detail;
+    });
+}
+
+/// These give false if the question was so already.
+template <auto Argument>
+bool reset(Question& question) {
+    return std::exchange(question.*Argument, Question{}.*Argument) != Question{}.*Argument;
+}
+
+bool halve_walk(Question& question) {
+    return std::exchange(question.moves, question.moves - question.moves / 2) != 1;
+}
+
+template <std::size_t Index>
+bool drop_option(Question& question) {
+    return std::exchange(std::get<Index>(question.options), std::nullopt).has_value();
+}
+
+void shrink_question(Shrinker& shrinker, std::size_t step) {
+    for (const auto simplify :
+         {reset<&Question::max_results>, reset<&Question::max_nodes>, reset<&Question::include>,
+          reset<&Question::exclude>, reset<&Question::with_openings>, halve_walk, drop_option<0>,
+          drop_option<1>, drop_option<2>, drop_option<3>}) {
+        shrinker.attempt<WorldCase>(
+            [&](WorldCase& world) { return simplify(std::get<Ask>(world.steps[step]).question); });
+    }
+    // Starting nearer the fault frees the polygons on the way there.
+    for (const AddTile& add : additions(shrinker)) {
+        for (std::uint32_t i = 0; i < add.tile.polygons.size(); ++i) {
+            if (shrinker.attempt<WorldCase>(
+                    [&](WorldCase& world) { return restart(world, step, {add.id, i}); }))
+                return;
+        }
+    }
+}
+
+void shrink_world(Shrinker& shrinker) {
+    const auto steps = [&shrinker]() -> const auto& { return shrinker.best<WorldCase>().steps; };
+    shrinker.thin<WorldCase>(steps().size(), [](WorldCase& world, const std::vector<bool>& keep) {
+        keep_steps(world, keep);
+        return world.steps.size();
+    });
+    for (const AddTile& add : additions(shrinker)) shrink_tile(shrinker, add);
+    for (std::size_t i = 0; i < steps().size(); ++i) {
+        if (std::holds_alternative<Ask>(steps()[i])) shrink_question(shrinker, i);
+    }
+}
+
+}  // namespace
+
+void keep_polygons(WorldCase& world, std::uint32_t tile, const std::vector<bool>& keep) {
+    std::vector<std::uint32_t> renumbered{0};
+    for (const bool kept : keep) renumbered.push_back(renumbered.back() + (kept ? 1 : 0));
+
+    Tile& thinned = tile_in(world, tile);
+    keep_only(thinned.connections, keep, thinned.polygons.size());
+    keep_only(thinned.polygons, keep);
+    for (Polygon& polygon : thinned.polygons) {
+        for (Edge& edge : polygon.edges) {
+            if (edge.kind != Edge::Kind::inner) continue;
+            edge = keep[edge.to] ? Edge{edge.kind, static_cast<std::uint16_t>(renumbered[edge.to])} : Edge{};
+        }
+    }
+
+    std::vector<bool> steps(world.steps.size(), true);
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        Place* const place = place_in(world.steps[i]);
+        if (place == nullptr || place->tile != tile) continue;
+        steps[i] = place->polygon >= keep.size() || keep[place->polygon];
+        place->polygon = renumbered[std::min<std::size_t>(place->polygon, keep.size())];
+    }
+    keep_only(world.steps, steps);
+}
+
+Case shrink(Case failing, const Shrinker::StillFails& still_fails) {
+    const Body kind = failing.body;
+    return Shrinker::run(std::move(failing), still_fails, [&kind](Shrinker& shrinker) {
+        if (std::holds_alternative<WorldCase>(kind)) shrink_world(shrinker);
+        if (std::holds_alternative<HashCase>(kind)) shrinker.thin(&HashCase::values);
+        if (std::holds_alternative<PoolCase>(kind)) shrinker.thin(&PoolCase::steps);
+        if (std::holds_alternative<BytesCase>(kind)) shrinker.thin(&BytesCase::bytes);
+        if (!std::holds_alternative<OverlapCase>(kind)) return;
+        shrinker.thin(&OverlapCase::a);
+        shrinker.thin(&OverlapCase::b);
+        shrinker.attempt<OverlapCase>([](auto& pair) { return std::exchange(pair.tolerance, 0.0F) != 0; });
+    });
+}
+
+}  // namespace vicinity::casefile

@@ -1,0 +1,95 @@
+#include "harness/check/finding.hpp"
+
+#include <cfenv>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+
+#include <fmt/core.h>
+
+#include "harness/casefile/shrink.hpp"
+#include "harness/check/cases.hpp"
+#include "harness/draw/markup.hpp"
+#include "vicinity/io/detail/file.hpp"
+
+namespace vicinity::check {
+
+std::filesystem::path findings_folder(const std::filesystem::path& otherwise) {
+    const char* const folder = std::getenv("VICINITY_FINDINGS");
+    return folder != nullptr && *folder != '\0' ? folder : otherwise;
+}
+
+std::string text_with_failure(model::Case failing, const subjects::Subject& subject, const Failure& failure) {
+    if (std::exchange(failing.subject, subject.traits().name) != subject.traits().name)
+        failing.expected_failure.clear();
+    return indented(failure.name() + ": " + failure.message, "# ") + "\n" + to_text(failing);
+}
+
+std::filesystem::path first_free_name(const std::filesystem::path& file,
+                                      const std::function<bool(const std::filesystem::path&)>& is_free) {
+    std::filesystem::path name = file;
+    for (int number = 2; !is_free(name); ++number)
+        (name = file).replace_extension(fmt::format(".{}{}", number, file.extension().string()));
+    return name;
+}
+
+std::filesystem::path name_for_new_file(const std::filesystem::path& file, std::string_view text) {
+    return first_free_name(file, [text](const std::filesystem::path& name) {
+        std::error_code absent;
+        const std::filesystem::file_status status = std::filesystem::symlink_status(name, absent);
+        if (!std::filesystem::is_regular_file(status)) return !std::filesystem::exists(status);
+        const Result<std::string> old = io::detail::read_file(name, text.size());
+        return old && *old == text;
+    });
+}
+
+Result<std::filesystem::path> write_finding(const Failure& failure, std::string_view text,
+                                            const std::filesystem::path& folder) {
+    std::error_code ignored;  // the write gives the better message
+    std::filesystem::create_directories(folder, ignored);
+    const std::size_t digest = std::hash<std::string_view>{}(text) & 0xffffffff;
+    std::filesystem::path file =
+        name_for_new_file(folder / fmt::format("{}-{:08x}.case", failure.name(), digest), text);
+    if (std::optional<Error> error = io::detail::write_file(file, text)) return std::move(*error);
+    return file;
+}
+
+std::string save_finding(const model::Case& failing, const subjects::Subject& subject, const Failure& failure,
+                         const std::filesystem::path& folder, std::string_view next) {
+    const std::string text = text_with_failure(failing, subject, failure);
+    const std::string words = fmt::format("FINDING {} (subject {})\n{}\n", failure.name(),
+                                          subject.traits().name, indented(failure.message, "  "));
+    const Result<std::filesystem::path> file = write_finding(failure, text, folder);
+    if (!file) return fmt::format("{}  not saved: {}\n{}", words, file.error().message, text);
+    return fmt::format("{}  saved: {}\n  next:  {}", words, file->string(),
+                       fmt::format(fmt::runtime(next), draw::shell_word(file->string())));
+}
+
+model::Case shrink_failure(model::Case failing, const subjects::Subject& subject, const std::string& name) {
+    return casefile::shrink(std::move(failing), [&](const model::Case& smaller) {
+        return run_case(smaller, subject).find(name) != nullptr;
+    });
+}
+
+std::string indented(std::string_view text, std::string_view prefix) {
+    std::string lines(prefix);
+    for (const char c : text) {
+        lines += c;
+        if (c == '\n') lines += prefix;
+    }
+    return lines;
+}
+
+void prepare_process() {
+    std::set_new_handler([] {
+        std::fflush(stdout);
+        std::fprintf(stderr, "vicinity: %.*s\n", static_cast<int>(out_of_memory.size()),
+                     out_of_memory.data());
+        std::_Exit(2);
+    });
+    std::signal(SIGXFSZ, SIG_IGN);
+    std::fesetenv(FE_DFL_ENV);
+}
+
+}  // namespace vicinity::check

@@ -1,0 +1,76 @@
+#include "harness/check/judged_links.hpp"
+
+#include "harness/subjects/convert.hpp"
+
+namespace vicinity::check {
+namespace {
+
+oracle::Linker model_of(const io::Level& level, const subjects::LoadedLevel& loaded) {
+    oracle::Linker model(subjects::to_model(loaded.numbering.options()));
+    for (std::size_t i = 0; i < level.tiles.size(); ++i) {
+        if (!loaded.crashes.contains(i))
+            model.add(subjects::to_model(level.tiles[i].tile), loaded.numbering.tile_ref(i));
+    }
+    return model;
+}
+
+const Cause& cause_of(const oracle::LinkFault& fault, const subjects::World& world) {
+    if (fault.kind == oracle::LinkFault::Kind::through_corner) return false_link;
+    const bool is_stock = fault.kind == oracle::LinkFault::Kind::missing &&
+                          (fault.is_marginal || world.is_stock_omission(fault.from, fault.link));
+    return is_stock ? missing_link : unexplained;
+}
+
+/// The cure walks all that an edge shares with a polygon, once it has any link to it.
+std::optional<model::Graph> with_twins_of_links(const model::Graph& searched, JudgedLinks& links) {
+    std::optional<model::Graph> walked;
+    for (const oracle::LinkFault& fault : links.verdict.faults) {
+        const auto is_twin = [&fault](const model::Link& link) {
+            return link.target == fault.link.target && link.edge == fault.link.edge;
+        };
+        if (fault.kind != oracle::LinkFault::Kind::missing || fault.link.side == model::no_side) continue;
+        const std::vector<model::Link>& claimed = links.claimed.find(fault.from)->links;
+        const auto twin = std::ranges::find_if(claimed, is_twin);
+        if (twin == claimed.end()) continue;
+        if (!walked) walked = searched;
+        links.lacking_twins.insert(fault.from);
+        std::vector<model::Link>& known = walked->at(fault.from).links;
+        // Its twin may be a false link, and gone; it then takes that one's place.
+        const auto is_later = [&](const model::Link& link) {
+            return std::find(twin + 1, claimed.end(), link) != claimed.end();
+        };
+        known.insert(std::ranges::find_if(known, is_later), fault.link);
+    }
+    return walked;
+}
+
+}  // namespace
+
+Accepted unavoidable_causes(const subjects::Traits& subject) {
+    if (subject.stock_queries()) return parse_accepted({"known"});
+    return subject.stock_links ? Accepted{&missing_link, &false_link} : Accepted{};
+}
+
+JudgedLinks::JudgedLinks(const subjects::World& world, const oracle::Linker& model)
+    : linker(&model),
+      claimed(world.graph()),
+      verdict(model.judge(claimed,
+                          world.traits().stock_links ? oracle::Precision::single : oracle::Precision::full)) {
+    for (const oracle::LinkFault& fault : verdict.faults) {
+        if (causes.emplace_back(&cause_of(fault, world)) != &false_link) continue;
+        if (!less_false_links) less_false_links = claimed;
+        std::vector<model::Link>& links = less_false_links->at(fault.from).links;
+        links.erase(std::ranges::find(links, fault.link));
+    }
+    with_twins = with_twins_of_links(less_false_links ? *less_false_links : claimed, *this);
+}
+
+JudgedLinks::JudgedLinks(const io::Level& level, const subjects::LoadedLevel& loaded)
+    : JudgedLinks(*loaded.world, std::make_shared<const oracle::Linker>(model_of(level, loaded))) {}
+
+JudgedLinks::JudgedLinks(const subjects::World& world, std::shared_ptr<const oracle::Linker> model)
+    : JudgedLinks(world, *model) {
+    own_linker_ = std::move(model);
+}
+
+}  // namespace vicinity::check

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "harness/check/verdict.hpp"
+#include "harness/oracle/linker.hpp"
+#include "harness/subjects/loaded_level.hpp"
+
+namespace vicinity::check {
+
+inline constexpr std::string_view cured_by_mending =
+    "Where the audit lists links-exhausted, raise that tile's maxLinkCount: nothing else makes room.\n"
+    "Take the cure (docs/detour.md), whose addTile mends links; or query a "
+    "vicinity::Mesh.\nWithout code: bake with shorter edges or smaller tiles, and within 65,536 of the "
+    "origin.";
+
+inline constexpr Cause missing_link{"missing-link",
+                                    "Detour's linker leaves out openings across a tile border: past the "
+                                    "fourth on one edge, or once the tile's maxLinkCount runs out.",
+                                    cured_by_mending};
+
+inline constexpr Cause false_link{
+    "false-link",
+    "Far from the origin, Detour's linker joins polygons that touch only at a corner of their tiles' border.",
+    cured_by_mending};
+
+/// The known causes that a sound subject of this kind has: Detour's linker's, or all of them, or none.
+Accepted unavoidable_causes(const subjects::Traits& subject);
+
+/// A subject's links beside the oracle's.
+struct JudgedLinks {
+    /// The model must outlive it.
+    JudgedLinks(const subjects::World& world, const oracle::Linker& model);
+    JudgedLinks(const io::Level& level, const subjects::LoadedLevel& loaded);
+
+    /// Takes the links on trust.
+    explicit JudgedLinks(const model::Graph& graph) : claimed(graph), verdict{graph} {}
+
+    const oracle::Linker* linker = nullptr;  ///< null if the links are taken on trust
+    model::Graph claimed;
+    std::optional<model::Graph> less_false_links;  ///< if it has any
+    std::optional<model::Graph> with_twins;        ///< that, as the cure walks it, if it differs
+    std::set<model::Ref> lacking_twins;            ///< the polygons where it does
+    oracle::LinkVerdict verdict;
+    std::vector<const Cause*> causes;  ///< one for each of the verdict's faults
+
+private:
+    JudgedLinks(const subjects::World& world, std::shared_ptr<const oracle::Linker> model);
+    std::shared_ptr<const oracle::Linker> own_linker_;
+};
+
+}  // namespace vicinity::check

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <list>
+
+#include "harness/check/judged_links.hpp"
+#include "harness/check/target.hpp"
+
+namespace vicinity::check {
+
+/// From a subject's refs to those that the user knows.
+using RefMap = std::function<model::Ref(model::Ref)>;
+
+void renumber(model::Answer& answer, const RefMap& shown_as);
+
+/// A subject's answer, the oracle's ruling on it, and the verdict.
+struct Judgement {
+    const Query* query;
+    model::Question question;
+    model::Answer actual;
+    oracle::Ruling ruling;
+    std::optional<Failure> failure;
+    bool abstained = false;
+
+    /// Those that either answer depends on.
+    std::vector<model::Ref> polygons() const;
+
+    void renumber(const RefMap& shown_as);
+
+    /// The answer that came, or else the right one, as SVG.
+    std::string draw(const model::Graph& graph, bool shows_actual) const;
+};
+
+/// One set of links that a subject may be following, as the oracles read it.
+struct LinkSet {
+    const model::Graph& searched;
+    const model::Graph& walked;           ///< with the twins of links, which only the queries that walk see
+    std::optional<model::Graph> changed;  ///< that, with one question's connections where they have landed
+    float tolerance;
+    const oracle::Linker* linker;
+    oracle::ReferenceSearch search{searched, tolerance};
+    std::array<std::optional<oracle::Ground>, 3> grounds;
+
+    oracle::Ground& ground(oracle::OpeningEnds ends = oracle::OpeningEnds::shared);
+};
+
+/// Asks one query of one world, and judges the answers, from one thread. An answer goes to the oracle, a
+/// violation to the causes of stock.hpp, and what they make of it is the verdict. What it is given must
+/// outlive it.
+class Runner {
+public:
+    Runner(const Target& target, const subjects::World& asked)
+        : query(*target.query), world(asked), caller(asked.caller(target.name)) {}
+
+    /// Before it judges, and after each change to the world. An error in a position that is not `noticeable`,
+    /// a length, is passed over.
+    void use_links(const JudgedLinks& judged, float noticeable = 0);
+
+    /// Asks in the usual variant, or in all. Only the second puts a failure into words: an audit meets
+    /// millions. Of a walk, it gives the first move that fails, or else the last.
+    Judgement judge(model::Question question, bool in_all_variants);
+
+    // The rest is for the causes.
+
+    oracle::Ruling rule(LinkSet& set, const model::Question& question, const model::Answer& answer,
+                        const oracle::Strictness& held_to,
+                        oracle::OpeningEnds ends = oracle::OpeningEnds::shared) const {
+        return query.oracle(
+            {set.ground(ends), question, answer, held_to, world.traits().stock_links, &set.search});
+    }
+
+    /// The right links; and if the subject's have faults, those as the cure follows them, and then as stock
+    /// does.
+    std::list<LinkSet>& link_sets() { return for_connections_.empty() ? link_sets_ : for_connections_; }
+
+    /// For another query of the same subject.
+    Runner& other(std::string_view name);
+
+    const Query& query;
+    const subjects::World& world;
+    const std::unique_ptr<subjects::Caller> caller;
+    const JudgedLinks* links = nullptr;
+    oracle::Strictness strictness;
+
+private:
+    std::list<LinkSet> make_link_sets(std::span<const model::Node* const> connections) const;
+    Judgement judge_one(const model::Question& question, bool in_all_variants);
+    void ask_other_variants(Judgement& judged);
+
+    std::list<LinkSet> link_sets_;
+    std::list<LinkSet> for_connections_;
+    std::map<std::string_view, std::unique_ptr<Runner>> others_;
+    std::optional<std::pair<model::Ref, model::Point>> last_stop_;  ///< of the last walk
+};
+
+}  // namespace vicinity::check

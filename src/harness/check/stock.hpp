@@ -1,0 +1,59 @@
+#pragma once
+
+#include "harness/check/runner.hpp"
+#include "harness/model/shapes.hpp"
+
+// Which of stock Detour's faults a violation is: the step after the oracle. Each target's own causes are in
+// its folder.
+namespace vicinity::check {
+
+inline constexpr Cause overflow{
+    "overflow",
+    "A radius or a coordinate past 10^18 overflows when it is squared, and the answer is not a number.",
+    cured_by_replacing};
+
+inline constexpr Cause mirrored_polygon{
+    "mirrored-polygon",
+    "A polygon that is wound against Detour's way, or has no area, turns paths and rays inside out.",
+    cured_by_replacing};
+
+inline constexpr Cause dented_polygon{
+    "dented-polygon",
+    "A polygon is concave, if only by rounding, so an edge's line cuts it. Rays stop at that line, and paths "
+    "pass through walls.",
+    cured_by_replacing};
+
+/// Not a cause: stock's rounding may have decided, or nothing is promised there. It counts as an abstention.
+inline constexpr Cause no_verdict{};
+
+/// Stock takes a polygon for all that lies to the right of its edges' lines. Null if that is the polygon.
+const Cause* cause_in_shape(const model::Node& node, double slack);
+
+/// Whether it is wound against Detour's way, or has no area to tell by.
+bool is_mirrored(const model::Node& node);
+
+/// An answer of a Detour that is wrong on its own links too.
+struct Wrong {
+    Runner& runner;
+    const model::Question& question;
+    const model::Answer& answer;
+    oracle::Ruling ruling;  ///< with the start and the floors as stock takes them
+    double slack;           ///< how far off a position may be, at the least
+
+    oracle::Ground& ground(oracle::OpeningEnds ends = oracle::OpeningEnds::shared) const {
+        return runner.link_sets().back().ground(ends);
+    }
+
+    /// If links are read in one of stock's ways.
+    oracle::Ruling rule_as_stock(oracle::OpeningEnds ends) const {
+        const oracle::Strictness strictness =
+            runner.strictness.without(oracle::Rule::moved_start).without(oracle::Rule::level_first);
+        return runner.rule(runner.link_sets().back(), question, answer, strictness, ends);
+    }
+};
+
+/// Why an answer breaks a rule on the right links. It is held to the contract on the subject's own links, and
+/// then, if it is a Detour's, to what stock's faults could make of it. Null if it is not wrong after all.
+const Cause* explain_on_ground(Runner& runner, Judgement& judged);
+
+}  // namespace vicinity::check

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <random>
+
+#include "harness/check/verdict.hpp"
+#include "harness/generate/probes.hpp"
+#include "harness/generate/questions.hpp"
+#include "harness/oracle/ruling.hpp"
+
+namespace vicinity::check {
+
+class Runner;
+struct Judgement;
+struct Wrong;
+
+/// The parts of a `model::Answer` that a query fills in.
+struct AnswerParts {
+    std::string_view value;  ///< what its one number is called, if it has one
+    bool found = false;
+    bool segments = false;
+    bool polygons = false;
+    bool position = false;
+    bool normal = false;
+    bool points = false;
+    bool edge_and_cost = false;
+};
+
+/// A query that follows links, as the neighbourhood does, where the others cross openings. It has one right
+/// answer.
+struct SearchParts {
+    /// In place of `explain_on_ground`.
+    const Cause* (*explain)(Runner& runner, Judgement& judged);
+    std::string (*draw)(const model::Graph&, const model::Question&, const model::Trace& expected,
+                        const model::Answer* actual);
+};
+
+/// All that the rest of the harness knows of a query. Subjects call it by its target's name.
+struct Query {
+    std::string_view method;     ///< Detour's
+    std::string_view symptom;    ///< what a player sees when it is wrong
+    std::string_view asked_for;  ///< by an audit. A {} stands for its reach, or else its radius.
+    model::Arguments arguments;
+    AnswerParts gives;
+    generate::QuestionGenerator generate;
+    void (*reshape)(generate::Choices&, model::WorldCase&) = nullptr;  ///< a world, once it is generated
+    /// Where an audit asks from, with the other arguments of the question.
+    std::vector<generate::Probe> (*probes)(const model::Graph&, const model::Question&);
+    float reach = 0;  ///< how far off a random end may lie, in radii
+    /// Works out the arguments that depend on the mesh.
+    void (*complete)(const model::Graph&, model::Question&) = [](const model::Graph&, model::Question&) {};
+    oracle::Ruling (*oracle)(const oracle::Inquiry&);
+    /// These two give null if no fault of stock Detour could give the answer, or loop for ever there.
+    const Cause* (*stock_cause)(const Wrong&) = nullptr;
+    const Cause* (*stock_cause_of_hang)(const model::Graph&, const Judgement&) = nullptr;
+    std::optional<SearchParts> search;
+};
+
+/// A moment in a case, for pictures and for counting what the generators reach.
+struct Moment {
+    std::function<std::string()> draw;  ///< as SVG
+    const Failure* failure = nullptr;
+    const model::Graph* graph = nullptr;  ///< in a world: linked as the contract says
+    const Judgement* judged = nullptr;    ///< at a question
+};
+
+using Watcher = std::function<void(const Moment&)>;
+
+/// One case being checked on one subject.
+struct Run {
+    const subjects::Subject& subject;
+    Watcher watcher;
+    Verdict verdict;
+};
+
+/// A figure of the subject that stock Detour has too, such as the size of a pool.
+struct Capacity {
+    std::string name;
+    std::uint32_t measured = 0;
+    std::uint32_t stock = 0;
+    bool or_more = false;  ///< the measuring met no limit up to here
+};
+
+/// What a folder of targets/ gives, from its function `NAME::checks()`. One of `query`, `generate` and
+/// `valid_input` makes its cases.
+struct Checks {
+    model::Body kind = model::WorldCase{};
+    const Query* query = nullptr;  ///< whose questions its worlds hold
+    model::Body (*generate)(generate::Choices&) = nullptr;
+    std::string (*valid_input)(std::mt19937_64&) =
+        nullptr;                ///< of a parser, whose cases are bytes as they come
+    bool parses_cases = false;  ///< so a text case with no header is its input, and not a case to be read
+    /// Adds known failures to the run's verdict, and throws `Stop` at any other. A query's own target has
+    /// none.
+    void (*check)(const model::Body&, Run&) = nullptr;
+    std::vector<const Cause*> causes;  ///< the known ones that it defines
+    /// Made by hand: one that shows each of those causes, and one at each of stock Detour's limits.
+    std::vector<model::Body> (*fixed_cases)() = [] { return std::vector<model::Body>(); };
+    std::vector<Capacity> (*capacities)(const subjects::Subject&) = nullptr;
+};
+
+/// A family of checks, with its row of targets.json.
+struct Target : Checks {
+    std::uint8_t number;  ///< what an input's header holds, so it never changes
+    std::string_view name;
+    std::string_view summary;
+    std::vector<std::string_view>
+        subjects;  ///< those that lead it into different code; none if it cannot run
+    std::size_t max_bytes;
+    int property_cases;  ///< 0 if random bytes make no useful case
+
+    bool is_query() const { return check == nullptr; }
+    bool runs_on(const subjects::Subject& subject) const { return !is_query() || subject.has_query(name); }
+
+    /// Of the byte format.
+    unsigned newest_version() const;
+
+    /// For a run that no fuzzer guides. Any bytes will do, unless they are a parser's.
+    std::string random_choices(std::mt19937_64& random, std::size_t most) const;
+};
+
+std::span<const Target> all_targets();
+
+/// Throws a std::runtime_error that lists the targets, if there is none of that name.
+const Target& target_named(std::string_view name);
+
+/// The commands ask the first, unless another is named.
+const std::vector<const Target*>& all_queries();
+
+inline const Target& default_query() {
+    return *all_queries().front();
+}
+
+/// Throws `subjects::Unsupported` unless the target runs on the subject.
+void require_runs_on(const Target& target, const subjects::Subject& subject);
+
+/// Runs all the checks of the case's target. Every engine comes through here: RapidCheck, the fuzzers, verify
+/// and replay. Throws a std::runtime_error if this build or this subject cannot run the case at all.
+Verdict run_case(const model::Case& to_run, const subjects::Subject& subject, const Watcher& watcher = {});
+
+}  // namespace vicinity::check

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <set>
+
+#include "harness/subjects/subject.hpp"
+
+namespace vicinity::check {
+
+/// Why an answer is wrong. Each is one constant, in the folder of the target that finds it.
+struct Cause {
+    std::string_view name;
+    std::string_view meaning;
+    std::string_view cure;
+    bool known = true;  ///< stock Detour has it
+};
+
+inline constexpr Cause crash{"crash", "The subject crashed, asserted or broke its own interface.",
+                             "Replay the saved case under a debugger.", false};
+inline constexpr Cause hang{"hang", "The subject never answered.", "Replay the saved case under a debugger.",
+                            false};
+inline constexpr Cause unexplained{
+    "unexplained",
+    "The answer is wrong in a way that stock Detour's is not: a regression in the code under test.",
+    "Replay the saved case, and look at what has changed in that code.", false};
+
+inline constexpr std::string_view cured_by_replacing =
+    "Replace Detour's method, in the way that fits how you hold Detour (docs/detour.md):\n"
+    "  a target in your CMake tree, static or DLL:  vicinity_cure_detour(Detour)\n"
+    "  a shared library on Linux:                   target_link_libraries(game PRIVATE vicinity::cure)\n"
+    "  a build without CMake:                       compile vicinity_cure.cpp, from the package";
+
+/// Those of every target.
+const std::vector<const Cause*>& known_causes();
+
+/// Known or not. Null if there is none of that name.
+const Cause* find_cause(std::string_view name);
+
+/// The known causes that a user puts up with, so that a run fails only on new ones.
+using Accepted = std::set<const Cause*>;
+
+/// From names, each of which may be a list with commas; `known` stands for them all.
+/// Throws a std::runtime_error for any other word.
+Accepted parse_accepted(const std::vector<std::string>& names);
+
+/// Those that VICINITY_ACCEPT names: for the properties and the fuzzers.
+Accepted accepted_from_environment();
+
+struct Failure {
+    std::string check;  ///< a stable name, such as "query-answer"
+    const Cause* cause = &unexplained;
+    std::string message;  ///< what was expected and what came
+
+    /// What findings are grouped by: the check, and the cause if it is a known one.
+    std::string name() const { return cause->known ? check + "." + std::string(cause->name) : check; }
+};
+
+Failure failure_of(const subjects::SubjectCrash& crashed);
+
+/// Thrown by a check at a failure that the case cannot go on from.
+struct Stop {
+    Failure failure;
+};
+
+[[noreturn]] inline void stop(std::string check, std::string message) {
+    throw Stop{{std::move(check), &unexplained, std::move(message)}};
+}
+
+/// Stops unless it holds.
+void require(bool holds, const char* check, std::string_view expected, std::string_view came);
+
+/// Stops unless a viewer can show it. `has_ground` if there is a polygon that it must show.
+void check_picture(const char* check, const std::string& svg, bool has_ground);
+
+struct Verdict {
+    /// The first of each name. A case goes on past a known cause, and stops at any other.
+    std::vector<Failure> failures;
+    /// Something was too close for the oracle to call. It took the subject's word there, and judged the rest.
+    bool abstained = false;
+    /// Ways in which the subject differs from stock Detour and breaks no promise.
+    std::set<std::string> notes;
+
+    void add(Failure failure);
+
+    /// These two give null if there is none.
+    const Failure* first_not(const Accepted& accepted) const;
+    const Failure* find(std::string_view name) const;
+};
+
+}  // namespace vicinity::check

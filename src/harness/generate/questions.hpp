@@ -1,0 +1,57 @@
+#pragma once
+
+#include "harness/generate/choices.hpp"
+#include "harness/model/case.hpp"
+
+// What the queries' generators share. Saved inputs are read through it, so what it makes of given bytes is
+// frozen.
+namespace vicinity::generate {
+
+/// A point, and how far from it something of the mesh lies, to within a float step.
+struct NearTie {
+    model::Point centre;
+    float distance = 0;
+};
+
+/// Where a world's generator wants a question asked. The query makes the question.
+struct QuestionSite {
+    Choices& choices;
+    const model::Tile& tile;
+    std::uint32_t polygon;  ///< the start: ground, a connection, or past both
+    double scale;           ///< a cell of the tile grid is 8 times this wide
+    bool with_flags;
+    bool with_ties = true;       ///< whether to look for values at which rounding would decide
+    std::optional<NearTie> tie;  ///< to ask from, if the world has made one; never in version 1
+};
+
+using QuestionGenerator = model::Question (*)(const QuestionSite& site);
+
+/// `share` of the way from `a` to `b`, or beyond it.
+model::Point between(const model::Point& a, const model::Point& b, double share);
+
+model::Point point_inside(const model::Outline& corners);
+
+/// The filter and the sizes of the buffer and the pool. Now and then it also spoils an argument.
+void choose_limits(const QuestionSite& site, model::Question& question);
+
+/// Mostly in the start polygon, or on its rim; seldom outside it.
+model::Point choose_footing(const QuestionSite& site);
+
+/// On an edge of the start polygon, mostly one with ground beyond it: in its seam, a hair off it, or past it.
+model::Point choose_near_edge(const QuestionSite& site);
+
+/// A polygon with walls all round, and a question from it.
+struct Island {
+    model::Outline corners;
+    model::Question question;
+};
+
+/// Now and then adds to a tile what `make` makes of one of its polygons, and asks its question.
+void add_island(Choices& choices, model::WorldCase& world, Island (*make)(Choices&, const model::Outline&));
+
+/// Gives the polygons areas. Worlds are made to try the overlap test, so some have openings to a polygon that
+/// lies elsewhere, or back over the first. The contract of a line is silent there, so in most it walls those
+/// off. Most also get Detour's winding, since stock's failure on a mirrored polygon hides any other.
+void fit_for_lines(Choices& choices, model::WorldCase& world);
+
+}  // namespace vicinity::generate

@@ -1,0 +1,128 @@
+// `classic` against the real library, and our linker against Detour's.
+
+#include <fmt/core.h>
+
+#include "harness/check/answer_text.hpp"
+#include "harness/check/world_run.hpp"
+#include "harness/subjects/convert.hpp"
+#include "harness/targets/neighbourhood/causes.hpp"
+
+namespace vicinity::differential {
+namespace {
+
+using namespace check;
+
+std::vector<model::Link> ground_links(const model::Node& node) {
+    std::vector<model::Link> links;
+    if (!node.off_mesh)
+        std::ranges::copy_if(node.links, std::back_inserter(links),
+                             [](const model::Link& link) { return link.edge != 0xff; });
+    return links;
+}
+
+/// Detour's links must be ours, in our order, less those that it is known to leave out.
+void compare_linkers(WorldRun& detour, const model::Graph& ours, Verdict& verdict) {
+    const JudgedLinks& theirs = detour.links();
+    if (theirs.verdict.abstentions != 0) {  // its floats could have gone either way
+        verdict.abstained = true;
+        return;
+    }
+    for (const model::Node& node : ours.nodes) {
+        const auto is_same = [](const model::Link& a, const model::Link& b) {
+            return a.target == b.target && a.edge == b.edge && a.side == b.side;
+        };
+        if (std::ranges::equal(ground_links(node), ground_links(*theirs.verdict.right.find(node.ref)),
+                               is_same))
+            continue;
+        detour.fail({"linker-differs", &unexplained,
+                     fmt::format("the links of {}\nexpected: Detour's, and those that it is known to leave "
+                                 "out\ncame:     others",
+                                 node.ref)},
+                    {node.ref});
+    }
+}
+
+void compare_overlaps(WorldRun& detour, const subjects::Subject& real, model::Ref start) {
+    const model::Graph& graph = detour.links().claimed;
+    const model::Node* const first = graph.find(start);
+    if (first == nullptr) return;
+    for (const model::Node& second : graph.nodes) {
+        const bool expected = real.overlap(first->corners, second.corners, 0).front();
+        if (subjects::classic_on_own_mesh().overlap(first->corners, second.corners, 0).front() == expected)
+            continue;
+        detour.fail({"classic-overlap", &unexplained,
+                     fmt::format("whether {} overlaps {}\nDetour:  {}\nclassic: {}", start, second.ref,
+                                 expected, !expected)},
+                    {start, second.ref});
+    }
+}
+
+/// Whether a search from `start` would see the same in both. Where an off-mesh link lands is no part of that.
+bool searches_alike(const model::Graph& a, const model::Graph& b, model::Ref start) {
+    const auto is_alike = [start](const model::Node& x, const model::Node& y) {
+        if (x.off_mesh) return x.ref != start;
+        return std::ranges::equal(x.links, y.links, [](model::Link first, const model::Link& second) {
+            first.landing = second.landing;
+            return first == second;
+        });
+    };
+    return std::ranges::equal(a.nodes, b.nodes, is_alike);
+}
+
+void check_against_detour(const model::WorldCase& world, Run& run) {
+    const subjects::Subject& real = subjects::subject_named("detour");
+    Run on_detour{real, run.watcher};
+    Run on_ours{subjects::classic_on_own_mesh()};
+    WorldRun detour(world, on_detour);
+    WorldRun ours({subjects::to_model(detour.world().options()), world.steps}, on_ours);
+    const std::unique_ptr<subjects::Caller> stock = detour.world().caller("neighbourhood");
+
+    for (const model::Step& step : world.steps) {
+        ours.change(step);
+        if (detour.change(step)) continue;
+        const model::Question question = detour.question_of(std::get<model::Ask>(step));
+        compare_linkers(detour, ours.links().claimed, run.verdict);
+        compare_overlaps(detour, real, question.start);
+        run.verdict.abstained |= on_ours.verdict.abstained;
+        if (!detour.may_ask(question)) {
+            run.verdict.abstained = true;
+            continue;
+        }
+
+        const model::Answer expected = stock->ask(question);
+        const auto compare = [&](std::string_view name, const subjects::World& mesh) {
+            const model::Answer actual =
+                mesh.caller("neighbourhood", subjects::Implementation::classic)->ask(question);
+            if (actual == expected) return;
+            detour.fail(
+                {"classic-answer", &unexplained,
+                 fmt::format("the query from {} with radius {}, classic on {}\nDetour:  {}\nclassic: {}",
+                             question.start, question.radius, name, describe(expected, {.found = true}),
+                             describe(actual, {.found = true}))},
+                {question.start});
+        };
+        compare("the dtNavMesh", detour.world());
+        if (searches_alike(ours.links().claimed, detour.links().claimed, question.start))
+            compare("our mesh", ours.world());
+    }
+}
+
+void check_case(const model::Body& body, Run& run) {
+    try {
+        check_against_detour(std::get<model::WorldCase>(body), run);
+    } catch (const Stop& stopped) {
+        // With the Detour as the subject, to differ from `classic` breaks no promise.
+        const bool judges_detour = run.subject.traits().implementation == subjects::Implementation::detour;
+        if (!judges_detour || !stopped.failure.check.starts_with("classic-")) throw;
+        run.verdict.notes.insert(
+            "It does not answer bit for bit as `classic` does, which matters only in lockstep.");
+    }
+}
+
+}  // namespace
+
+Checks checks() {
+    return {.query = neighbourhood::checks().query, .check = check_case};
+}
+
+}  // namespace vicinity::differential

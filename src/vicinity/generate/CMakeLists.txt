@@ -1,4 +1,0 @@
-# Its branches are no guide: a new kind of case is worth keeping only if the library does something new.
-add_library(vicinity_generate STATIC
-  probes.cpp question_parts.cpp v1/tile_ground.cpp v1/world.cpp v2/ground.cpp v2/places.cpp v2/world.cpp v3/habits.cpp)
-vicinity_target(vicinity_generate UNINSTRUMENTED)

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "vicinity/check/query.hpp"
-
-namespace vicinity::neighbourhood {
-
-const check::Query& query();
-
-}  // namespace vicinity::neighbourhood
