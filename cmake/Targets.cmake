@@ -105,6 +105,10 @@ function(vicinity_library name)
   endif()
   vicinity_target(vicinity_${name} GUIDES_FUZZER ${ARG_UNPARSED_ARGUMENTS})
   set_target_properties(vicinity_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  # Games may build it as one unit, so our quick builds do.
+  if(VICINITY_PRECOMPILE)
+    set_target_properties(vicinity_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
   # A game builds only what it links.
   if(NOT PROJECT_IS_TOP_LEVEL AND NOT VICINITY_INSTALL)
     set_target_properties(vicinity_${name} PROPERTIES EXCLUDE_FROM_ALL ON)

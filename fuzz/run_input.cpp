@@ -49,7 +49,7 @@ bool run_input(const check::Target& target, std::string_view bytes) {
     run.abstained += verdict.abstained ? 1 : 0;
     if (const check::Failure* failure = verdict.first_not(run.accepted)) {
         fmt::print(stderr, "\n{}\n",
-                   check::save_finding(input, run.subject, *failure, check::findings_folder(".")));
+                   check::save_finding({input, *failure}, run.subject, check::findings_folder(".")));
         run.print_tally();
         std::abort();
     }

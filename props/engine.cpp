@@ -96,11 +96,6 @@ std::optional<check::Failure> breach_of(const Law& law, const model::Case& tried
     return std::nullopt;
 }
 
-struct Counterexample {
-    model::Case smallest;
-    check::Failure failure;
-};
-
 /// Keeps the latest case that failed as the first one did, so that shrinking cannot drift to another fault.
 class FailureKeeper {
 public:
@@ -111,7 +106,7 @@ public:
     }
 
     template <class Property>
-    std::optional<Counterexample> run(int count, Property property) {
+    std::optional<check::Failing> run(int count, Property property) {
         std::string complaint;
         if (!holds(count, rc::detail::toProperty(property), complaint) && !found_)
             ADD_FAILURE() << "FINDING rapidcheck\n" << complaint;
@@ -121,10 +116,10 @@ public:
     bool is_shrinking() const { return found_.has_value(); }
 
 private:
-    std::optional<Counterexample> found_;
+    std::optional<check::Failing> found_;
 };
 
-std::optional<Counterexample> find_counterexample(std::string_view target, int count, const Law& law,
+std::optional<check::Failing> find_counterexample(std::string_view target, int count, const Law& law,
                                                   int& cases, std::optional<unsigned> only_version = {}) {
     FailureKeeper keeper;
     const check::Target& row = check::target_named(target);
@@ -138,22 +133,16 @@ std::optional<Counterexample> find_counterexample(std::string_view target, int c
     });
 }
 
-void report(const Counterexample& found, const subjects::Subject& subject,
+void report(const check::Failing& found, const subjects::Subject& subject,
             std::string_view next = check::minimise_next) {
-    ADD_FAILURE() << check::save_finding(found.smallest, subject, found.failure,
-                                         check::findings_folder(VICINITY_FINDINGS_DIR), next)
+    ADD_FAILURE() << check::save_finding(found, subject, check::findings_folder(VICINITY_FINDINGS_DIR), next)
                   << "\n  seed:  VICINITY_SEED=" << setting<std::uint64_t>("VICINITY_SEED");
 }
 
 /// For a failure that `check::run_case` gives.
-void shrink_and_report(Counterexample found, const subjects::Subject& subject) {
-    const std::string name = found.failure.name();
-    if (name != "exception" && may_shrink()) {
-        found.smallest = check::shrink_failure(found.smallest, subject, name);
-        for (const check::Failure& failure : check::run_case(found.smallest, subject).failures) {
-            if (failure.name() == name) found.failure = failure;
-        }
-    }
+void shrink_and_report(check::Failing found, const subjects::Subject& subject) {
+    if (found.failure.name() != "exception" && may_shrink())
+        found.shrink([&](const model::Case& smaller) { return check::run_case(smaller, subject); });
     report(found, subject);
 }
 
@@ -193,13 +182,12 @@ Tally expect_passes(std::string_view target, int count, const Trial& trial) {
 int expect_law_of_generated(std::string_view target, int count, const subjects::Subject& subject,
                             const Law& law, std::optional<unsigned> only_version) {
     int cases = 0;
-    std::optional<Counterexample> found = find_counterexample(target, count, law, cases, only_version);
+    std::optional<check::Failing> found = find_counterexample(target, count, law, cases, only_version);
     if (found && may_shrink()) {
-        found->smallest = casefile::shrink(found->smallest, [&](const model::Case& smaller) {
+        found->shrink([&](const model::Case& smaller) {
             const std::optional<check::Failure> failure = breach_of(law, smaller);
-            return failure && failure->name() == found->failure.name();
+            return failure ? check::Verdict{{*failure}} : check::Verdict{};
         });
-        found->failure = breach_of(law, found->smallest).value_or(found->failure);
     }
     if (found) report(*found, subject, keep_next);
     return cases;

@@ -8,7 +8,6 @@
 
 #include "harness/check/world_run.hpp"
 #include "harness/targets/hash/hash.hpp"
-#include "harness/targets/hash/other_hash.hpp"
 #include "props/engine.hpp"
 #include "vicinity/core/mesh/mesh_state.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/check/answer_text.hpp"
+#include "harness/check/runner.hpp"
 #include "harness/check/world_run.hpp"
 #include "harness/oracle/geometry.hpp"
 #include "props/engine.hpp"

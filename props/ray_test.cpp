@@ -5,7 +5,6 @@
 
 #include <cmath>
 
-#include "harness/check/answer_text.hpp"
 #include "harness/check/runner.hpp"
 #include "harness/check/world_run.hpp"
 #include "harness/targets/ray/region.hpp"

@@ -280,7 +280,7 @@ bool returns(const std::function<void()>& call) try {
     subjects::guarded([&] { call(); }, true);
     return true;
 } catch (const subjects::SubjectCrash& crash) {
-    if (!crash.hung()) throw;
+    if (!crash.hung) throw;
     return false;
 }
 

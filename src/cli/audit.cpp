@@ -1,10 +1,7 @@
 #include <sstream>
 
-#include <fmt/core.h>
-
 #include "cli/audit/audit.hpp"
-#include "cli/levels.hpp"
-#include "cli/output.hpp"
+#include "cli/commands.hpp"
 #include "cli/own_files.hpp"
 #include "cli/report/report_page.hpp"
 #include "harness/check/finding.hpp"
@@ -102,11 +99,10 @@ void print(const report::AuditReport& report, const fs::path& folder) {
         fmt::print("  {} of {} {} wrong ({}).\n", report.wrong, counted(report.queries, "answer"),
                    report.wrong == 1 ? "is" : "are", share(report.wrong, report.queries));
     }
-    for (const auto& [query, tally, method, symptom, asked_for] : report.by_query) {
+    for (const auto& [query, tally, method, symptom, asked_for] : report.by_query)
         if (report.by_query.size() > 1)
             fmt::print("    {:<14}{:>9} of {:>9} ({})\n", query, tally.wrong, tally.queries,
                        share(tally.wrong, tally.queries));
-    }
     if (report.abstained != 0)
         fmt::print("  {} hung on a rounding, such as a portal at the radius, and went unjudged.\n",
                    report.abstained);
@@ -133,27 +129,15 @@ void print(const report::AuditReport& report, const fs::path& folder) {
 }
 
 /// Its page and its cases; or with no report, those of crashes and hangs.
-void save_files(const report::AuditReport& report, const fs::path& root, const fs::path& map,
+void save_files(report::AuditReport& report, const fs::path& root, const fs::path& map,
                 std::optional<ReportDraft>& draft) {
-    for (const report::Finding& finding : report.findings) {
-        for (const report::Example& example : finding.examples) {
-            if (example.case_file.empty()) continue;
-            if (draft) {
-                draft->add(map / example.case_file, example.case_text);
-            } else {
-                OwnFile::in_report(root, map / example.case_file).save(example.case_text);
-            }
-        }
+    for (const report::Example* example : examples_with_files(report)) {
+        if (draft) draft->add(map / example->case_file, example->case_text);
+        if (!draft) OwnFile::in_report(root, map / example->case_file).save(example->case_text);
     }
     if (draft)
         draft->add(map / "index.html",
                    report::report_page(report, map.empty() ? "manual.html" : "../manual.html"));
-}
-
-void forget_cases(report::AuditReport& report) {
-    for (report::Finding& finding : report.findings) {
-        for (report::Example& example : finding.examples) example.case_file.clear();
-    }
 }
 
 report::IndexEntry entry_for(const report::AuditReport& report, const fs::path& name) {
@@ -262,7 +246,8 @@ int audit(const Arguments& arguments) {
         const fs::path folder = root / map;
         name_cases(report, root, map);
         try_to([&] { save_files(report, root, map, draft); });
-        if (unsaved) forget_cases(report);
+        for (report::Example* example : examples_with_files(report))
+            if (unsaved) example->case_file.clear();
         maps.push_back(to_json(report, folder));
         maps.back()["refs"] = {level.options.refs.salt_bits, level.options.refs.tile_bits,
                                level.options.refs.polygon_bits};
@@ -283,9 +268,8 @@ int audit(const Arguments& arguments) {
     if (unsaved && draft) {
         complain("the report was not written, nor any of its cases");
         for (Json& map : maps) {
-            for (Json& finding : map["findings"]) {
+            for (Json& finding : map["findings"])
                 for (Json& place : finding["places"]) place["case"] = nullptr;
-            }
         }
     }
 

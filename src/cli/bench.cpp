@@ -1,8 +1,5 @@
-#include <fmt/core.h>
-
 #include "cli/bench/bench.hpp"
-#include "cli/levels.hpp"
-#include "cli/output.hpp"
+#include "cli/commands.hpp"
 
 namespace vicinity::cli {
 
@@ -13,7 +10,7 @@ int bench(const Arguments& arguments) {
     const check::Target& target = chosen_query(arguments);
     const bool is_default = &target == &check::default_query();
     const bench::Work work{arguments.radius.value_or(usual_radius),
-                           arguments.max_results.value_or(is_default ? polygon_count(level) : 64),
+                           arguments.max_results.value_or(is_default ? subjects::polygon_count(level) : 64),
                            arguments.count.value_or(20000), arguments.seed};
     std::vector<const subjects::Subject*> timed;
     std::ranges::copy_if(subjects::all_subjects(), std::back_inserter(timed),

@@ -130,9 +130,8 @@ std::size_t Child::wait_for_any(std::span<Child* const> children) {
         }
         if (poll(pipes.data(), pipes.size(), between_looks.count()) < 0 && errno != EINTR)
             refuse("cannot hear from a child process");
-        for (std::size_t i = 0; i < pipes.size(); ++i) {
+        for (std::size_t i = 0; i < pipes.size(); ++i)
             if (pipes[i].revents != 0) children[i / 2]->hear(i % 2);
-        }
         for (Child* child : children) child->end_if_hung();
     }
 }
@@ -149,13 +148,12 @@ Child::Ending Child::wait() {
                   WIFEXITED(status) ? WEXITSTATUS(status) : 0, hung_};
     if (hung_) return ending;
     if (status == 0 && sent.starts_with(error_mark)) throw std::runtime_error(sent.substr(1));
-    if (status == 0 && sent.starts_with(result_mark)) {
+    if (status == 0 && sent.starts_with(result_mark))
         ending.result = sent.substr(1);
-    } else if (lacked_memory(ending.errors)) {
+    else if (lacked_memory(ending.errors))
         throw std::runtime_error(std::string(check::out_of_memory));
-    } else if (ending.signal == SIGKILL) {
+    else if (ending.signal == SIGKILL)
         throw std::runtime_error("the run was killed from outside, as when the machine runs out of memory");
-    }
     return ending;
 }
 

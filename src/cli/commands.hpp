@@ -3,7 +3,11 @@
 #include <filesystem>
 #include <map>
 
+#include <nlohmann/json.hpp>
+
 #include "harness/check/target.hpp"
+#include "vicinity/io/detail/reading.hpp"
+#include "vicinity/io/level.hpp"
 
 // Each command takes its checked arguments and gives the exit code. Bad input is a std::runtime_error.
 namespace vicinity::cli {
@@ -77,5 +81,58 @@ int replay(const Arguments& arguments);
 int show(const Arguments& arguments);
 int minimise(const Arguments& arguments);
 int hash(const Arguments& arguments);
+
+// Opening the MESH argument. Bad tiles of a game server's map are reported, and the rest is used.
+
+struct Visited {
+    bool is_folder = false;
+    std::vector<std::string> errors;  ///< already reported
+};
+
+/// Visits each level that MESH holds. In a folder, one that fails is reported and the others go on.
+Visited for_each_level(const Arguments& arguments, const std::function<void(const io::Level&)>& visit);
+
+/// For commands that need one level: a file, or a folder with one map.
+io::Level open_level(const Arguments& arguments);
+
+Mesh mesh_of(const io::Level& level);
+std::string describe_refs(const io::Level& level);
+
+/// The files that only the command opens: gzip, EQEmu's, and tile caches.
+bool can_unpack(io::detail::Bytes start);
+Result<io::Level> unpack(io::detail::Bytes data, const io::detail::OnProgress& progress);
+
+using Json = nlohmann::ordered_json;
+
+/// The double that prints as this float does. A NaN, which is a normal that stock gives, is printed as null.
+double for_json(float value);
+Json for_json(const model::Point& point);
+
+void print_json(const Json& json);
+
+/// A file's name may hold anything, and must not steer the terminal.
+std::string printable(std::string_view text);
+
+/// One line on standard error.
+void complain(std::string_view message) noexcept;
+
+/// Such as "1 tile" or "12 tiles".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+/// A line that counts up on standard error, if that is a terminal, and is wiped at the end.
+class Progress {
+public:
+    explicit Progress(std::string label);
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress();
+
+    void operator()(std::uint64_t done, std::uint64_t all) const;
+
+private:
+    std::string label_;
+    bool is_terminal_;
+    mutable std::uint64_t shown_ = ~std::uint64_t{0};
+};
 
 }  // namespace vicinity::cli

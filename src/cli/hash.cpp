@@ -1,10 +1,7 @@
 #include <atomic>
 #include <future>
 
-#include <fmt/core.h>
-
 #include "cli/commands.hpp"
-#include "cli/output.hpp"
 #include "cli/own_files.hpp"
 #include "harness/targets/hash/hash.hpp"
 #include "vicinity/core/hash.hpp"
@@ -21,9 +18,8 @@ struct Measured {
 Measured measure(std::string name, const hash::Hash& hash, unsigned bits, const Arguments& arguments) {
     Measured measured{std::move(name), hash::measure_avalanche(hash, bits, arguments.count.value_or(1U << 19),
                                                                arguments.seed)};
-    for (const hash::RefPattern& pattern : hash::ref_patterns(bits)) {
+    for (const hash::RefPattern& pattern : hash::ref_patterns(bits))
         measured.loads.emplace_back(pattern.name, hash::measure_load(hash, pattern.refs, pattern.buckets));
-    }
     return measured;
 }
 
@@ -92,15 +88,10 @@ void print(const std::vector<Measured>& all) {
 }  // namespace
 
 int hash(const Arguments& arguments) {
-    const std::vector all{
-        measure(
-            "ref32", [](std::uint64_t ref) { return hash_ref(static_cast<std::uint32_t>(ref)); }, 32,
-            arguments),
-        measure(
-            "ref64", [](std::uint64_t ref) { return hash_ref(ref); }, 64, arguments),
-        measure(
-            "lowbias32", [](std::uint64_t ref) { return hash::lowbias32(static_cast<std::uint32_t>(ref)); },
-            32, arguments)};
+    const hash::Hash ref32 = [](std::uint64_t ref) { return hash_ref(static_cast<std::uint32_t>(ref)); };
+    const hash::Hash ref64 = [](std::uint64_t ref) { return hash_ref(ref); };
+    const std::vector all{measure("ref32", ref32, 32, arguments), measure("ref64", ref64, 64, arguments),
+                          measure("lowbias32", hash::lowbias32, 32, arguments)};
     if (!arguments.json) print(all);
 
     Json json{{"hashes", Json::object()}};

@@ -1,10 +1,8 @@
 #include <bit>
 
-#include <fmt/core.h>
-
-#include "cli/levels.hpp"
-#include "cli/output.hpp"
+#include "cli/commands.hpp"
 #include "harness/draw/markup.hpp"
+#include "harness/subjects/loaded_level.hpp"
 #include "vicinity/core/classic.hpp"
 #include "vicinity/core/overlap.hpp"
 
@@ -14,7 +12,7 @@ namespace {
 struct Survey {
     std::size_t connections = 0;
     std::size_t at_risk = 0;
-    std::optional<std::array<Vec3, 2>> bounds;
+    oracle::Box bounds;  ///< of the ground
 };
 
 /// Whether Detour's overlap test would drop a neighbour of this polygon against the polygon itself.
@@ -38,11 +36,7 @@ Survey survey(const io::Level& level) {
                 continue;
             }
             found.at_risk += is_at_risk(mesh, ref, polygon.corners) ? 1 : 0;
-            for (const Vec3& a : polygon.corners) {
-                const auto [low, high] = found.bounds.value_or(std::array{a, a});
-                found.bounds = {{{std::min(low.x, a.x), std::min(low.y, a.y), std::min(low.z, a.z)},
-                                 {std::max(high.x, a.x), std::max(high.y, a.y), std::max(high.z, a.z)}}};
-            }
+            for (const Vec3& corner : polygon.corners) found.bounds.include({corner.x, corner.y, corner.z});
         }
     }
     return found;
@@ -53,29 +47,27 @@ const char* byte_order_of(const io::Level& level) {
 }
 
 Json to_json(const io::Level& level, const Survey& found) {
-    const auto point = [](const Vec3& p) { return for_json({p.x, p.y, p.z}); };
+    const auto& [low, high] = found.bounds;
     const RefLayout& refs = level.options.refs;
-    return {
-        {"file", level.name},
-        {"format", level.format},
-        {"ref_bits", level.options.refs.width()},
-        {"refs", {refs.salt_bits, refs.tile_bits, refs.polygon_bits}},
-        {"byte_order", byte_order_of(level)},
-        {"tiles", level.tiles.size()},
-        {"polygons", polygon_count(level)},
-        {"off_mesh_connections", found.connections},
-        {"bounds", found.bounds ? Json{{"min", point((*found.bounds)[0])}, {"max", point((*found.bounds)[1])}}
-                                : Json()},
-        {"polygons_at_risk", found.at_risk}};
+    return {{"file", level.name},
+            {"format", level.format},
+            {"ref_bits", level.options.refs.width()},
+            {"refs", {refs.salt_bits, refs.tile_bits, refs.polygon_bits}},
+            {"byte_order", byte_order_of(level)},
+            {"tiles", level.tiles.size()},
+            {"polygons", subjects::polygon_count(level)},
+            {"off_mesh_connections", found.connections},
+            {"bounds", low.x <= high.x ? Json{{"min", for_json(low)}, {"max", for_json(high)}} : Json()},
+            {"polygons_at_risk", found.at_risk}};
 }
 
 void print(const io::Level& level, const Survey& found) {
     fmt::print("{}\n  format    {}, {}-endian\n", printable(level.name), level.format, byte_order_of(level));
     fmt::print("  refs      {}\n", describe_refs(level));
-    fmt::print("  tiles     {}\n  polygons  {}, with {}\n", level.tiles.size(), polygon_count(level),
-               counted(found.connections, "off-mesh connection"));
-    if (!found.bounds) return;
-    const auto& [low, high] = *found.bounds;
+    fmt::print("  tiles     {}\n  polygons  {}, with {}\n", level.tiles.size(),
+               subjects::polygon_count(level), counted(found.connections, "off-mesh connection"));
+    const auto& [low, high] = found.bounds;
+    if (low.x > high.x) return;
     fmt::print("  bounds    {},{},{} to {},{},{}\n", low.x, low.y, low.z, high.x, high.y, high.z);
     if (found.at_risk == 0) {
         fmt::print(

@@ -1,10 +1,6 @@
-#include "cli/levels.hpp"
-
 #include <utility>
 
-#include <fmt/core.h>
-
-#include "cli/output.hpp"
+#include "cli/commands.hpp"
 #include "harness/subjects/loaded_level.hpp"
 #include "vicinity/io/detail/level_builder.hpp"
 
@@ -86,12 +82,6 @@ std::string describe_refs(const io::Level& level) {
     return fmt::format("{} bits: {} salt, {} tile, {} polygon{}", refs.width(), refs.salt_bits,
                        refs.tile_bits, refs.polygon_bits,
                        is_servers ? ". For TrinityCore's and MaNGOS's, add --refs 12/21/31" : "");
-}
-
-std::size_t polygon_count(const io::Level& level) {
-    std::size_t count = 0;
-    for (const io::StoredTile& stored : level.tiles) count += stored.tile.polygons.size();
-    return count;
 }
 
 }  // namespace vicinity::cli

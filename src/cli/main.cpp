@@ -5,7 +5,6 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
-#include "cli/output.hpp"
 #include "harness/check/finding.hpp"
 #include "harness/check/runner.hpp"
 
@@ -90,9 +89,8 @@ std::string check_not_empty(const std::string& path) {
 void refuse_to_draw_over_input(const Arguments& arguments) {
     const std::filesystem::path& input = arguments.cases.empty() ? arguments.mesh : arguments.cases[0];
     std::error_code ignored;
-    if (std::filesystem::equivalent(arguments.svg, input, ignored)) {
+    if (std::filesystem::equivalent(arguments.svg, input, ignored))
         throw std::runtime_error(input.string() + ": --svg names the input, which the picture would replace");
-    }
 }
 
 class Command {
@@ -108,28 +106,34 @@ public:
 
     CLI::App* operator->() const { return app_; }
 
-    template <class Value>
-    CLI::Option* length(const std::string& name, Value& value, const char* help) const {
-        const auto store = [name, &value](const std::string& text) {
-            value = to_float(name, text);
-            if (value < 0) throw CLI::ValidationError(name, "'" + text + "' is negative");
-        };
-        return app_->add_option_function<std::string>(name, store, help)->type_name("LENGTH");
+    /// An option whose text `store` converts.
+    CLI::Option* typed(const std::string& name, const std::string& type, const std::string& help,
+                       const std::function<void(const std::string&)>& store) const {
+        return app_->add_option_function<std::string>(name, store, help)->type_name(type);
     }
 
-    template <class Number, class Value>
-    CLI::Option* whole(const std::string& name, Value& value, Number least, Number most,
-                       const char* help) const {
-        const auto store = [name, &value, least, most](const std::string& text) {
-            value = to_whole(name, text, least, most);
-        };
-        return app_->add_option_function<std::string>(name, store, help)->type_name("N");
+    CLI::Option* named(const char* name, auto& value, const std::string& help,
+                       const char* type = "NAME") const {
+        return app_->add_option(name, value, help)->type_name(type)->transform(to_name);
+    }
+
+    void length(const std::string& name, std::optional<float>& value, const char* help) const {
+        typed(name, "LENGTH", help, [name, &value](const std::string& text) {
+            value = to_float(name, text);
+            if (value < 0) throw CLI::ValidationError(name, "'" + text + "' is negative");
+        });
+    }
+
+    template <class Number>
+    void whole(const std::string& name, auto& value, Number least, Number most, const char* help) const {
+        typed(name, "N", help,
+              [=, &value](const std::string& text) { value = to_whole(name, text, least, most); });
     }
 
     void point(const std::string& name, const char* alias, std::optional<model::Point>& value,
                const char* help) const {
-        const auto store = [name, &value](const std::string& text) { value = to_point(name, text); };
-        app_->add_option_function<std::string>(name + ',' + alias, store, help)->type_name("X,Y,Z");
+        typed(name + ',' + alias, "X,Y,Z", help,
+              [=, &value](const std::string& text) { value = to_point(name, text); });
     }
 
     void query(bool offers_all) const {
@@ -140,10 +144,7 @@ public:
         const auto check = [names, choices](const std::string& name) {
             return std::ranges::count(names, name) != 0 ? "" : "'" + name + "' is not one of " + choices;
         };
-        app_->add_option("--query", arguments_.query, choices + " [" + names[0] + "]")
-            ->type_name("NAME")
-            ->transform(to_name)
-            ->check(check);
+        named("--query", arguments_.query, choices + " [" + names[0] + "]")->check(check);
     }
 
     void options_of(const check::Target& query) const {
@@ -155,12 +156,9 @@ public:
                 app_->add_flag_callback(name, [&value] { value = model::Option::Value{}; }, help);
                 continue;
             }
-            const auto store = [&](const std::string& text) { value = to_value(option, text); };
-            app_->add_option_function<std::string>(name, store, help)
-                ->type_name(option.kind == model::Option::Kind::point ? "X,Y,Z"
-                            : option.kind == model::Option::Kind::whole
-                                ? "N"
-                                : CLI::detail::join(option.words, "|"));
+            const char* const type = option.kind == model::Option::Kind::point ? "X,Y,Z" : "N";
+            typed(name, option.words.empty() ? type : CLI::detail::join(option.words, "|"), help,
+                  [&](const std::string& text) { value = to_value(option, text); });
         }
     }
 
@@ -169,19 +167,17 @@ public:
             for (const std::string& ref : CLI::detail::split(text, ','))
                 refs.push_back(to_whole("--corridor", to_name(ref), model::Ref{0}, ~model::Ref{0}));
         };
-        app_->add_option_function<std::string>(
-                "--corridor", store, "The polygons of a path [a short way from the start to the end]")
-            ->type_name("REF,...")
+        typed("--corridor", "REF,...", "The polygons of a path [a short way from the start to the end]",
+              store)
             ->excludes("--start");
     }
 
     void mesh() const {
         app_->add_option("MESH", arguments_.mesh, "A navmesh file, or a game server's folder of them")
             ->required();
-        const auto store = [&refs = arguments_.refs](const std::string& text) { refs = to_split(text); };
-        app_->add_option_function<std::string>(
-                "--refs", store, "How refs share their bits, such as a server's 12/21/31 [as the file does]")
-            ->type_name("SALT/TILE/POLYGON");
+        typed("--refs", "SALT/TILE/POLYGON",
+              "How refs share their bits, such as a server's 12/21/31 [as the file does]",
+              [&refs = arguments_.refs](const std::string& text) { refs = to_split(text); });
     }
     void json() const { app_->add_flag("--json", arguments_.json, "Print JSON"); }
     void svg(const char* help) const {
@@ -200,18 +196,13 @@ public:
     void jobs() const { whole("--jobs", arguments_.jobs, 1U, most_jobs, "How many at once [all cores]"); }
 
     void subject(const std::string& usual) const {
-        app_->add_option("--subject", arguments_.subject,
-                         "vicinity, drop-in, classic or detour [" + usual + "]")
-            ->type_name("NAME")
-            ->transform(to_name);
+        named("--subject", arguments_.subject, "vicinity, drop-in, classic or detour [" + usual + "]");
     }
 
     void accept() const {
-        app_->add_option("--accept", arguments_.accept,
-                         "Known causes that do not fail the run, with commas between; 'known' for all")
-            ->type_name("CAUSES")
-            ->transform(to_name)
-            ->allow_extra_args(false);
+        const char* const help =
+            "Known causes that do not fail the run, with commas between; 'known' for all";
+        named("--accept", arguments_.accept, help, "CAUSES")->allow_extra_args(false);
     }
 
     void cases(int most) const {

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "cli/own_files.hpp"
 #include "cli/saved_case.hpp"
 #include "harness/casefile/case_text.hpp"
@@ -23,34 +21,29 @@ int minimise(const Arguments& arguments) {
                         saved.subject.traits().name));
     }
 
-    check::Failure last = *first;
-    const auto still_fails = [&](const model::Case& candidate) {
-        constexpr unsigned quick_timeout = 1;  // hundreds of attempts could not each wait for the whole one
-        for (const check::Failure& failure :
-             run(candidate, first->check == "hang" ? quick_timeout : arguments.timeout).failures) {
-            if (failure.name() != first->name()) continue;
-            last = failure;
-            return true;
-        }
-        return false;
+    check::Failing failing{saved.read, *first};
+    // Hundreds of attempts could not each wait for the whole timeout.
+    const auto attempt = [&](const model::Case& candidate) {
+        return run(candidate, first->check == "hang" ? 1 : arguments.timeout);
     };
 
     // Fewer choices make a plainer world, which dropping its parts could not.
-    model::Case smallest = saved.read;
+
     const auto header = casefile::ByteHeader::of(saved.bytes);
     if (header && first->check != "hang") {
-        const auto decode = [&](const model::Case& choices) {
-            return check::generate_case(check::target_named(saved.read.target),
-                                        std::get<model::BytesCase>(choices.body).bytes, header->version);
+        const auto still_fails = [&](const model::Case& fewer) {
+            const model::Case decoded =
+                check::generate_case(check::target_named(fewer.target),
+                                     std::get<model::BytesCase>(fewer.body).bytes, header->version);
+            return failing.take(decoded, attempt(decoded));
         };
-        smallest = decode(casefile::Shrinker::run(
+        casefile::shrink(
             {saved.read.target, model::BytesCase{saved.bytes.substr(casefile::ByteHeader::size)}},
-            [&](const model::Case& fewer) { return still_fails(decode(fewer)); },
-            [](casefile::Shrinker& shrinker) { shrinker.thin(&model::BytesCase::bytes); }));
+            still_fails);
     }
-    smallest = casefile::shrink(smallest, still_fails);
+    failing.shrink(attempt);
 
-    const std::string text = check::text_with_failure(smallest, saved.subject, last);
+    const std::string text = failing.text(saved.subject);
     if (arguments.output.empty()) fmt::print("{}", printable(text));
     try {
         if (!arguments.output.empty()) OwnFile::text_case(arguments.output).save(text);

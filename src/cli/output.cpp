@@ -1,12 +1,10 @@
-#include "cli/output.hpp"
-
 #include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
 
-#include <fmt/core.h>
+#include "cli/commands.hpp"
 
 namespace vicinity::cli {
 namespace {

@@ -4,10 +4,9 @@
 
 #include <cstdio>
 
-#include <fmt/core.h>
 #include <zlib.h>
 
-#include "cli/output.hpp"
+#include "cli/commands.hpp"
 #include "harness/check/finding.hpp"
 #include "vicinity/io/detail/file.hpp"
 

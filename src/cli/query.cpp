@@ -1,9 +1,5 @@
-#include <fmt/core.h>
-
-#include "cli/levels.hpp"
-#include "cli/output.hpp"
+#include "cli/commands.hpp"
 #include "cli/own_files.hpp"
-#include "harness/check/answer_text.hpp"
 #include "harness/check/corridor_search.hpp"
 #include "harness/check/runner.hpp"
 
@@ -11,11 +7,10 @@ namespace vicinity::cli {
 namespace {
 
 model::Ref choose_start(const io::Level& level, const Mesh& mesh, const Arguments& arguments) {
-    for (const model::Ref ref : arguments.corridor) {
+    for (const model::Ref ref : arguments.corridor)
         if (!mesh.polygon(PolyRef{ref}))
             throw std::runtime_error(fmt::format(
                 "{}: --corridor has {}, which is not the ref of any polygon here", level.name, ref));
-    }
     if (!arguments.corridor.empty()) return arguments.corridor.front();
     const auto [x, y, z] = arguments.centre.value_or(model::Point{});
     const PolyRef start = arguments.start ? PolyRef{*arguments.start} : mesh.nearest_polygon({x, y, z});
@@ -142,10 +137,9 @@ int query(const Arguments& arguments) {
                 if (auto why = lead_to(goal, level, mesh, loaded.numbering, graph, question))
                     unreached.push_back(std::move(*why));
             };
-            for (std::size_t i = 0; i < taken.options.size(); ++i) {
+            for (std::size_t i = 0; i < taken.options.size(); ++i)
                 if (taken.options[i].kind == model::Option::Kind::point && question.options.at(i))
                     pass(question.options.at(i)->point);
-            }
             pass(question.end);
         }
         asked.complete(graph, question);

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "cli/saved_case.hpp"
 #include "harness/check/finding.hpp"
 #include "harness/draw/markup.hpp"
@@ -20,11 +18,10 @@ std::vector<fs::path> cases_in(const fs::path& path) {
     std::vector<fs::path> files;
     for (auto entry = fs::recursive_directory_iterator(path); entry != fs::recursive_directory_iterator();
          ++entry) {
-        if (entry->path().filename().string().starts_with('.')) {
+        if (entry->path().filename().string().starts_with('.'))
             entry.disable_recursion_pending();
-        } else if (!entry->is_directory() && !is_beside_cases(entry->path())) {
+        else if (!entry->is_directory() && !is_beside_cases(entry->path()))
             files.push_back(entry->path());
-        }
     }
     if (files.empty()) throw std::runtime_error(path.string() + ": the folder holds no case");
     std::ranges::sort(files);
@@ -153,11 +150,10 @@ int replay(const Arguments& arguments) {
         }
     }
     for (const std::string& error : tally.errors) complain(error);
-    if (arguments.json) {
+    if (arguments.json)
         print_json(to_json(tally));
-    } else if (tally.cases != 0) {
+    else if (tally.cases != 0)
         print(tally, arguments);
-    }
     if (!tally.errors.empty()) return exit_bad_input;
     return tally.failed == 0 ? exit_fine : exit_check_failed;
 }

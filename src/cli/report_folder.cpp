@@ -64,26 +64,21 @@ void ReportDraft::add(const fs::path& name, std::string_view text) {
 void ReportDraft::publish() const {
     // Pages last, so that none links to a case that is not there yet.
     for (const char* kind : {".case", ".html"}) {
-        for (const fs::path& name : names_) {
+        for (const fs::path& name : names_)
             if (name.extension() == kind)
                 OwnFile::in_report(folder_, name).move_from(OwnFile::in_report(draft_, name));
-        }
     }
     remove_report(folder_, names_);
 }
 
 void name_cases(report::AuditReport& report, const fs::path& folder, const fs::path& map) {
-    for (report::Finding& finding : report.findings) {
-        for (report::Example& example : finding.examples) {
-            if (example.case_file.empty()) continue;
-            example.case_file = check::first_free_name(example.case_file, [&](const fs::path& name) {
-                const OwnFile file = OwnFile::in_report(folder, map / name);
-                std::error_code absent;
-                const fs::file_status status = fs::symlink_status(file.path(), absent);
-                return fs::is_regular_file(status) ? file.has_room_for(example.case_text)
-                                                   : !fs::exists(status);
-            });
-        }
+    for (report::Example* example : examples_with_files(report)) {
+        example->case_file = check::first_free_name(example->case_file, [&](const fs::path& name) {
+            const OwnFile file = OwnFile::in_report(folder, map / name);
+            std::error_code absent;
+            const fs::file_status status = fs::symlink_status(file.path(), absent);
+            return fs::is_regular_file(status) ? file.has_room_for(example->case_text) : !fs::exists(status);
+        });
     }
 }
 

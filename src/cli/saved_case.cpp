@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include <fmt/core.h>
-
 #include "harness/casefile/case_text.hpp"
 #include "harness/check/cases.hpp"
 #include "vicinity/io/detail/file.hpp"

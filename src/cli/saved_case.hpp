@@ -2,7 +2,6 @@
 
 #include "cli/child.hpp"
 #include "cli/commands.hpp"
-#include "cli/output.hpp"
 
 // Opening a saved case, and running it where it can do no harm.
 namespace vicinity::cli {

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "cli/own_files.hpp"
 #include "cli/saved_case.hpp"
 #include "harness/check/cases.hpp"
@@ -38,9 +36,8 @@ int show(const Arguments& arguments) {
         saved.read.subject = saved.subject.traits().name;
         saved.read.expected_failure = failure->name();
     }
-    fmt::print("{}",
-               printable(failure != nullptr ? check::text_with_failure(saved.read, saved.subject, *failure)
-                                            : check::to_text(saved.read)));
+    fmt::print("{}", printable(failure != nullptr ? check::Failing{saved.read, *failure}.text(saved.subject)
+                                                  : check::to_text(saved.read)));
     for (const std::string& error : verdict.notes) complain(error);
     return verdict.notes.empty() ? exit_fine : exit_bad_input;
 }

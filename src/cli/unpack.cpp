@@ -1,11 +1,11 @@
 #include <bit>
 
-#include "cli/levels.hpp"
+#include "cli/commands.hpp"
 
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "harness/subjects/tile_cache.hpp"
+#include "harness/subjects/loaded_level.hpp"
 #include "vicinity/io/detail/file_kind.hpp"
 #include "vicinity/io/detail/layouts.hpp"
 #include "vicinity/io/detail/message.hpp"

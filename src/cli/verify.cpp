@@ -1,7 +1,6 @@
 #include <sys/mman.h>
 
 #include <deque>
-#include <tuple>
 
 #include "cli/verify_report.hpp"
 #include "harness/casefile/shrink.hpp"
@@ -24,40 +23,39 @@ struct Shared {
     std::array<std::atomic<std::uint64_t>, most_jobs> running{};
 };
 
-class Verification {
-public:
-    explicit Verification(const Arguments& arguments)
-        : arguments_(arguments),
-          subject_(subject_or_detour(arguments)),
-          accepted_(check::parse_accepted(arguments.accept)) {
-        constexpr int cases_for_a_turn = 1000;
-        for (const check::Target& target : check::all_targets()) {
-            if (target.subjects.empty() || !target.runs_on(subject_)) continue;
-            for (model::Body& body : target.fixed_cases())
-                fixed_.push_back({std::string(target.name), std::move(body)});
-            turns_.insert(turns_.end(), std::max(1, target.property_cases / cases_for_a_turn), &target);
-        }
-    }
+struct Verification {
+    const Arguments& arguments;
+    const subjects::Subject& subject = subject_or_detour(arguments);
+    check::Accepted accepted = check::parse_accepted(arguments.accept);
+    VerifyReport report{std::string(subject.traits().name), arguments.seed, accepted};
+    std::vector<model::Case> fixed;
+    std::vector<const check::Target*> turns;  ///< a target has more if its properties have more cases
 
     VerifyReport run() && {
-        report_ = {std::string(subject_.traits().name), arguments_.seed, accepted_};
+        constexpr int cases_for_a_turn = 1000;
+        for (const check::Target& target : check::all_targets()) {
+            if (target.subjects.empty() || !target.runs_on(subject)) continue;
+            for (model::Body& body : target.fixed_cases())
+                fixed.push_back({std::string(target.name), std::move(body)});
+            turns.insert(turns.end(), std::max(1, target.property_cases / cases_for_a_turn), &target);
+        }
         const auto start = Clock::now();
         measure();
-        run_workers(start + std::chrono::seconds(arguments_.seconds));
-        report_.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+        run_workers(start + std::chrono::seconds(arguments.seconds));
+        report.seconds = std::chrono::duration<double>(Clock::now() - start).count();
         const auto deadline = Clock::now() + most_shrinking;
-        for (const auto& [name, first] : report_.tally.first_failing) add_finding(name, first, deadline);
-        return std::move(report_);
+        for (const auto& [name, first] : report.tally.first_failing)
+            add_finding({case_at(first.number), first.failure}, deadline);
+        return std::move(report);
     }
 
-private:
     /// Every target's fixed cases, and then generated ones without end, from each target and each version of
     /// its
     /// generator in turn. A seed gives the same ones on every machine.
     model::Case case_at(std::uint64_t number) const {
-        if (number < fixed_.size()) return fixed_[number];
-        std::mt19937_64 random(arguments_.seed * 0x9e3779b97f4a7c15 + number);
-        const check::Target& target = *turns_[number % turns_.size()];
+        if (number < fixed.size()) return fixed[number];
+        std::mt19937_64 random(arguments.seed * 0x9e3779b97f4a7c15 + number);
+        const check::Target& target = *turns[number % turns.size()];
         const auto version = static_cast<unsigned>(1 + random() % target.newest_version());
         return check::generate_case(target, target.random_choices(random, target.max_bytes), version);
     }
@@ -69,7 +67,7 @@ private:
             for (const check::Target& target : check::all_targets()) {
                 try {
                     if (target.capacities != nullptr)
-                        std::ranges::copy(target.capacities(subject_), std::back_inserter(all));
+                        std::ranges::copy(target.capacities(subject), std::back_inserter(all));
                 } catch (const check::Stop&) {
                     continue;
                 } catch (const subjects::SubjectCrash&) {
@@ -79,7 +77,7 @@ private:
             return encode(all);
         };
         nlohmann::json::parse(Child(capacities, case_timeout).wait().result.value_or("[]"))
-            .get_to(report_.capacities);
+            .get_to(report.capacities);
     }
 
     /// The fixed cases all run, however short the time and whatever fails.
@@ -87,12 +85,12 @@ private:
         VerifyTally tally;
         for (;;) {
             const std::uint64_t number = shared.next++;
-            if (number >= fixed_.size() && (shared.stop || Clock::now() >= deadline)) break;
+            if (number >= fixed.size() && (shared.stop || Clock::now() >= deadline)) break;
             shared.running[job] = number;
             const model::Case tried = case_at(number);
-            const check::Verdict verdict = check::run_case(tried, subject_);
-            tally.add(number, tried.target, verdict, accepted_);
-            const check::Failure* const failure = verdict.first_not(accepted_);
+            const check::Verdict verdict = check::run_case(tried, subject);
+            tally.add(number, tried.target, verdict, accepted);
+            const check::Failure* const failure = verdict.first_not(accepted);
             if (failure != nullptr && !failure->cause->known) shared.stop = true;
         }
         shared.running[job] = no_case;
@@ -109,7 +107,7 @@ private:
         std::deque<Child> workers;
         std::vector<Child*> running;
         std::vector<unsigned> jobs;
-        for (unsigned job = 0; job < arguments_.jobs; ++job) {
+        for (unsigned job = 0; job < arguments.jobs; ++job) {
             running.push_back(&workers.emplace_back([&] { return work(*shared, job, deadline); },
                                                     case_timeout, &shared->running[job]));
             jobs.push_back(job);
@@ -121,54 +119,40 @@ private:
             jobs.erase(jobs.begin() + ended);
             const Child::Ending ending = workers[job].wait();
             if (ending.result) {
-                report_.tally.merge(nlohmann::json::parse(*ending.result));
+                report.tally.merge(nlohmann::json::parse(*ending.result));
                 continue;
             }
             shared->stop = true;
             const std::uint64_t number = shared->running[job];
-            report_.tally.add(number, case_at(number).target, {{cause_of_death(ending, case_timeout)}},
-                              accepted_);
+            report.tally.add(number, case_at(number).target, {{cause_of_death(ending, case_timeout)}},
+                             accepted);
         }
     }
 
     /// Each attempt has a process of its own, since a faulty subject may spoil the one that it runs in.
-    void add_finding(const std::string& name, const VerifyTally::Failing& first, Clock::time_point deadline) {
-        check::Failure failure = first.failure;
-        model::Case smallest = case_at(first.number);
+    void add_finding(check::Failing failing, Clock::time_point deadline) {
         struct OutOfTime {};
         try {
-            casefile::shrink(smallest, [&](const model::Case& smaller) {
+            failing.shrink([&](const model::Case& smaller) {
                 if (Clock::now() >= deadline) throw OutOfTime{};
-                const check::Verdict verdict =
-                    run_isolated([&] { return check::run_case(smaller, subject_); }, case_timeout / 10);
-                if (const check::Failure* same = verdict.find(name))
-                    std::tie(smallest, failure) = std::tie(smaller, *same);
-                return verdict.find(name) != nullptr;
+                return run_isolated([&] { return check::run_case(smaller, subject); }, case_timeout / 10);
             });
         } catch (const OutOfTime&) {  // NOLINT(bugprone-empty-catch): the smallest so far will do
         }
-        std::string text = check::text_with_failure(smallest, subject_, failure);
-        auto file = check::write_finding(failure, text, check::findings_folder("vicinity-findings"));
-        report_.findings.push_back({failure, std::move(file), std::move(text)});
+        std::string text = failing.text(subject);
+        auto file = check::write_finding(failing.failure, text, check::findings_folder("vicinity-findings"));
+        report.findings.push_back({failing.failure, std::move(file), std::move(text)});
     }
-
-    const Arguments& arguments_;
-    const subjects::Subject& subject_;
-    check::Accepted accepted_;
-    std::vector<model::Case> fixed_;
-    std::vector<const check::Target*> turns_;  ///< a target has more if its properties have more cases
-    VerifyReport report_;
 };
 
 }  // namespace
 
 int verify(const Arguments& arguments) {
-    const VerifyReport report = Verification(arguments).run();
-    if (arguments.json) {
+    const VerifyReport report = Verification{arguments}.run();
+    if (arguments.json)
         print_json(to_json(report));
-    } else {
+    else
         print(report);
-    }
     int code = report.findings.empty() ? exit_fine : exit_check_failed;
     for (const VerifyReport::Finding& finding : report.findings) {
         if (finding.file) continue;

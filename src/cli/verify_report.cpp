@@ -8,8 +8,9 @@
 namespace vicinity::cli {
 namespace {
 
-void keep_earlier(std::map<std::string, VerifyTally::Failing>& kept, const VerifyTally::Failing& failing) {
-    VerifyTally::Failing& first = kept.try_emplace(failing.failure.name(), failing).first->second;
+void keep_earlier(std::map<std::string, VerifyTally::FirstFailure>& kept,
+                  const VerifyTally::FirstFailure& failing) {
+    VerifyTally::FirstFailure& first = kept.try_emplace(failing.failure.name(), failing).first->second;
     if (failing.number < first.number) first = failing;
 }
 
@@ -39,17 +40,8 @@ State state_of(const check::Cause* cause, const VerifyReport& report) {
 
 std::vector<std::string_view> causes(const VerifyReport& report, State state) {
     std::vector<std::string_view> names;
-    for (const check::Cause* cause : check::known_causes()) {
+    for (const check::Cause* cause : check::known_causes())
         if (state_of(cause, report) == state) names.push_back(cause->name);
-    }
-    return names;
-}
-
-std::vector<std::string_view> targets_not_run(const VerifyTally& tally) {
-    std::vector<std::string_view> names;
-    for (const check::Target& target : check::all_targets()) {
-        if (!tally.cases.contains(std::string(target.name))) names.push_back(target.name);
-    }
     return names;
 }
 
@@ -119,8 +111,10 @@ void print(const VerifyReport& report) {
     }
     if (!report.tally.notes.empty()) fmt::print("\n  {}\n", fmt::join(report.tally.notes, "\n  "));
 
-    if (const auto left_out = targets_not_run(report.tally); !left_out.empty())
-        fmt::print("\n  No case was run of: {}.\n", fmt::join(left_out, ", "));
+    std::vector<std::string_view> left_out;
+    for (const check::Target& target : check::all_targets())
+        if (!report.tally.cases.contains(std::string(target.name))) left_out.push_back(target.name);
+    if (!left_out.empty()) fmt::print("\n  No case was run of: {}.\n", fmt::join(left_out, ", "));
 
     for (const auto& [failure, file, text] : report.findings) {
         fmt::print("\nFINDING {} (subject {})\n{}\n", failure.name(), report.subject,

@@ -7,7 +7,7 @@
 namespace vicinity::cli {
 
 struct VerifyTally {
-    struct Failing {
+    struct FirstFailure {
         std::uint64_t number = 0;  ///< in the stream of cases
         check::Failure failure;
     };
@@ -21,10 +21,10 @@ struct VerifyTally {
     std::uint64_t failed = 0;
     std::uint64_t abstained = 0;
     std::set<std::string> notes;
-    std::map<std::string, Failing> first_failing;  ///< by name
+    std::map<std::string, FirstFailure> first_failing;  ///< by name
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VerifyTally::Failing, number, failure)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VerifyTally::FirstFailure, number, failure)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VerifyTally, cases, causes, failed, abstained, notes, first_failing)
 
 struct VerifyReport {

@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include "harness/casefile/case_text.hpp"
-#include "harness/check/answer_text.hpp"
+#include "harness/check/runner.hpp"
 #include "harness/model/answer.hpp"
 
 namespace vicinity::check {

@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "harness/check/answer_text.hpp"
 #include "harness/check/runner.hpp"
-#include "harness/generate/probes.hpp"
+#include "harness/generate/questions.hpp"
 #include "harness/model/shapes.hpp"
 #include "harness/subjects/convert.hpp"
 #include "harness/targets/neighbourhood/causes.hpp"

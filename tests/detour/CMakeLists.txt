@@ -24,6 +24,7 @@ if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
   add_library(cured_methods OBJECT)
   vicinity_target(cured_methods)
   target_link_libraries(cured_methods PRIVATE vicinity::cure Detour::Detour)
+  set_target_properties(cured_methods PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
   add_executable(cured_vicinity)
   vicinity_link_harness_first(cured_vicinity audit bench report)
@@ -64,7 +65,7 @@ if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
   endif()
 endif()
 
-if(VICINITY_SANITIZE)
+if(VICINITY_SANITIZE OR NOT VICINITY_SLOW_TESTS)
   return()
 endif()
 

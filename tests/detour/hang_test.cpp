@@ -26,7 +26,7 @@ bool is_taken_for_a_hang(double seconds, bool is_known_to_hang = false) {
             },
             is_known_to_hang);
     } catch (const SubjectCrash& crash) {
-        return crash.hung();
+        return crash.hung;
     }
     return false;
 }

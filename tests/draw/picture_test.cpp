@@ -5,7 +5,6 @@
 #include <cmath>
 #include <limits>
 
-#include "cli/report/page.hpp"
 #include "cli/report/report_page.hpp"
 #include "harness/draw/markup.hpp"
 #include "harness/targets/hash/hash.hpp"

@@ -7,7 +7,7 @@
 
 #include <gtest/gtest.h>
 
-#include "harness/oracle/portal.hpp"
+#include "harness/oracle/linker.hpp"
 
 namespace vicinity::oracle {
 namespace {

@@ -78,7 +78,7 @@ check_archive() {
 
 check_without_detour() {
     "$CMAKE" -S "$SOURCE" -B built -DVICINITY_WITH_DETOUR=OFF -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-    expect_line '.*own_world.cpp.*' built/compile_commands.json
+    expect_line '.*own_subject.cpp.*' built/compile_commands.json
     if grep -q VICINITY_WITH_DETOUR built/compile_commands.json; then fail "Detour is still used"; fi
 }
 

@@ -16,7 +16,10 @@ endfunction()
 
 # They show what Debian's Detour does.
 if(Detour_LIBRARY MATCHES "\\.so(\\.|$)" AND NOT Detour_ROOT AND NOT VICINITY_SANITIZE)
-  page_test(audit)
+  # It builds a game, as the tests of packages do.
+  if(VICINITY_SLOW_TESTS)
+    page_test(audit)
+  endif()
   page_test(ci)
   page_test(crash)
   add_test(NAME Pictures.AreWhatTheCommandDraws COMMAND ${PROJECT_SOURCE_DIR}/scripts/pictures --check $<TARGET_FILE:vicinity>)

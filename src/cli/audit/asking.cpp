@@ -1,7 +1,7 @@
-#include "cli/audit/asking.hpp"
-
 #include <chrono>
 #include <future>
+
+#include "cli/audit/audit.hpp"
 
 namespace vicinity::audit {
 

@@ -1,8 +1,5 @@
 #include "cli/audit/audit.hpp"
 
-#include <fmt/core.h>
-
-#include "cli/audit/examples.hpp"
 #include "cli/audit/flaws.hpp"
 #include "harness/subjects/convert.hpp"
 
@@ -15,18 +12,15 @@ using model::Ref;
 /// A twelfth of an agent's radius, which is 5 cm for a person.
 float noticeable_on(const io::Level& level) {
     float least = std::numeric_limits<float>::infinity();
-    for (const io::StoredTile& stored : level.tiles) {
+    for (const io::StoredTile& stored : level.tiles)
         if (!stored.tile.polygons.empty()) least = std::min(least, stored.tile.walkable_radius);
-    }
     return std::isinf(least) ? 0 : least / 12;
 }
 
 /// In the file's refs.
 model::Graph unlinked_graph(const io::Level& level) {
     model::Graph graph;
-    std::size_t count = 0;
-    for (const io::StoredTile& stored : level.tiles) count += stored.tile.polygons.size();
-    graph.nodes.reserve(count);
+    graph.nodes.reserve(subjects::polygon_count(level));
     for (std::size_t i = 0; i < level.tiles.size(); ++i) {
         const Tile& tile = level.tiles[i].tile;
         Ref ref = subjects::file_ref(level, i);
@@ -62,71 +56,73 @@ struct Passable {
     bool has_open_link = false;
 };
 
-class Audit {
-public:
-    Audit(const io::Level& level, Queries queries, const subjects::Subject& subject, Options options)
-        : level_(level),
-          queries_(queries),
-          subject_(subject),
-          options_(std::move(options)),
-          hangs_(queries.size()) {
-        options_.noticeable = options_.noticeable.value_or(noticeable_on(level));
-    }
+struct Audit {
+    const io::Level& level;
+    Queries queries;
+    const subjects::Subject& subject;
+    Options options;
+    report::AuditReport report{level.name, std::string(subject.traits().name), options.question.radius};
+    std::vector<std::atomic<std::size_t>> hangs = decltype(hangs)(queries.size());  ///< for each query
+    Examples examples;
+    Flaws flaws;
+    Passable passable;
+    std::size_t lost_tiles = 0;
+    std::size_t step = 0;
+    std::size_t steps = 0;
 
     report::AuditReport run() {
+        options.noticeable = options.noticeable.value_or(noticeable_on(level));
         double reach = 0;
-        for (const check::Target* target : queries_) {
+        for (const check::Target* target : queries) {
             const check::Query& query = *target->query;
-            report_.by_query.push_back(
+            report.by_query.push_back(
                 {std::string(target->name),
                  {},
                  query.method,
                  query.symptom,
                  fmt::format(fmt::runtime(query.asked_for),
-                             options_.question.radius * (query.reach == 0 ? 1 : query.reach))});
-            reach = std::max(reach, reach_of(query, options_));
+                             options.question.radius * (query.reach == 0 ? 1 : query.reach))});
+            reach = std::max(reach, reach_of(query, options));
         }
-        if (options_.for_page || options_.sample != 0) report_.graph = unlinked_graph(level_);
-        if (options_.for_page) report_.tallies.resize(report_.graph.nodes.size());
+        if (options.for_page || options.sample != 0) report.graph = unlinked_graph(level);
+        if (options.for_page) report.tallies.resize(report.graph.nodes.size());
 
-        const BlockCutter cutter(level_, reach);
-        const std::vector<Block> blocks = cutter.cut(subject_, options_.block_polygons);
-        steps_ = blocks.size() * queries_.size();
+        const BlockCutter cutter(level, reach);
+        const std::vector<Block> blocks = cutter.cut(subject, options.block_polygons);
+        steps = blocks.size() * queries.size();
         std::optional<LoadedBlock> loaded;
-        for (const Block& block : blocks) audit(loaded.emplace(level_, block, subject_), blocks.size() == 1);
+        for (const Block& block : blocks) audit(loaded.emplace(level, block, subject), blocks.size() == 1);
 
         const auto block_with = [&](std::size_t tile) -> const LoadedBlock& {
             const bool has_it = loaded && std::ranges::binary_search(loaded->block.own, tile);
-            return has_it ? *loaded : loaded.emplace(level_, cutter.around(tile), subject_);
+            return has_it ? *loaded : loaded.emplace(level, cutter.around(tile), subject);
         };
-        report_.findings = examples_.finish({block_with, subject_, options_, *queries_.front()});
-        report_.flaws = flaws_.finish();
+        report.findings = examples.finish({block_with, subject, options, *queries.front()});
+        report.flaws = list_flaws(std::move(flaws));
         list_what_was_left_out();
-        if (!options_.for_page) report_.graph = {};
-        return std::move(report_);
+        if (!options.for_page) report.graph = {};
+        return std::move(report);
     }
 
-private:
     void audit(const LoadedBlock& block, bool is_whole) {
-        for (std::size_t query = 0; query < queries_.size(); ++query, ++step_) audit(block, query);
-        examples_.add_faults_of_loading(block);
-        flaws_.look_in(block);
-        for (const model::Node& node : block.graph().nodes) {
-            if (!node.off_mesh && block.owns(node.ref)) passable_.add(block.graph(), node, options_.question);
-        }
-        for (const auto& [tile, crash] : block.loaded.crashes) lost_tiles_ += block.owns_tile(tile) ? 1 : 0;
+        for (std::size_t query = 0; query < queries.size(); ++query, ++step) audit(block, query);
+        examples.add_faults_of_loading(block);
+        find_flaws(block, flaws);
+        for (const model::Node& node : block.graph().nodes)
+            if (!node.off_mesh && block.owns(node.ref)) passable.add(block.graph(), node, options.question);
+        for (const auto& [tile, crash] : block.loaded.crashes) lost_tiles += block.owns_tile(tile) ? 1 : 0;
 
         // A whole continent's links would double the memory, and the page can do without most.
         for (const model::Node& node : block.graph().nodes) {
-            if (!options_.for_page || !(is_whole || node.off_mesh) || !block.owns(node.ref)) continue;
-            std::vector<model::Link>& links = report_.graph.nodes[shown_index(block, node.ref)].links =
+            if (!options.for_page || !(is_whole || node.off_mesh) || !block.owns(node.ref)) continue;
+            std::vector<model::Link>& links = report.graph.nodes[shown_index(block, node.ref)].links =
                 node.links;
             for (model::Link& link : links) link.target = block.loaded.numbering.to_file(link.target);
         }
     }
 
     std::size_t shown_index(const LoadedBlock& block, Ref ref) const {
-        return report_.graph.find(block.loaded.numbering.to_file(ref)) - report_.graph.nodes.data();
+        return report.graph.find(block.loaded.numbering.to_file(ref)) - report.graph.nodes.data();
     }
 
     /// Those that start in the block's own tiles. Random ones are drawn for the whole level, and `draws` gets
@@ -134,18 +130,18 @@ private:
     std::vector<Probe> probes_of(const LoadedBlock& block, const check::Query& query,
                                  std::vector<std::size_t>& draws) const {
         const model::Graph& graph = block.graph();
-        if (options_.sample == 0) {
-            std::vector<Probe> probes = query.probes(graph, options_.question);
+        if (options.sample == 0) {
+            std::vector<Probe> probes = query.probes(graph, options.question);
             std::erase_if(probes,
                           [&](const Probe& probe) { return !block.owns(graph.nodes[probe.node].ref); });
             return probes;
         }
-        const std::vector<Probe> all = generate::probe_at_random(
-            report_.graph, options_.sample, options_.seed, options_.question.radius * query.reach);
+        const std::vector<Probe> all = generate::probe_at_random(report.graph, options.sample, options.seed,
+                                                                 options.question.radius * query.reach);
         std::vector<Probe> probes;
         for (std::size_t i = 0; i < all.size(); ++i) {
             const model::Node* const node =
-                graph.find(block.loaded.numbering.to_subject(report_.graph.nodes[all[i].node].ref));
+                graph.find(block.loaded.numbering.to_subject(report.graph.nodes[all[i].node].ref));
             if (node == nullptr || !block.owns(node->ref)) continue;
             probes.push_back(
                 {static_cast<std::size_t>(node - graph.nodes.data()), all[i].centre, all[i].end});
@@ -155,12 +151,12 @@ private:
     }
 
     void audit(const LoadedBlock& block, std::size_t number) {
-        const check::Target& target = *queries_[number];
+        const check::Target& target = *queries[number];
         std::vector<std::size_t> draws;
         const std::vector<Probe> probes = probes_of(block, *target.query, draws);
         const std::vector<Mark> marks = ask_everywhere(
-            block, target, probes, options_, hangs_[number], [this](std::uint64_t done, std::uint64_t all) {
-                if (options_.progress) options_.progress(step_ * all + done, steps_ * all);
+            block, target, probes, options, hangs[number], [this](std::uint64_t done, std::uint64_t all) {
+                if (options.progress) options.progress(step * all + done, steps * all);
             });
 
         for (std::size_t i = 0; i < probes.size(); ++i) {
@@ -171,71 +167,57 @@ private:
                 ++tally.queries;
                 tally.wrong += is_wrong ? 1 : 0;
             };
-            count_in(report_);
-            count_in(report_.by_query[number].tally);
-            if (options_.for_page) count_in(report_.tallies[shown_index(block, start)]);
-            report_.abstained += abstained ? 1 : 0;
+            count_in(report);
+            count_in(report.by_query[number].tally);
+            if (options.for_page) count_in(report.tallies[shown_index(block, start)]);
+            report.abstained += abstained ? 1 : 0;
             if (cause == nullptr) continue;
             const Ref in_file = block.loaded.numbering.to_file(start);
-            examples_.add(target, *cause,
-                          {harm, draws.empty() ? std::pair{in_file, i} : std::pair{Ref{0}, draws[i]},
-                           block.block.all[block.tile_of(start)], in_file, probes[i]});
+            examples.add(target, *cause,
+                         {harm, draws.empty() ? std::pair{in_file, i} : std::pair{Ref{0}, draws[i]},
+                          block.block.all[block.tile_of(start)], in_file, probes[i]});
         }
     }
 
     void list_what_was_left_out() {
-        std::vector<std::string>& unchecked = report_.unchecked;
-        const std::size_t tiles = level_.tiles.size() + level_.skipped.size();
-        if (!level_.skipped.empty()) {
+        std::vector<std::string>& unchecked = report.unchecked;
+        const std::size_t tiles = level.tiles.size() + level.skipped.size();
+        if (!level.skipped.empty()) {
             unchecked.push_back(fmt::format("{} of {} tiles could not be read. The first: {}",
-                                            level_.skipped.size(), tiles, level_.skipped[0].message));
+                                            level.skipped.size(), tiles, level.skipped[0].message));
         }
-        if (lost_tiles_ != 0)
+        if (lost_tiles != 0)
             unchecked.push_back(
-                fmt::format("{} of {} tiles failed to load into {}.", lost_tiles_, tiles, report_.subject));
+                fmt::format("{} of {} tiles failed to load into {}.", lost_tiles, tiles, report.subject));
         const auto is_filtered = [](const check::Target* target) { return target->query->arguments.filter; };
-        if (passable_.passed != passable_.polygons && std::ranges::any_of(queries_, is_filtered)) {
+        if (passable.passed != passable.polygons && std::ranges::any_of(queries, is_filtered)) {
             unchecked.push_back(
                 fmt::format("{} of {} polygons have no flags, so the filter lets no query into them.",
-                            passable_.polygons - passable_.passed, passable_.polygons));
-            report_.is_filtered_out = passable_.is_next_to_nothing();
+                            passable.polygons - passable.passed, passable.polygons));
+            report.is_filtered_out = passable.is_next_to_nothing();
         }
-        for (std::size_t i = 0; i < queries_.size(); ++i) {
-            if (hangs_[i] >= most_hangs)
+        for (std::size_t i = 0; i < queries.size(); ++i)
+            if (hangs[i] >= most_hangs)
                 unchecked.push_back(fmt::format("The audit of {} stopped early, after {} hangs.",
-                                                queries_[i]->name, most_hangs));
-        }
-        report_.settings = {
-            {"Radius", fmt::format("{}", options_.question.radius)},
-            {"Results", options_.question.max_results == model::unlimited
+                                                queries[i]->name, most_hangs));
+        report.settings = {
+            {"Radius", fmt::format("{}", options.question.radius)},
+            {"Results", options.question.max_results == model::unlimited
                             ? "room for all"
-                            : fmt::format("up to {}", options_.question.max_results)},
-            {"Asked", options_.sample == 0
+                            : fmt::format("up to {}", options.question.max_results)},
+            {"Asked", options.sample == 0
                           ? "from every polygon"
-                          : fmt::format("at {} random points, from seed {}", options_.sample, options_.seed)},
-            {"Tolerance", fmt::format("{}", level_.options.tolerance)},
-            {"Least error that counts", fmt::format("{:.3g}", options_.noticeable.value_or(0))}};
+                          : fmt::format("at {} random points, from seed {}", options.sample, options.seed)},
+            {"Tolerance", fmt::format("{}", level.options.tolerance)},
+            {"Least error that counts", fmt::format("{:.3g}", options.noticeable.value_or(0))}};
     }
-
-    const io::Level& level_;
-    Queries queries_;
-    const subjects::Subject& subject_;
-    Options options_;
-    report::AuditReport report_{level_.name, std::string(subject_.traits().name), options_.question.radius};
-    Examples examples_;
-    Flaws flaws_;
-    Passable passable_;
-    std::vector<std::atomic<std::size_t>> hangs_;  ///< for each query
-    std::size_t lost_tiles_ = 0;
-    std::size_t step_ = 0;
-    std::size_t steps_ = 0;
 };
 
 }  // namespace
 
 report::AuditReport run_audit(const io::Level& level, Queries queries, const subjects::Subject& subject,
                               const Options& options) {
-    return Audit(level, queries, subject, options).run();
+    return Audit{level, queries, subject, options}.run();
 }
 
 }  // namespace vicinity::audit

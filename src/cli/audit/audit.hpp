@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
+
+#include "cli/audit/blocks.hpp"
 #include "cli/report/audit_report.hpp"
-#include "harness/check/target.hpp"
-#include "vicinity/io/level.hpp"
+#include "harness/check/runner.hpp"
 
 namespace vicinity::audit {
 
@@ -27,5 +29,90 @@ using Queries = std::span<const check::Target* const>;
 /// the level.
 report::AuditReport run_audit(const io::Level& level, Queries queries, const subjects::Subject& subject,
                               const Options& options);
+
+/// Each takes a while to tell from a slow answer, so after this many the audit asks that query no more.
+inline constexpr std::size_t most_hangs = 20;
+
+/// How far from its start an audit's query may go.
+double reach_of(const check::Query& query, const Options& options);
+
+model::Question question_at(model::Ref start, const generate::Probe& probe, const check::Query& query,
+                            const Options& options);
+
+/// What became of one probe.
+struct Mark {
+    bool asked = false;
+    bool abstained = false;
+    float harm = 0;
+    const check::Cause* cause = nullptr;
+};
+
+/// A mark for each probe of the block's graph, on all the options' threads. `hangs` counts on from where it
+/// is.
+std::vector<Mark> ask_everywhere(const LoadedBlock& block, const check::Target& target,
+                                 std::span<const generate::Probe> probes, const Options& options,
+                                 std::atomic<std::size_t>& hangs, const subjects::ShowProgress& progress);
+
+/// Cuts small text cases out of a level. Each is empty if no part of the level fails with that cause.
+struct CaseCutter {
+    /// `polygons` are those that the question's answers depend on.
+    std::string around_question(const model::Question& question, const std::vector<model::Ref>& polygons,
+                                const check::Cause& cause) const;
+
+    /// For a fault in adding or linking `level.tiles[index]`.
+    std::string around_tile(std::size_t index, const check::Cause& cause) const;
+
+    const io::Level& level;
+    const subjects::Numbering& numbering;
+    const check::Target& target;
+    const subjects::Subject& subject;
+};
+
+/// Counts what goes wrong, block by block, and then works out the best examples of each cause. Tiles and refs
+/// are the whole level's.
+class Examples {
+public:
+    struct WrongAnswer {
+        float harm;
+        std::pair<model::Ref, std::size_t> order;  ///< settles a tie, alike for any blocks
+        std::size_t tile;
+        model::Ref start;
+        generate::Probe probe;
+    };
+
+    struct Means {
+        std::function<const LoadedBlock&(std::size_t tile)> block_with;
+        const subjects::Subject& subject;
+        const Options& options;
+        const check::Target& first_query;  ///< faults of loading are listed under it
+    };
+
+    void add(const check::Target& query, const check::Cause& cause, const WrongAnswer& answer);
+    void add_faults_of_loading(const LoadedBlock& block);
+
+    /// The commonest first.
+    std::vector<report::Finding> finish(const Means& means);
+
+private:
+    struct Group {
+        std::uint64_t count = 0;
+        std::vector<WrongAnswer> worst;
+    };
+
+    struct FaultOfLoading {
+        const check::Cause* cause;
+        std::size_t tile;
+        model::Ref polygon;
+        std::string what;
+    };
+
+    using Key = std::pair<const check::Target*, const check::Cause*>;
+
+    static report::Example example_of(const Key& key, const WrongAnswer& answer, const Means& means);
+    static report::Example example_of(const FaultOfLoading& fault, const Means& means);
+
+    std::map<Key, Group> groups_;
+    std::vector<FaultOfLoading> faults_;
+};
 
 }  // namespace vicinity::audit

@@ -54,9 +54,8 @@ Block BlockCutter::around(std::span<const Place> own) const {
     for (const Place& place : own) {
         const Cell& cell = cells_.at(place);
         block.own.insert(block.own.end(), cell.tiles.begin(), cell.tiles.end());
-        for (const model::Point& corner : {cell.box.low, cell.box.high}) {
+        for (const model::Point& corner : {cell.box.low, cell.box.high})
             if (cell.box.low.x <= cell.box.high.x) ground.include(corner);
-        }
     }
     std::set<Place> held(own.begin(), own.end());
     for (std::vector<Place> walked(own.begin(), own.end()); !walked.empty();) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "harness/check/judged_links.hpp"
-#include "harness/oracle/geometry.hpp"
 
 // A large level is audited a block at a time. A block holds all that its own tiles' answers depend on, so
 // they are what the whole level would give.

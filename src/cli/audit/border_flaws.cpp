@@ -1,13 +1,12 @@
 #include "cli/audit/flaws.hpp"
+#include "harness/oracle/ground.hpp"
 
 namespace vicinity::audit {
 namespace {
 
 using model::Node;
 using model::Point;
-
-/// What Detour lets facing edges lie apart, and takes off each end of one.
-constexpr double slack = 0.01F;
+using oracle::slack;
 
 struct Border {
     const Node* node;
@@ -59,10 +58,6 @@ std::optional<std::array<double, 2>> shared_by(const Border& one, const Border& 
     return ends;
 }
 
-double step_between(const Border& one, const Border& other, double at) {
-    return std::abs(double{one.point_at(at).y} - other.point_at(at).y);
-}
-
 /// Whether they come within `reach` of each other in height, anywhere between these ends.
 bool meet_in_height(const Border& one, const Border& other, const std::array<double, 2>& ends, double reach) {
     const auto rise_at = [&](double at) { return double{one.point_at(at).y} - other.point_at(at).y; };
@@ -112,24 +107,19 @@ std::vector<BorderFlaw> find_seam_gaps(const LoadedBlock& block) {
 }
 
 std::vector<BorderFlaw> find_steep_links(const LoadedBlock& block) {
+    const oracle::Linker& linker = *block.links.linker;
+    const auto source = [&linker](model::Ref ref) -> const model::Polygon& { return linker.polygon(ref); };
     std::vector<BorderFlaw> steps;
     for (const Node& node : block.graph().nodes) {
-        for (const model::Link& link : node.links) {
-            if (node.off_mesh || link.edge == 0xff || link.side == model::no_side || !block.owns(node.ref))
-                continue;
-            const Border one{&node, link.edge, link.side};
-            const double climb = block.level.tiles[block.tile_of(node.ref)].tile.walkable_climb;
-            for (const Border& other : borders_of(block, *block.graph().find(link.target))) {
-                const auto ends = shared_by(one, other);
-                if (!ends) continue;
-                const double at =
-                    std::ranges::max(*ends, {}, [&](double end) { return step_between(one, other, end); });
-                const Point place = one.point_at(at);
-                // A step of just the climb comes out a rounding over it.
-                if (const double step = step_between(one, other, at);
-                    step > climb * 1.001 + 0x1p-20 * std::abs(place.y))
-                    steps.push_back({node.ref, place, step});
-            }
+        if (!block.owns(node.ref)) continue;
+        oracle::Ground ground(block.graph(), source, {}, 0);
+        for (const oracle::Opening& opening : ground.openings_of(node)) {
+            const bool is_at_end = std::abs(opening.rise[1]) > std::abs(opening.rise[0]);
+            const double step = std::abs(opening.rise[is_at_end ? 1 : 0]);
+            const Point place = oracle::point_on(node, opening.edge, is_at_end ? opening.to : opening.from);
+            // A step of just the climb comes out a rounding over it.
+            if (step > linker.climb_of(node.ref) * 1.001 + 0x1p-20 * std::abs(place.y))
+                steps.push_back({node.ref, place, step});
         }
     }
     return steps;

@@ -1,4 +1,4 @@
-#include "cli/audit/examples.hpp"
+#include "cli/audit/audit.hpp"
 #include "harness/casefile/shrink.hpp"
 #include "harness/check/finding.hpp"
 #include "harness/subjects/convert.hpp"
@@ -16,17 +16,14 @@ model::WorldCase empty_world(const subjects::Numbering& numbering) {
 
 std::string shrunk_text(model::WorldCase world, const check::Target& target, const subjects::Subject& subject,
                         const check::Cause& cause) {
-    const auto failure_of = [&](const model::Case& candidate) -> std::optional<check::Failure> {
-        const check::Verdict verdict = check::run_case(candidate, subject);
-        const auto found = std::ranges::find(verdict.failures, &cause, &check::Failure::cause);
-        if (found == verdict.failures.end()) return std::nullopt;
-        return *found;
-    };
-    const model::Case whole{std::string(target.name), std::move(world)};
-    const std::optional<check::Failure> failure = failure_of(whole);
-    if (!failure) return {};
-    const model::Case small = check::shrink_failure(whole, subject, failure->name());
-    return check::text_with_failure(small, subject, failure_of(small).value_or(*failure));
+    const auto run = [&subject](const model::Case& candidate) { return check::run_case(candidate, subject); };
+    check::Failing failing{{std::string(target.name), std::move(world)}};
+    const check::Verdict verdict = run(failing.shown);
+    const auto found = std::ranges::find(verdict.failures, &cause, &check::Failure::cause);
+    if (found == verdict.failures.end()) return {};
+    failing.failure = *found;
+    failing.shrink(run);
+    return failing.text(subject);
 }
 
 }  // namespace

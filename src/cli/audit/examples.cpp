@@ -1,10 +1,8 @@
-#include "cli/audit/examples.hpp"
-
 #include <tuple>
 
 #include <fmt/format.h>
 
-#include "harness/check/answer_text.hpp"
+#include "cli/audit/audit.hpp"
 #include "harness/subjects/convert.hpp"
 
 namespace vicinity::audit {

@@ -3,8 +3,6 @@
 #include <tuple>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "harness/subjects/convert.hpp"
 #include "vicinity/io/detail/detour_safety.hpp"
 
@@ -17,14 +15,8 @@ using model::Ref;
 
 constexpr std::size_t places_kept = 12;
 
-struct Words {
-    const char* kind;
-    const char* meaning;
-    const char* remedy;  ///< empty if each place has its own
-};
-
-/// By `Flaws::Kind`.
-constexpr std::array<Words, 12> words{{
+/// In the order in which they are listed.
+constexpr std::array<FlawKind, 12> kinds{{
     {"unsafe-for-detour", "Its tile can crash or hang Detour, and the guard refuses it.",
      "Bake the tile again, and call check_tile_data before addTile."},
     {"outside-cell", "Has a corner outside its tile's cell, where Detour does not look for it.",
@@ -57,18 +49,15 @@ constexpr std::array<Words, 12> words{{
 }};
 
 bool repeats_a_corner(const Node& node) {
-    for (std::size_t i = 0; i < node.corners.size(); ++i) {
-        for (std::size_t j = 0; j < i; ++j) {
-            if (node.corners[i].x == node.corners[j].x && node.corners[i].z == node.corners[j].z) return true;
-        }
-    }
-    return false;
+    std::set<std::pair<float, float>> places;
+    return !std::ranges::all_of(node.corners,
+                                [&](const Point& at) { return places.emplace(at.x, at.z).second; });
 }
 
 bool has_one_way_link(const model::Graph& graph, const Node& node) {
     return std::ranges::any_of(node.links, [&](const model::Link& link) {
         const Node& target = *graph.find(link.target);
-        return !target.off_mesh && std::ranges::count(target.links, node.ref, &model::Link::target) == 0;
+        return !target.off_mesh && target.first_link(node.ref) == nullptr;
     });
 }
 
@@ -101,113 +90,117 @@ std::size_t links_wanted(const LoadedBlock& block, const Node& node) {
     });
 }
 
-}  // namespace
+struct FlawFinder {
+    const LoadedBlock& block;
+    Flaws& flaws;
 
-void Flaws::add(Kind kind, const LoadedBlock& block, Ref polygon, Point place, std::string detail,
-                std::string_view remedy) {
-    found_[kind].push_back({block.loaded.numbering.to_file(polygon), place, std::move(detail), remedy});
-}
-
-void Flaws::look_in(const LoadedBlock& block) {
-    for (std::size_t tile = 0; tile < block.level.tiles.size(); ++tile) {
-        if (block.owns_tile(tile)) look_at_tile(block, tile);
+    void add(std::string_view kind, Ref polygon, Point place, std::string detail = {},
+             std::string_view remedy = {}) {
+        flaws[&kinds.at(std::ranges::find(kinds, kind, &FlawKind::name) - kinds.begin())].push_back(
+            {block.loaded.numbering.to_file(polygon), place, std::move(detail), remedy});
     }
-    for (const Node& node : block.graph().nodes) {
-        if (block.owns(node.ref)) look_at_polygon(block, node);
+
+    void look_at_tile(std::size_t index) {
+        const Tile& tile = block.level.tiles[index].tile;
+        const std::optional<io::detail::Hazard> hazard =
+            is_recast4js(block) ? io::detail::find_false_neighbour(tile) : io::detail::find_hazard(tile);
+        if (!hazard) return;
+        const Vec3 place = tile.polygons.empty() ? tile.bounds_min
+                                                 : tile.vertices[tile.polygons[hazard->polygon].vertices[0]];
+        add("unsafe-for-detour", block.loaded.numbering.tile_ref(index) + hazard->polygon,
+            subjects::to_model(place), hazard->error.message);
     }
-    look_at_links(block);
-    for (const auto& [polygon, place, length] : find_seam_gaps(block))
-        add(Kind::seam_gap, block, polygon, place, fmt::format("the gap is {:.3g}", length));
-    for (const auto& [polygon, place, length] : find_steep_links(block))
-        add(Kind::steep_link, block, polygon, place, fmt::format("the step is {:.3g}", length));
-}
 
-void Flaws::look_at_tile(const LoadedBlock& block, std::size_t index) {
-    const Tile& tile = block.level.tiles[index].tile;
-    const std::optional<io::detail::Hazard> hazard =
-        is_recast4js(block) ? io::detail::find_false_neighbour(tile) : io::detail::find_hazard(tile);
-    if (!hazard) return;
-    const Vec3 place =
-        tile.polygons.empty() ? tile.bounds_min : tile.vertices[tile.polygons[hazard->polygon].vertices[0]];
-    add(Kind::unsafe_for_detour, block, block.loaded.numbering.tile_ref(index) + hazard->polygon,
-        subjects::to_model(place), hazard->error.message);
-}
+    void look_at_polygon(const Node& node) {
+        const auto add_if = [&](bool has_it, std::string_view kind) {
+            if (has_it) add(kind, node.ref, node.middle());
+        };
+        if (node.off_mesh) {
+            if (std::ranges::count(node.links, 1, &model::Link::edge) != 0) return;
+            const auto [place, reason, remedy] = find_loose_end(block, node);
+            return add("loose-connection", node.ref, place, reason, remedy);
+        }
+        add_if(oracle::concavity(node.corners) >
+                   oracle::pair_tolerance(node.corners, node.corners, block.level.options.tolerance),
+               "concave-polygon");
+        add_if(!oracle::has_area(node.corners), "empty-polygon");
+        add_if(repeats_a_corner(node), "repeated-corner");
+        add_if(has_one_way_link(block.graph(), node), "one-way-link");
 
-void Flaws::look_at_polygon(const LoadedBlock& block, const Node& node) {
-    const auto add_if = [&](bool has_it, Kind kind) {
-        if (has_it) add(kind, block, node.ref, node.middle());
-    };
-    if (node.off_mesh) {
-        if (std::ranges::count(node.links, 1, &model::Link::edge) != 0) return;
-        const auto [place, reason, remedy] = find_loose_end(block, node);
-        return add(Kind::loose_connection, block, node.ref, place, reason, remedy);
-    }
-    add_if(oracle::concavity(node.corners) >
-               oracle::pair_tolerance(node.corners, node.corners, block.level.options.tolerance),
-           Kind::concave_polygon);
-    add_if(!oracle::has_area(node.corners), Kind::empty_polygon);
-    add_if(repeats_a_corner(node), Kind::repeated_corner);
-    add_if(has_one_way_link(block.graph(), node), Kind::one_way_link);
-
-    const Tile& tile = block.level.tiles[block.tile_of(node.ref)].tile;
-    const auto outside = [&](const Point& corner) {
-        return distance_outside_cell(corner, tile, block.level);
-    };
-    if (const Point farthest = std::ranges::max(node.corners, {}, outside); outside(farthest) > 0) {
-        add(Kind::outside_cell, block, node.ref, farthest,
-            fmt::format("it is {:.4g} outside cell ({}, {})", outside(farthest), tile.x, tile.y));
-    }
-}
-
-void Flaws::look_at_links(const LoadedBlock& block) {
-    std::vector<std::size_t> wanted(block.level.tiles.size());
-    for (const Node& node : block.graph().nodes) wanted[block.tile_of(node.ref)] += links_wanted(block, node);
-    const auto room_in = [&](Ref polygon) {
-        return block.level.tiles[block.tile_of(polygon)].tile.max_link_count;
-    };
-    const auto runs_out = [&](Ref polygon) {
-        return room_in(polygon) > 0 && std::cmp_greater(wanted[block.tile_of(polygon)], room_in(polygon));
-    };
-    std::set<std::size_t> shown;
-    const auto add_exhausted = [&](const Node& node, Ref in_full_tile) {
-        shown.insert(block.tile_of(in_full_tile));
-        add(Kind::links_exhausted, block, node.ref, node.middle(),
-            fmt::format("the tile needs {} and has {}", wanted[block.tile_of(in_full_tile)],
-                        room_in(in_full_tile)));
-    };
-
-    for (const oracle::LinkFault& fault : block.links.verdict.faults) {
-        const Node* const node = block.graph().find(fault.from);
-        if (node == nullptr || !block.owns(fault.from)) continue;
-        if (fault.kind == oracle::LinkFault::Kind::through_corner)
-            add(Kind::false_link, block, fault.from, node->middle());
-        if (fault.kind != oracle::LinkFault::Kind::missing) continue;
-        // A connection whose own tile has no room to link it is reached from no other.
-        if (runs_out(fault.from) || (fault.link.edge == 0xff && runs_out(fault.link.target))) {
-            add_exhausted(*node, runs_out(fault.from) ? fault.from : fault.link.target);
-        } else {
-            add(Kind::missing_link, block, fault.from, node->middle());
+        const Tile& tile = block.level.tiles[block.tile_of(node.ref)].tile;
+        const auto outside = [&](const Point& corner) {
+            return distance_outside_cell(corner, tile, block.level);
+        };
+        if (const Point farthest = std::ranges::max(node.corners, {}, outside); outside(farthest) > 0) {
+            add("outside-cell", node.ref, farthest,
+                fmt::format("it is {:.4g} outside cell ({}, {})", outside(farthest), tile.x, tile.y));
         }
     }
-    // Our own mesh drops no link, so it can show only the tile.
-    if (block.loaded.world->traits().stock_links || is_recast4js(block)) return;
-    for (const Node& node : block.graph().nodes) {
-        if (block.owns(node.ref) && runs_out(node.ref) && !shown.contains(block.tile_of(node.ref)))
-            add_exhausted(node, node.ref);
+
+    void look_at_links() {
+        std::vector<std::size_t> wanted(block.level.tiles.size());
+        for (const Node& node : block.graph().nodes)
+            wanted[block.tile_of(node.ref)] += links_wanted(block, node);
+        const auto room_in = [&](Ref polygon) {
+            return block.level.tiles[block.tile_of(polygon)].tile.max_link_count;
+        };
+        const auto runs_out = [&](Ref polygon) {
+            return room_in(polygon) > 0 && std::cmp_greater(wanted[block.tile_of(polygon)], room_in(polygon));
+        };
+        std::set<std::size_t> shown;
+        const auto add_exhausted = [&](const Node& node, Ref in_full_tile) {
+            shown.insert(block.tile_of(in_full_tile));
+            add("links-exhausted", node.ref, node.middle(),
+                fmt::format("the tile needs {} and has {}", wanted[block.tile_of(in_full_tile)],
+                            room_in(in_full_tile)));
+        };
+
+        for (const oracle::LinkFault& fault : block.links.verdict.faults) {
+            const Node* const node = block.graph().find(fault.from);
+            if (node == nullptr || !block.owns(fault.from)) continue;
+            if (fault.kind == oracle::LinkFault::Kind::through_corner)
+                add("false-link", fault.from, node->middle());
+            if (fault.kind != oracle::LinkFault::Kind::missing) continue;
+            // A connection whose own tile has no room to link it is reached from no other.
+            if (runs_out(fault.from) || (fault.link.edge == 0xff && runs_out(fault.link.target)))
+                add_exhausted(*node, runs_out(fault.from) ? fault.from : fault.link.target);
+            else
+                add("missing-link", fault.from, node->middle());
+        }
+        // Our own mesh drops no link, so it can show only the tile.
+        if (block.loaded.world->traits().stock_links || is_recast4js(block)) return;
+        for (const Node& node : block.graph().nodes)
+            if (block.owns(node.ref) && runs_out(node.ref) && !shown.contains(block.tile_of(node.ref)))
+                add_exhausted(node, node.ref);
     }
+};
+
+}  // namespace
+
+void find_flaws(const LoadedBlock& block, Flaws& flaws) {
+    FlawFinder finder{block, flaws};
+    for (std::size_t tile = 0; tile < block.level.tiles.size(); ++tile)
+        if (block.owns_tile(tile)) finder.look_at_tile(tile);
+    for (const Node& node : block.graph().nodes)
+        if (block.owns(node.ref)) finder.look_at_polygon(node);
+    finder.look_at_links();
+    for (const auto& [polygon, place, length] : find_seam_gaps(block))
+        finder.add("seam-gap", polygon, place, fmt::format("the gap is {:.3g}", length));
+    for (const auto& [polygon, place, length] : find_steep_links(block))
+        finder.add("steep-link", polygon, place, fmt::format("the step is {:.3g}", length));
 }
 
-std::vector<report::Flaw> Flaws::finish() {
-    std::vector<report::Flaw> flaws;
-    for (auto& [kind, all] : found_) {
-        std::ranges::sort(all, {}, [](const Found& found) {
+std::vector<report::Flaw> list_flaws(Flaws flaws) {
+    std::vector<report::Flaw> listed;
+    for (auto& [kind, all] : flaws) {
+        std::ranges::sort(all, {}, [](const FoundFlaw& found) {
             return std::tie(found.polygon, found.place.x, found.place.z, found.place.y, found.detail);
         });
-        const Words& said = words.at(static_cast<std::size_t>(kind));
-        report::Flaw& flaw = flaws.emplace_back(report::Flaw{said.kind, said.meaning, {}, said.remedy});
+
+        report::Flaw& flaw = listed.emplace_back(report::Flaw{kind->name, kind->meaning, {}, kind->remedy});
         if (!all[0].detail.empty()) flaw.meaning += " At the first, " + all[0].detail + ".";
         std::set<std::string_view> remedies{""};
-        for (const Found& found : all) {
+        for (const FoundFlaw& found : all) {
             if (remedies.insert(found.remedy).second) {
                 const auto& [x, y, z] = found.place;
                 if (&found != all.data())
@@ -219,7 +212,7 @@ std::vector<report::Flaw> Flaws::finish() {
             if (flaw.places.size() < places_kept) flaw.places.push_back(found.place);
         }
     }
-    return flaws;
+    return listed;
 }
 
 }  // namespace vicinity::audit

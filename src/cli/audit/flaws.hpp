@@ -28,43 +28,22 @@ struct LooseEnd {
 /// Of an off-mesh connection that has not landed at both ends: the first that has not, and why.
 LooseEnd find_loose_end(const LoadedBlock& block, const model::Node& connection);
 
-/// Gathers them, block by block.
-class Flaws {
-public:
-    /// In the order in which they are listed.
-    enum class Kind : std::uint8_t {
-        unsafe_for_detour,
-        outside_cell,
-        seam_gap,
-        links_exhausted,
-        steep_link,
-        concave_polygon,
-        empty_polygon,
-        repeated_corner,
-        one_way_link,
-        missing_link,
-        false_link,
-        loose_connection,
-    };
-
-    void look_in(const LoadedBlock& block);
-    std::vector<report::Flaw> finish();
-
-private:
-    struct Found {
-        model::Ref polygon;  ///< the file's
-        model::Point place;
-        std::string detail;
-        std::string_view remedy;
-    };
-
-    void add(Kind kind, const LoadedBlock& block, model::Ref polygon, model::Point place,
-             std::string detail = {}, std::string_view remedy = {});
-    void look_at_tile(const LoadedBlock& block, std::size_t index);
-    void look_at_polygon(const LoadedBlock& block, const model::Node& node);
-    void look_at_links(const LoadedBlock& block);
-
-    std::map<Kind, std::vector<Found>> found_;
+struct FlawKind {
+    const char* name;
+    const char* meaning;
+    const char* remedy;  ///< empty if each place has its own
 };
+
+struct FoundFlaw {
+    model::Ref polygon;  ///< the file's
+    model::Point place;
+    std::string detail;
+    std::string_view remedy;
+};
+
+using Flaws = std::map<const FlawKind*, std::vector<FoundFlaw>>;
+
+void find_flaws(const LoadedBlock& block, Flaws& flaws);
+std::vector<report::Flaw> list_flaws(Flaws flaws);
 
 }  // namespace vicinity::audit

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "cli/audit/flaws.hpp"
 #include "harness/oracle/plane.hpp"
 #include "harness/subjects/convert.hpp"
@@ -45,18 +43,17 @@ LooseEnd find_loose_end(const LoadedBlock& block, const model::Node& connection)
     };
 
     // A start lands only in its own tile, and a far end only in the cell on its side.
-    constexpr std::array<std::array<std::int64_t, 2>, 8> sides{
-        {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
-    const std::array<std::int64_t, 2> side =
-        given.side < sides.size() ? sides.at(given.side) : std::array<std::int64_t, 2>{};
+    const oracle::World::Cell named =
+        oracle::cell_beside({owner.x, owner.y}, given.side < 8 ? given.side : model::no_side);
     NearMiss sought;
     NearMiss elsewhere;
     for (std::size_t i = 0; i < block.level.tiles.size(); ++i) {
         const Tile& tile = block.level.tiles[i].tile;
         const std::array step{std::int64_t{tile.x} - owner.x, std::int64_t{tile.y} - owner.y};
         if (std::max(std::abs(step[0]), std::abs(step[1])) > 1) continue;
-        come_nearer((is_start ? i == home : step == side) ? sought : elsewhere, block, i, place, given.radius,
-                    owner.walkable_climb);
+        come_nearer(
+            (is_start ? i == home : oracle::World::Cell(tile.x, tile.y) == named) ? sought : elsewhere, block,
+            i, place, given.radius, owner.walkable_climb);
     }
 
     const auto [low_x, low_z] = corner_of_cell(owner, block.level);

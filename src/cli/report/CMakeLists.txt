@@ -9,5 +9,5 @@ configure_file(page/assets.hpp.in cli/report/assets.hpp @ONLY)
 
 vicinity_harness_library(report SOURCES
   floors.cpp manual_page.cpp map_data.cpp page.cpp report_page.cpp
-  LINK vicinity_draw PkgConfig::md4c)
+  LINK vicinity_draw vicinity_oracle PkgConfig::md4c)
 target_include_directories(vicinity_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

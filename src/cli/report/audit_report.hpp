@@ -80,6 +80,16 @@ struct AuditReport {
         chosen_refs;  ///< the bits that --refs gave, which a pinned ref needs too
 };
 
+/// Those that have a case's file.
+inline std::vector<Example*> examples_with_files(AuditReport& report) {
+    std::vector<Example*> all;
+    for (Finding& finding : report.findings) {
+        for (Example& example : finding.examples)
+            if (!example.case_file.empty()) all.push_back(&example);
+    }
+    return all;
+}
+
 /// Each cure, with the names of the causes that it is for.
 inline std::map<std::string, std::string> causes_by_cure(const AuditReport& report) {
     std::map<std::string, std::string> causes;

@@ -1,7 +1,8 @@
 #include <numeric>
 
-#include "cli/report/page.hpp"
-#include "harness/draw/plane.hpp"
+#include "cli/report/report_page.hpp"
+#include "harness/draw/canvas.hpp"
+#include "harness/oracle/geometry.hpp"
 
 namespace vicinity::report {
 
@@ -9,19 +10,6 @@ using namespace draw;
 using namespace model;
 
 namespace {
-
-/// Whether an edge of `a` has all of `b` outside it, or less than `slack` inside.
-bool parted_by_edge(const Outline& a, const Outline& b, double slack) {
-    for (std::size_t i = 0; i < a.size(); ++i) {
-        const Spot inward = inward_of(a, i);
-        const auto outside = [&](const Point& corner) {
-            const Spot offset = spot_of(corner) - spot_of(a[i]);
-            return offset.x * inward.x + offset.z * inward.z <= slack;
-        };
-        if (inward.length() > 0 && std::all_of(b.begin(), b.end(), outside)) return true;
-    }
-    return false;
-}
 
 /// For each node, the ground polygons that it hides. A sweep along the level's longer side finds the pairs.
 std::vector<std::vector<std::size_t>> polygons_beneath(const Graph& graph,
@@ -48,9 +36,8 @@ std::vector<std::vector<std::size_t>> polygons_beneath(const Graph& graph,
             // Neighbours that round their common edge differently are not stacked.
             const double slack = std::max(0.02 * std::min(boxes[a].extent(), boxes[b].extent()),
                                           2e-7 * boxes[a].middle().length());
-            const Outline& first = graph.nodes[a].corners;
-            const Outline& second = graph.nodes[b].corners;
-            if (parted_by_edge(first, second, slack) || parted_by_edge(second, first, slack)) continue;
+            if (!oracle::overlaps(graph.nodes[a].corners, graph.nodes[b].corners, static_cast<float>(slack)))
+                continue;
             const auto [upper, lower] = heights[a] > heights[b] ? std::pair(a, b) : std::pair(b, a);
             beneath[upper].push_back(lower);
         }
@@ -91,11 +78,9 @@ std::vector<unsigned> floors_of(const Graph& graph) {
 
     std::vector<unsigned> floors(count);
     for (std::size_t first = 0, last = 0; first < count; first = last) {
-        for (; last < count && heights[rising[last]] == heights[rising[first]]; ++last) {
-            for (const std::size_t lower : beneath[rising[last]]) {
+        for (; last < count && heights[rising[last]] == heights[rising[first]]; ++last)
+            for (const std::size_t lower : beneath[rising[last]])
                 floors[rising[last]] = std::max(floors[rising[last]], floors[lower] + 1);
-            }
-        }
         spread_over_flat_ground(graph, heights, {rising.data() + first, rising.data() + last}, floors);
     }
     return floors;

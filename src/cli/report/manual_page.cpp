@@ -4,7 +4,6 @@
 #include <md4c-html.h>
 
 #include "cli/report/assets.hpp"
-#include "cli/report/page.hpp"
 #include "cli/report/report_page.hpp"
 
 namespace vicinity::report {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "cli/report/page.hpp"
-#include "harness/draw/plane.hpp"
+#include "cli/report/report_page.hpp"
+#include "harness/draw/canvas.hpp"
 
 namespace vicinity::report {
 
@@ -30,10 +30,9 @@ std::vector<std::size_t> worst_first(const AuditReport& report) {
 
 std::string corners_of(const Node& node) {
     std::string json;
-    for (const Point& corner : node.corners) {
+    for (const Point& corner : node.corners)
         if (spot_of(corner).finite() && std::isfinite(corner.y))
             json += fmt::format(",{},{},{}", corner.x, corner.y, corner.z);
-    }
     return json;
 }
 
@@ -44,13 +43,11 @@ std::vector<std::size_t> drawn_in_full(const AuditReport& report, std::size_t mo
     const auto want = [&](Ref ref) {
         if (const Node* node = graph.find(ref)) wanted.push_back(node - graph.nodes.data());
     };
-    for (const Finding& finding : report.findings) {
+    for (const Finding& finding : report.findings)
         for (const Example& example : finding.examples) want(example.start);
-    }
-    for (const Flaw& flaw : report.flaws) {
+    for (const Flaw& flaw : report.flaws)
         for (std::size_t i = 0; i < std::min(flaw.places.size(), flaw.polygons.size()); ++i)
             want(flaw.polygons[i]);
-    }
     std::size_t bytes = bytes_for_squares;
     for (const std::size_t node : worst_first(report)) {
         bytes += fmt::formatted_size("{}", graph.nodes[node].ref) + corners_of(graph.nodes[node]).size() + 18;
@@ -71,10 +68,9 @@ std::string polygons_json(const AuditReport& report, const std::vector<std::size
         const Node& node = shown.nodes[i];
         // A connection has a list of the floors that it lands on.
         std::vector<unsigned> landings;
-        for (const Link& link : node.links) {
+        for (const Link& link : node.links)
             if (const Node* ground = node.off_mesh ? shown.find(link.target) : nullptr)
                 landings.push_back(floors[ground - shown.nodes.data()]);
-        }
         const Tally tally = tally_of(report, drawn[i]);
         json += fmt::format(
             "{}\n[\"{}\",{},{},{}{}]", i == 0 ? "" : ",", node.ref,

@@ -1,5 +1,3 @@
-#include "cli/report/page.hpp"
-
 #include <tuple>
 
 #include <fmt/core.h>

@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include "cli/report/assets.hpp"
-#include "cli/report/page.hpp"
+#include "harness/draw/canvas.hpp"
 #include "harness/draw/markup.hpp"
-#include "harness/draw/plane.hpp"
 
 namespace vicinity::report {
 
@@ -146,12 +145,9 @@ std::string cures(const AuditReport& report, std::string_view manual) {
     if (html.empty()) return {};
     return fmt::format(
         "<section id=\"cures\">\n<h2>The cure</h2>\n<p>It helps only a game that calls these queries, itself "
-        "or "
-        "through <code>dtCrowd</code>. It changes their answers, so <a "
-        "href=\"{0}#keeping-the-old-answers\">replays and "
-        "games in lockstep</a> must take it all at once, or not at all. <a href=\"{0}#the-cure\">The manual "
-        "has the "
-        "steps.</a></p>\n{1}</section>\n",
+        "or through <code>dtCrowd</code>. It changes their answers, so <a "
+        "href=\"{0}#keeping-the-old-answers\">replays and games in lockstep</a> must take it all at once, or "
+        "not at all. <a href=\"{0}#the-cure\">The manual has the steps.</a></p>\n{1}</section>\n",
         manual, html);
 }
 
@@ -183,8 +179,7 @@ std::string example_article(const Graph& graph, const Example& example, std::siz
     if (!example.expected.text.empty()) {
         html += fmt::format(
             "<div class=\"pair\" tabindex=\"0\">\n{}{}</div>\n<details><summary>Both answers, in "
-            "order</summary>"
-            "<pre class=\"wraps\">right:  {}\nactual: {}</pre></details>\n",
+            "order</summary><pre class=\"wraps\">right:  {}\nactual: {}</pre></details>\n",
             example.expected.picture, example.actual.picture, escaped(example.expected.text),
             escaped(example.actual.text));
     }
@@ -193,8 +188,7 @@ std::string example_article(const Graph& graph, const Example& example, std::siz
 
     html += fmt::format(
         "<details><summary>A cut-down case that fails in the same way</summary><p>It keeps only the polygons "
-        "that "
-        "matter, and numbers them anew, so its refs are not the level's. Its coordinates are.</p><pre "
+        "that matter, and numbers them anew, so its refs are not the level's. Its coordinates are.</p><pre "
         "class=\"case\">{}</pre></details>\n",
         escaped(example.case_text));
     if (!example.case_file.empty()) {

@@ -26,4 +26,26 @@ std::string index_page(std::string_view folder, std::vector<IndexEntry> maps,
 /// docs/detour.md, for readers who have only the report.
 std::string manual_page();
 
+// Their parts. Titles are text; all else is HTML already.
+
+std::string page_of(std::string_view title, std::string_view body);
+
+/// Each cell carries its heading, so that a narrow page can stack them. A heading that starts with # is that
+/// of a column of numbers.
+std::string table_of(std::initializer_list<std::string_view> headings,
+                     const std::vector<std::vector<std::string>>& rows);
+
+/// The polygons with the most wrong answers, as indices of the graph's nodes: the worst first, and each out
+/// of the reach of those before it.
+std::vector<std::size_t> worst_places(const report::AuditReport& report);
+
+/// The JSON that page/map.js reads, in about `most_bytes` or fewer. The polygons that do not fit are summed
+/// in squares; those that the page names always fit. It holds only numbers, so no user's text reaches a
+/// script.
+std::string map_data(const report::AuditReport& report, std::size_t most_bytes);
+
+/// A floor for each of the graph's nodes, from 0 up, such that no polygon hides another of its floor.
+/// Floors come from what lies over what, and not from heights, so a hillside is one floor.
+std::vector<unsigned> floors_of(const model::Graph& graph);
+
 }  // namespace vicinity::report

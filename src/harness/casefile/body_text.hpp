@@ -14,24 +14,20 @@ inline std::string spelt(const model::Point& point) {
 }
 
 /// Gathers a case's lines, and the oldest version of the format that has them all.
-class TextWriter {
-public:
+struct TextWriter {
+    std::string text;
+    unsigned version = 1;
+
     template <class... Values>
     void put(fmt::format_string<Values...> format, Values&&... values) {
-        text_ += fmt::format(format, std::forward<Values>(values)...);
+        text += fmt::format(format, std::forward<Values>(values)...);
     }
 
     void put_flags(std::string_view key, std::uint64_t bits, std::uint64_t default_bits) {
         if (bits != default_bits) put(" {} {:#x}", key, bits);
     }
 
-    void require_version(unsigned version) { version_ = std::max(version_, version); }
-    unsigned version() const { return version_; }
-    const std::string& text() const { return text_; }
-
-private:
-    std::string text_;
-    unsigned version_ = 1;
+    void require_version(unsigned least) { version = std::max(version, least); }
 };
 
 // What a missing key means. Saved files rely on these, so they do not follow the structs' defaults.

@@ -1,5 +1,7 @@
 #include "harness/casefile/case_text.hpp"
 
+#include <cctype>
+
 #include <fmt/ranges.h>
 
 #include "harness/casefile/body_text.hpp"
@@ -32,9 +34,8 @@ std::string take_line(TextScanner& in) {
 std::string read_name(TextScanner& in, std::string_view key, std::string_view whose) {
     if (!in.accept(key)) return {};
     const std::string_view name = in.peek();
-    const auto allowed = [](char c) {
-        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' ||
-               c == '_' || c == '.';
+    const auto allowed = [](unsigned char c) {
+        return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.';
     };
     if (name.empty() || name.size() > text_limits::name_length || !std::ranges::all_of(name, allowed)) {
         in.expected(fmt::format("{} name (up to {} letters, digits, '-', '_' and '.')", whose,
@@ -81,8 +82,7 @@ model::Case read_case_text(std::string_view text, std::span<const CaseForm> form
 }
 
 std::string write_case_text(const model::Case& written, const CaseForm& form) {
-    TextWriter body;
-    body.require_version(form.least_version);
+    TextWriter body{.version = form.least_version};
     if (const auto* hash = std::get_if<model::HashCase>(&written.body)) write_hash(body, *hash);
     if (const auto* pool = std::get_if<model::PoolCase>(&written.body)) write_pool(body, *pool);
     if (const auto* pair = std::get_if<model::OverlapCase>(&written.body)) write_overlap(body, *pair);
@@ -96,7 +96,7 @@ std::string write_case_text(const model::Case& written, const CaseForm& form) {
         names += fmt::format("expect {}\n", written.expected_failure);
         body.require_version(2);
     }
-    return fmt::format("{} {}\n{}\n{}end\n", header, body.version(), names, body.text());
+    return fmt::format("{} {}\n{}\n{}end\n", header, body.version, names, body.text);
 }
 
 }  // namespace vicinity::casefile

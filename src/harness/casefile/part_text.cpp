@@ -86,9 +86,8 @@ Outline read_outline(TextScanner& in, std::string_view name) {
     in.expect(name);
     Outline outline;
     for (in.next_line(); in.accept("corner"); in.next_line()) {
-        if (outline.size() == text_limits::outline_corners) {
+        if (outline.size() == text_limits::outline_corners)
             in.fail(fmt::format("expected at most {} corners in an outline, but found more", outline.size()));
-        }
         outline.push_back(read_point(in));
     }
     return outline;
@@ -118,9 +117,8 @@ namespace {
 
 void read_hex_word(TextScanner& in, std::string& bytes) {
     const std::string_view word = in.peek();
-    if (word.size() % 2 != 0 || word.find_first_not_of("0123456789abcdefABCDEF") != std::string_view::npos) {
+    if (word.size() % 2 != 0 || word.find_first_not_of("0123456789abcdefABCDEF") != std::string_view::npos)
         in.expected("pairs of hexadecimal digits");
-    }
     for (std::size_t i = 0; i < word.size(); i += 2) {
         unsigned char byte = 0;
         std::from_chars(word.data() + i, word.data() + i + 2, byte, 16);
@@ -133,9 +131,8 @@ void read_hex_word(TextScanner& in, std::string& bytes) {
 
 BytesCase read_bytes(TextScanner& in) {
     BytesCase body;
-    for (; in.accept("hex"); in.next_line()) {
+    for (; in.accept("hex"); in.next_line())
         while (!in.peek().empty()) read_hex_word(in, body.bytes);
-    }
     if (in.peek() != "end") in.expected("'hex' or 'end'");
     return body;
 }
@@ -145,9 +142,8 @@ void write_bytes(TextWriter& out, const BytesCase& body) {
     constexpr std::size_t bytes_in_word = 4;
     for (std::size_t first = 0; first < body.bytes.size(); first += bytes_in_line) {
         out.put("hex");
-        for (std::size_t i = first; i < std::min(first + bytes_in_line, body.bytes.size()); ++i) {
+        for (std::size_t i = first; i < std::min(first + bytes_in_line, body.bytes.size()); ++i)
             out.put("{}{:02x}", i % bytes_in_word == 0 ? " " : "", static_cast<unsigned char>(body.bytes[i]));
-        }
         out.put("\n");
     }
 }

@@ -1,12 +1,69 @@
 #include "harness/casefile/shrink.hpp"
 
 #include <set>
+#include <utility>
 
 namespace vicinity::casefile {
 
 using namespace model;
 
 namespace {
+
+/// Keeps item i if `keep[first + i]` says so.
+template <class Items>
+void keep_only(Items& items, const std::vector<bool>& keep, std::size_t first = 0) {
+    Items kept;
+    for (std::size_t i = 0; i < items.size(); ++i)
+        if (keep[first + i]) kept.push_back(std::move(items[i]));
+    items = std::move(kept);
+}
+
+/// Holds the smallest case so far that fails, and tries edits on it.
+struct Shrinker {
+    Case smallest;
+    const StillFails& still_fails;
+    bool has_progressed = true;
+
+    template <class Kind>
+    const Kind& best() const {
+        return std::get<Kind>(smallest.body);
+    }
+
+    /// Keeps an edit if the case still fails with it. `edit(body)` says whether it changed anything.
+    template <class Kind, class Edit>
+    bool attempt(Edit edit) {
+        model::Case changed = smallest;
+        if (!edit(std::get<Kind>(changed.body)) || !still_fails(changed)) return false;
+        smallest = std::move(changed);
+        has_progressed = true;
+        return true;
+    }
+
+    /// Tries to drop runs of `count` items, long ones first. `keep_items(body, keep)` gives how many are
+    /// left.
+    template <class Kind, class Keep>
+    void thin(std::size_t count, Keep keep_items) {
+        for (std::size_t length = count; length > 0; length /= 2) {
+            for (std::size_t first = 0; first + length <= count;) {
+                std::vector<bool> keep(count, true);
+                std::fill_n(keep.begin() + static_cast<std::ptrdiff_t>(first), length, false);
+                std::size_t left = 0;
+                if (attempt<Kind>([&](Kind& body) { return (left = keep_items(body, keep)) < count; }))
+                    count = left;
+                else
+                    first += length;
+            }
+        }
+    }
+
+    template <class Kind, class Items>
+    void thin(Items Kind::* items) {
+        thin<Kind>((best<Kind>().*items).size(), [items](Kind& body, const std::vector<bool>& keep) {
+            keep_only(body.*items, keep);
+            return (body.*items).size();
+        });
+    }
+};
 
 Place* place_in(Step& step) {
     if (auto* ask = std::get_if<Ask>(&step)) return &ask->place;
@@ -62,9 +119,8 @@ bool restart(WorldCase& world, std::size_t step, Place place) {
 /// Copies, since the shrinker's case changes under them.
 std::vector<AddTile> additions(const Shrinker& shrinker) {
     std::vector<AddTile> added;
-    for (const Step& step : shrinker.best<WorldCase>().steps) {
+    for (const Step& step : shrinker.best<WorldCase>().steps)
         if (const auto* add = std::get_if<AddTile>(&step)) added.push_back(*add);
-    }
     return added;
 }
 
@@ -110,11 +166,10 @@ void shrink_question(Shrinker& shrinker, std::size_t step) {
     }
     // Starting nearer the fault frees the polygons on the way there.
     for (const AddTile& add : additions(shrinker)) {
-        for (std::uint32_t i = 0; i < add.tile.polygons.size(); ++i) {
+        for (std::uint32_t i = 0; i < add.tile.polygons.size(); ++i)
             if (shrinker.attempt<WorldCase>(
                     [&](WorldCase& world) { return restart(world, step, {add.id, i}); }))
                 return;
-        }
     }
 }
 
@@ -125,9 +180,8 @@ void shrink_world(Shrinker& shrinker) {
         return world.steps.size();
     });
     for (const AddTile& add : additions(shrinker)) shrink_tile(shrinker, add);
-    for (std::size_t i = 0; i < steps().size(); ++i) {
+    for (std::size_t i = 0; i < steps().size(); ++i)
         if (std::holds_alternative<Ask>(steps()[i])) shrink_question(shrinker, i);
-    }
 }
 
 }  // namespace
@@ -156,18 +210,19 @@ void keep_polygons(WorldCase& world, std::uint32_t tile, const std::vector<bool>
     keep_only(world.steps, steps);
 }
 
-Case shrink(Case failing, const Shrinker::StillFails& still_fails) {
-    const Body kind = failing.body;
-    return Shrinker::run(std::move(failing), still_fails, [&kind](Shrinker& shrinker) {
+Case shrink(Case failing, const StillFails& still_fails) {
+    Shrinker shrinker{std::move(failing), still_fails};
+    for (const Body& kind = shrinker.smallest.body; std::exchange(shrinker.has_progressed, false);) {
         if (std::holds_alternative<WorldCase>(kind)) shrink_world(shrinker);
         if (std::holds_alternative<HashCase>(kind)) shrinker.thin(&HashCase::values);
         if (std::holds_alternative<PoolCase>(kind)) shrinker.thin(&PoolCase::steps);
         if (std::holds_alternative<BytesCase>(kind)) shrinker.thin(&BytesCase::bytes);
-        if (!std::holds_alternative<OverlapCase>(kind)) return;
+        if (!std::holds_alternative<OverlapCase>(kind)) continue;
         shrinker.thin(&OverlapCase::a);
         shrinker.thin(&OverlapCase::b);
         shrinker.attempt<OverlapCase>([](auto& pair) { return std::exchange(pair.tolerance, 0.0F) != 0; });
-    });
+    }
+    return std::move(shrinker.smallest);
 }
 
 }  // namespace vicinity::casefile

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <cmath>
 #include <string>
 #include <utility>
 
@@ -20,9 +19,8 @@ std::size_t blank_at(std::string_view text) {
     constexpr std::array<std::string_view, 6> blanks{
         " ", "\t", "\xc2\xa0", "\xe2\x80\x87", "\xe2\x80\x89", "\xe2\x80\xaf"};
     if (!text.empty() && text[0] > ' ' && text[0] <= '~') return 0;
-    for (const std::string_view blank : blanks) {
+    for (const std::string_view blank : blanks)
         if (text.starts_with(blank)) return blank.size();
-    }
     return 0;
 }
 
@@ -30,13 +28,11 @@ std::size_t blank_at(std::string_view text) {
 std::string shown(std::string_view word) {
     constexpr std::size_t longest = 40;
     std::string text = "'";
-    for (const char c : word.substr(0, longest)) {
-        if (c >= ' ' && c <= '~') {
+    for (const char c : word.substr(0, longest))
+        if (c >= ' ' && c <= '~')
             text += c;
-        } else {
+        else
             text += fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
-        }
-    }
     return text + (word.size() > longest ? "...'" : "'");
 }
 
@@ -106,9 +102,8 @@ std::uint64_t TextScanner::whole(std::string_view what, std::uint64_t least, std
 
 std::int32_t TextScanner::integer(std::string_view what) {
     std::int32_t value = 0;
-    if (!parse_all(without_plus(word_), value)) {
+    if (!parse_all(without_plus(word_), value))
         expected(fmt::format("{} (a whole number from -2147483648 to 2147483647)", what));
-    }
     take();
     return value;
 }
@@ -147,9 +142,8 @@ LineKeys::LineKeys(TextScanner& in, const Names& required, const Names& optional
 
 bool LineKeys::next() {
     if (in_.peek().empty()) {
-        for (std::size_t i = 0; i < required_; ++i) {
+        for (std::size_t i = 0; i < required_; ++i)
             if (!seen_[i]) in_.expected(fmt::format("the key '{}'", keys_[i]));
-        }
         return false;
     }
     const std::size_t index = std::find(keys_.begin(), keys_.end(), in_.peek()) - keys_.begin();

@@ -24,8 +24,7 @@ inline constexpr std::size_t moves = 10000;
 }  // namespace text_limits
 
 /// Its message gives the line, the word or value, and what was expected there.
-class TextError : public std::runtime_error {
-public:
+struct TextError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 

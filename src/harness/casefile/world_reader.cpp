@@ -31,9 +31,8 @@ Settings read_settings(TextScanner& in) {
     }
     const unsigned total = settings.salt_bits + settings.tile_bits + settings.polygon_bits;
     if (total > 64) in.fail(fmt::format("expected at most 64 bits in a ref, but found {}", total));
-    if (total <= 32 && (settings.salt_bits < 10 || settings.salt_bits > 31)) {
+    if (total <= 32 && (settings.salt_bits < 10 || settings.salt_bits > 31))
         in.fail(fmt::format("expected 10 to 31 salt bits in a 32-bit ref, but found {}", settings.salt_bits));
-    }
     in.next_line();
     return settings;
 }
@@ -41,9 +40,8 @@ Settings read_settings(TextScanner& in) {
 /// Indices are written out, so that deleting a polygon cannot silently change what edges and steps name.
 void read_next_index(TextScanner& in, const Tile& tile) {
     const std::size_t next = tile.polygons.size() + tile.connections.size();
-    if (next == text_limits::polygons_in_tile) {
+    if (next == text_limits::polygons_in_tile)
         in.fail(fmt::format("expected at most {} polygons in a tile, but found more", next));
-    }
     const auto index = in.whole<std::uint32_t>("the polygon's index");
     if (index != next) in.fail(fmt::format("expected the tile's next index, {}, but found {}", next, index));
 }
@@ -109,9 +107,8 @@ Connection read_connection(TextScanner& in) {
         if (keys.is("to")) connection.end = read_point(in);
         if (keys.is("radius")) connection.radius = in.real("a radius", FloatRange::not_negative);
         if (keys.is("ways")) connection.two_way = in.whole("the number of ways", 1, 2) == 2;
-        if (keys.is("side") && !in.accept("none")) {
+        if (keys.is("side") && !in.accept("none"))
             connection.side = static_cast<std::uint8_t>(in.whole("'none' or a side", 0, 7));
-        }
         if (keys.is("flags")) connection.flags = in.whole<std::uint16_t>("flags");
     }
     in.next_line();
@@ -175,9 +172,8 @@ Option::Value read_option(TextScanner& in, const Option& option) {
     if (option.kind == Option::Kind::flag) return {};
     if (option.kind == Option::Kind::whole) return {in.whole<std::uint32_t>("a whole number")};
     if (option.kind == Option::Kind::point) return {0, read_point(in)};
-    for (std::uint32_t i = 0; i < option.words.size(); ++i) {
+    for (std::uint32_t i = 0; i < option.words.size(); ++i)
         if (in.accept(option.words[i])) return {i};
-    }
     in.expected(fmt::format("'{}'", fmt::join(option.words, "' or '")));
 }
 
@@ -212,9 +208,8 @@ Ask read_ask(TextScanner& in, const TileIds& added, const Arguments& taken) {
         if (keys.is("openings")) question.with_openings = true;
         if (keys.is("moves"))
             question.moves = static_cast<std::uint32_t>(in.whole("a number of moves", 1, text_limits::moves));
-        for (std::size_t i = 0; i < taken.options.size(); ++i) {
+        for (std::size_t i = 0; i < taken.options.size(); ++i)
             if (keys.is(taken.options[i].name)) question.options.at(i) = read_option(in, taken.options[i]);
-        }
         if (keys.is("ref-xor")) question.start = in.whole<Ref>("bits to flip");
     }
     in.next_line();

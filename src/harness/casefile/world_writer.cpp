@@ -64,9 +64,8 @@ void write_ask(TextWriter& out, const Ask& ask, const Arguments& taken) {
     if (question.max_nodes != unlimited) out.put(" max-nodes {}", question.max_nodes);
     if (question.with_openings) out.put(" openings");
     if (question.moves != 1) out.put(" moves {}", question.moves);
-    for (std::size_t i = 0; i < taken.options.size(); ++i) {
+    for (std::size_t i = 0; i < taken.options.size(); ++i)
         if (const auto& value = question.options.at(i)) write_option(out, taken.options[i], *value);
-    }
     out.put_flags("ref-xor", question.start, 0);
     out.put("\n");
 }

@@ -1,6 +1,6 @@
-#include "harness/check/answer_text.hpp"
-
 #include <fmt/format.h>
+
+#include "harness/check/runner.hpp"
 
 namespace vicinity::check {
 

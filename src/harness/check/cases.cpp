@@ -1,7 +1,5 @@
 #include "harness/check/cases.hpp"
 
-#include <fmt/core.h>
-
 #include "harness/casefile/case_text.hpp"
 #include "harness/generate/world.hpp"
 
@@ -18,9 +16,8 @@ model::WorldCase generate_world(const Query& query, generate::Choices& choices, 
     const std::string habits = version >= 3 ? generate::v3::take_habits(choices) : "";
     model::WorldCase world =
         (version == 1 ? generate::v1::generate_world : generate::v2::generate_world)(choices, query.generate);
-    for (model::Step& step : world.steps) {
+    for (model::Step& step : world.steps)
         if (auto* ask = std::get_if<model::Ask>(&step)) ask->question = query.arguments.only(ask->question);
-    }
     if (query.reshape != nullptr) query.reshape(choices, world);
     if (version >= 3) generate::v3::apply_habits(habits, query.arguments, world);
     return world;

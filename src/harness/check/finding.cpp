@@ -5,8 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <new>
-
-#include <fmt/core.h>
+#include <utility>
 
 #include "harness/casefile/shrink.hpp"
 #include "harness/check/cases.hpp"
@@ -20,7 +19,18 @@ std::filesystem::path findings_folder(const std::filesystem::path& otherwise) {
     return folder != nullptr && *folder != '\0' ? folder : otherwise;
 }
 
-std::string text_with_failure(model::Case failing, const subjects::Subject& subject, const Failure& failure) {
+bool Failing::take(const model::Case& candidate, const Verdict& verdict) {
+    const Failure* const same = verdict.find(failure.name());
+    if (same != nullptr) *this = {candidate, *same};
+    return same != nullptr;
+}
+
+void Failing::shrink(const std::function<Verdict(const model::Case&)>& run) {
+    casefile::shrink(shown, [&](const model::Case& smaller) { return take(smaller, run(smaller)); });
+}
+
+std::string Failing::text(const subjects::Subject& subject) const {
+    model::Case failing = shown;
     if (std::exchange(failing.subject, subject.traits().name) != subject.traits().name)
         failing.expected_failure.clear();
     return indented(failure.name() + ": " + failure.message, "# ") + "\n" + to_text(failing);
@@ -55,21 +65,16 @@ Result<std::filesystem::path> write_finding(const Failure& failure, std::string_
     return file;
 }
 
-std::string save_finding(const model::Case& failing, const subjects::Subject& subject, const Failure& failure,
+std::string save_finding(const Failing& failing, const subjects::Subject& subject,
                          const std::filesystem::path& folder, std::string_view next) {
-    const std::string text = text_with_failure(failing, subject, failure);
+    const Failure& failure = failing.failure;
+    const std::string text = failing.text(subject);
     const std::string words = fmt::format("FINDING {} (subject {})\n{}\n", failure.name(),
                                           subject.traits().name, indented(failure.message, "  "));
     const Result<std::filesystem::path> file = write_finding(failure, text, folder);
     if (!file) return fmt::format("{}  not saved: {}\n{}", words, file.error().message, text);
     return fmt::format("{}  saved: {}\n  next:  {}", words, file->string(),
                        fmt::format(fmt::runtime(next), draw::shell_word(file->string())));
-}
-
-model::Case shrink_failure(model::Case failing, const subjects::Subject& subject, const std::string& name) {
-    return casefile::shrink(std::move(failing), [&](const model::Case& smaller) {
-        return run_case(smaller, subject).find(name) != nullptr;
-    });
 }
 
 std::string indented(std::string_view text, std::string_view prefix) {

@@ -11,8 +11,20 @@ namespace vicinity::check {
 /// The folder that VICINITY_FINDINGS names, or else `otherwise`.
 std::filesystem::path findings_folder(const std::filesystem::path& otherwise);
 
-/// The case as text, under a comment that says how it fails.
-std::string text_with_failure(model::Case failing, const subjects::Subject& subject, const Failure& failure);
+/// A case, and how it fails.
+struct Failing {
+    model::Case shown;
+    Failure failure;
+
+    /// Keeps a candidate that fails under the same name.
+    bool take(const model::Case& candidate, const Verdict& verdict);
+
+    /// Cuts it down while `run` gives that failure. If `run` throws, it is left as the smallest so far.
+    void shrink(const std::function<Verdict(const model::Case&)>& run);
+
+    /// Under a comment that says how it fails.
+    std::string text(const subjects::Subject& subject) const;
+};
 
 /// The first of a.case, a.2.case, a.3.case and so on that is free.
 std::filesystem::path first_free_name(const std::filesystem::path& file,
@@ -29,11 +41,8 @@ inline constexpr std::string_view minimise_next = "scripts/fuzz minimise {}";
 
 /// Saves the case as text. Gives the words for the user: the check, what was expected and what came, the
 /// file, and the `next` command, with the file in place of its {}.
-std::string save_finding(const model::Case& failing, const subjects::Subject& subject, const Failure& failure,
+std::string save_finding(const Failing& failing, const subjects::Subject& subject,
                          const std::filesystem::path& folder, std::string_view next = minimise_next);
-
-/// Cuts a case down while it fails under the same name.
-model::Case shrink_failure(model::Case failing, const subjects::Subject& subject, const std::string& name);
 
 /// Each line behind `prefix`.
 std::string indented(std::string_view text, std::string_view prefix);

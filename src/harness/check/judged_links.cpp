@@ -7,10 +7,9 @@ namespace {
 
 oracle::Linker model_of(const io::Level& level, const subjects::LoadedLevel& loaded) {
     oracle::Linker model(subjects::to_model(loaded.numbering.options()));
-    for (std::size_t i = 0; i < level.tiles.size(); ++i) {
+    for (std::size_t i = 0; i < level.tiles.size(); ++i)
         if (!loaded.crashes.contains(i))
             model.add(subjects::to_model(level.tiles[i].tile), loaded.numbering.tile_ref(i));
-    }
     return model;
 }
 
@@ -51,11 +50,11 @@ Accepted unavoidable_causes(const subjects::Traits& subject) {
     return subject.stock_links ? Accepted{&missing_link, &false_link} : Accepted{};
 }
 
-JudgedLinks::JudgedLinks(const subjects::World& world, const oracle::Linker& model)
-    : linker(&model),
+JudgedLinks::JudgedLinks(const subjects::World& world, std::shared_ptr<const oracle::Linker> model)
+    : linker(std::move(model)),
       claimed(world.graph()),
-      verdict(model.judge(claimed,
-                          world.traits().stock_links ? oracle::Precision::single : oracle::Precision::full)) {
+      verdict(linker->judge(
+          claimed, world.traits().stock_links ? oracle::Precision::single : oracle::Precision::full)) {
     for (const oracle::LinkFault& fault : verdict.faults) {
         if (causes.emplace_back(&cause_of(fault, world)) != &false_link) continue;
         if (!less_false_links) less_false_links = claimed;
@@ -67,10 +66,5 @@ JudgedLinks::JudgedLinks(const subjects::World& world, const oracle::Linker& mod
 
 JudgedLinks::JudgedLinks(const io::Level& level, const subjects::LoadedLevel& loaded)
     : JudgedLinks(*loaded.world, std::make_shared<const oracle::Linker>(model_of(level, loaded))) {}
-
-JudgedLinks::JudgedLinks(const subjects::World& world, std::shared_ptr<const oracle::Linker> model)
-    : JudgedLinks(world, *model) {
-    own_linker_ = std::move(model);
-}
 
 }  // namespace vicinity::check

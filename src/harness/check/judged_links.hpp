@@ -27,24 +27,19 @@ Accepted unavoidable_causes(const subjects::Traits& subject);
 
 /// A subject's links beside the oracle's.
 struct JudgedLinks {
-    /// The model must outlive it.
-    JudgedLinks(const subjects::World& world, const oracle::Linker& model);
+    JudgedLinks(const subjects::World& world, std::shared_ptr<const oracle::Linker> model);
     JudgedLinks(const io::Level& level, const subjects::LoadedLevel& loaded);
 
     /// Takes the links on trust.
     explicit JudgedLinks(const model::Graph& graph) : claimed(graph), verdict{graph} {}
 
-    const oracle::Linker* linker = nullptr;  ///< null if the links are taken on trust
+    std::shared_ptr<const oracle::Linker> linker;  ///< null if the links are taken on trust
     model::Graph claimed;
     std::optional<model::Graph> less_false_links;  ///< if it has any
     std::optional<model::Graph> with_twins;        ///< that, as the cure walks it, if it differs
     std::set<model::Ref> lacking_twins;            ///< the polygons where it does
     oracle::LinkVerdict verdict;
     std::vector<const Cause*> causes;  ///< one for each of the verdict's faults
-
-private:
-    JudgedLinks(const subjects::World& world, std::shared_ptr<const oracle::Linker> model);
-    std::shared_ptr<const oracle::Linker> own_linker_;
 };
 
 }  // namespace vicinity::check

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "harness/check/answer_text.hpp"
 #include "harness/check/stock.hpp"
 #include "harness/draw/pictures.hpp"
 
@@ -20,9 +19,7 @@ std::vector<const model::Node*> connections_at_ends(const Graph& graph, const Qu
     std::vector<const model::Node*> found;
     const auto add = [&](model::Ref ref, model::Ref next) {
         const model::Node* const node = graph.find(ref);
-        if (node != nullptr && node->off_mesh &&
-            std::ranges::count(node->links, next, &model::Link::target) == 0)
-            found.push_back(node);
+        if (node != nullptr && node->off_mesh && node->first_link(next) == nullptr) found.push_back(node);
     };
     add(question.start, 0);
     const std::vector<model::Ref>& corridor = question.corridor;
@@ -74,9 +71,8 @@ void Judgement::renumber(const RefMap& shown_as) {
     question.start = shown_as(question.start);
     for (model::Ref& ref : question.corridor) ref = shown_as(ref);
     for (model::Ref& ref : ruling.involved) ref = shown_as(ref);
-    for (model::Visit& visit : ruling.visits) {
+    for (model::Visit& visit : ruling.visits)
         for (model::Ref* ref : {&visit.from, &visit.target, &visit.under}) *ref = shown_as(*ref);
-    }
     check::renumber(ruling.expected, shown_as);
     check::renumber(actual, shown_as);
 }
@@ -133,7 +129,7 @@ std::list<LinkSet> Runner::make_link_sets(std::span<const model::Node* const> co
             for (std::size_t i = connection->links.size(); i-- > 0;)
                 ends.at(connection->links[i].edge) = connection->links[i].landing;
         }
-        sets.push_back({searched, walked, std::move(changed), tolerance, links->linker});
+        sets.push_back({searched, walked, std::move(changed), tolerance, links->linker.get()});
     };
     add(links->verdict.right, links->verdict.right);
     if (links->causes.empty()) return sets;
@@ -188,16 +184,15 @@ Judgement Runner::judge_one(const Question& question, bool in_all_variants) {
         const Cause* const cause =
             !ruling.violation ? nullptr
                               : (query.search ? query.search->explain : explain_on_ground)(*this, judged);
-        if (cause != nullptr && cause != &no_verdict) {
+        if (cause != nullptr && cause != &no_verdict)
             judged.failure = {"query-answer", cause, in_all_variants ? describe_mismatch(judged) : ""};
-        } else {
+        else
             judged.abstained = cause == &no_verdict || ruling.abstained || is_past_contract;
-        }
         if (in_all_variants && (!judged.failure || judged.failure->cause->known)) ask_other_variants(judged);
     } catch (const subjects::SubjectCrash& crashed) {
         judged.failure = failure_of(crashed);
         ruling = rule(link_sets().front(), question, judged.actual = {}, strictness);
-        if (crashed.hung() && world.traits().stock_queries() && query.stock_cause_of_hang != nullptr) {
+        if (crashed.hung && world.traits().stock_queries() && query.stock_cause_of_hang != nullptr) {
             if (const Cause* const known = query.stock_cause_of_hang(links->claimed, judged))
                 judged.failure->cause = known;
         }

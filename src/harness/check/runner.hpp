@@ -5,6 +5,7 @@
 #include "harness/check/judged_links.hpp"
 #include "harness/check/target.hpp"
 
+// An answer in words.
 namespace vicinity::check {
 
 /// From a subject's refs to those that the user knows.
@@ -91,5 +92,16 @@ private:
     std::map<std::string_view, std::unique_ptr<Runner>> others_;
     std::optional<std::pair<model::Ref, model::Point>> last_stop_;  ///< of the last walk
 };
+
+// An answer in words.
+
+std::string spelt(const model::Point& point);
+std::string_view kind_of(const model::Waypoint& point);
+
+/// The parts that are not lists, or the lengths of those.
+std::vector<std::string> headline_of(const model::Answer& answer, const AnswerParts& parts);
+
+/// On one line, or with a line for each entry of its lists.
+std::string describe(const model::Answer& answer, const AnswerParts& parts, bool in_lines = false);
 
 }  // namespace vicinity::check

@@ -19,18 +19,18 @@ const Cause& cause_of_links(const JudgedLinks& links, const LinkSet& followed,
 
 }  // namespace
 
-bool is_mirrored(const model::Node& node) {
+bool is_mirrored(const Node& node) {
     double area = 0;
     for (std::size_t i = 2; i < node.corners.size(); ++i)
         area += oracle::fan_from(node.corners[i - 1], node.corners[i], {node.corners[0]});
     return !node.off_mesh && area >= 0;
 }
 
-const Cause* cause_in_shape(const model::Node& node, double slack) {
+const Cause* cause_in_shape(const Node& node, double slack) {
     if (node.off_mesh || is_mirrored(node)) return &mirrored_polygon;
     for (const std::uint8_t edge : node.edges()) {
-        const oracle::Spot inward = oracle::inward_normal(node, edge).value_or(oracle::Spot{});
-        const oracle::Spot start = oracle::spot_on(node, edge, 0);
+        const Spot inward = oracle::inward_normal(node, edge).value_or(Spot{});
+        const Spot start = oracle::spot_on(node, edge, 0);
         const auto depth = [&](const model::Point& at) {
             return inward.x * (at.x - start.x) + inward.z * (at.z - start.z);
         };
@@ -42,7 +42,7 @@ const Cause* cause_in_shape(const model::Node& node, double slack) {
 }
 
 const Cause* explain_on_ground(Runner& runner, Judgement& judged) {
-    const model::Question& question = judged.question;
+    const Question& question = judged.question;
     const bool is_stock = runner.world.traits().stock_queries();
     std::list<LinkSet>& sets = runner.link_sets();
     for (LinkSet& set : sets) {
@@ -64,7 +64,7 @@ const Cause* explain_on_ground(Runner& runner, Judgement& judged) {
     }
 
     // Stock refuses just what the contract refuses, but for points on a rim.
-    const model::Node* const start = sets.back().ground().graph().find(question.start);
+    const Node* const start = sets.back().ground().graph().find(question.start);
     if (start == nullptr || judged.ruling.expected.invalid_param) return &unexplained;
     if (judged.ruling.is_past_contract && judged.ruling.violation->rule != oracle::Rule::well_formed)
         return &no_verdict;
@@ -79,7 +79,7 @@ const Cause* explain_on_ground(Runner& runner, Judgement& judged) {
     const double least =
         std::max({sets.back().ground().tolerance(*start), runner.strictness.noticeable, 4 * rounding});
     Wrong wrong{runner, question, judged.actual, {}, least + 2 * rounding};
-    wrong.ruling = wrong.rule_as_stock(oracle::OpeningEnds::shared);
+    wrong.ruling = wrong.rule_as_stock(OpeningEnds::shared);
     const Cause* const cause =
         runner.query.stock_cause == nullptr ? nullptr : runner.query.stock_cause(wrong);
     return cause != nullptr ? cause : &unexplained;

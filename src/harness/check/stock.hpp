@@ -7,21 +7,24 @@
 // its folder.
 namespace vicinity::check {
 
+using model::Node;
+using model::Question;
+using oracle::Opening;
+using oracle::OpeningEnds;
+using oracle::Spot;
+
 inline constexpr Cause overflow{
     "overflow",
-    "A radius or a coordinate past 10^18 overflows when it is squared, and the answer is not a number.",
-    cured_by_replacing};
+    "A radius or a coordinate past 10^18 overflows when it is squared, and the answer is not a number."};
 
 inline constexpr Cause mirrored_polygon{
     "mirrored-polygon",
-    "A polygon that is wound against Detour's way, or has no area, turns paths and rays inside out.",
-    cured_by_replacing};
+    "A polygon that is wound against Detour's way, or has no area, turns paths and rays inside out."};
 
 inline constexpr Cause dented_polygon{
     "dented-polygon",
     "A polygon is concave, if only by rounding, so an edge's line cuts it. Rays stop at that line, and paths "
-    "pass through walls.",
-    cured_by_replacing};
+    "pass through walls."};
 
 /// Not a cause: stock's rounding may have decided, or nothing is promised there. It counts as an abstention.
 inline constexpr Cause no_verdict{};

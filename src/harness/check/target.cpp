@@ -48,9 +48,8 @@ const Target& target_named(std::string_view name) {
 const std::vector<const Target*>& all_queries() {
     static const std::vector<const Target*> queries = [] {
         std::vector<const Target*> found;
-        for (const Target& row : all_targets()) {
+        for (const Target& row : all_targets())
             if (row.is_query()) found.push_back(&row);
-        }
         return found;
     }();
     return queries;

@@ -3,7 +3,6 @@
 #include <random>
 
 #include "harness/check/verdict.hpp"
-#include "harness/generate/probes.hpp"
 #include "harness/generate/questions.hpp"
 #include "harness/oracle/ruling.hpp"
 
@@ -102,7 +101,7 @@ struct Checks {
 struct Target : Checks {
     std::uint8_t number;  ///< what an input's header holds, so it never changes
     std::string_view name;
-    std::string_view summary;
+
     std::vector<std::string_view>
         subjects;  ///< those that lead it into different code; none if it cannot run
     std::size_t max_bytes;

@@ -3,26 +3,10 @@
 #include <cstdlib>
 #include <sstream>
 
-#include <fmt/core.h>
-
 #include "harness/check/target.hpp"
 #include "harness/draw/pictures.hpp"
 
 namespace vicinity::check {
-namespace {
-
-void accept_one(Accepted& accepted, const std::string& name) {
-    if (name == "known") return accepted.insert(known_causes().begin(), known_causes().end());
-    if (const Cause* cause = find_cause(name); cause != nullptr && cause->known) {
-        accepted.insert(cause);
-        return;
-    }
-    std::string message = "cannot accept '" + name + "': the choices are known";
-    for (const Cause* cause : known_causes()) (message += ", ") += cause->name;
-    throw std::runtime_error(message);
-}
-
-}  // namespace
 
 const std::vector<const Cause*>& known_causes() {
     static const std::vector<const Cause*> causes = [] {
@@ -34,9 +18,8 @@ const std::vector<const Cause*>& known_causes() {
 }
 
 const Cause* find_cause(std::string_view name) {
-    for (const Cause* cause : {&crash, &hang, &unexplained}) {
+    for (const Cause* cause : {&crash, &hang, &unexplained})
         if (cause->name == name) return cause;
-    }
     const auto found = std::ranges::find(known_causes(), name, &Cause::name);
     return found == known_causes().end() ? nullptr : *found;
 }
@@ -45,8 +28,17 @@ Accepted parse_accepted(const std::vector<std::string>& names) {
     Accepted accepted;
     for (const std::string& list : names) {
         std::istringstream words(list);
-        for (std::string name; std::getline(words >> std::ws, name, ',');)
-            accept_one(accepted, name.substr(0, name.find_last_not_of(' ') + 1));
+        for (std::string name; std::getline(words >> std::ws, name, ',');) {
+            name.erase(name.find_last_not_of(' ') + 1);
+            std::string choices = "known";
+            for (const Cause* cause : known_causes()) {
+                if (name == "known" || name == cause->name) accepted.insert(cause);
+                (choices += ", ") += cause->name;
+            }
+            if (name != "known" && !accepted.contains(find_cause(name)))
+                throw std::runtime_error(
+                    fmt::format("cannot accept '{}': the choices are {}", name, choices));
+        }
     }
     return accepted;
 }
@@ -57,7 +49,7 @@ Accepted accepted_from_environment() {
 }
 
 Failure failure_of(const subjects::SubjectCrash& crashed) {
-    const Cause& cause = crashed.hung() ? hang : crash;
+    const Cause& cause = crashed.hung ? hang : crash;
     return {std::string(cause.name), &cause, crashed.what()};
 }
 

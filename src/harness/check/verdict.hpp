@@ -2,15 +2,23 @@
 
 #include <set>
 
+#include <fmt/core.h>
+
 #include "harness/subjects/subject.hpp"
 
 namespace vicinity::check {
+
+inline constexpr std::string_view cured_by_replacing =
+    "Replace Detour's method, in the way that fits how you hold Detour (docs/detour.md):\n"
+    "  a target in your CMake tree, static or DLL:  vicinity_cure_detour(Detour)\n"
+    "  a shared library on Linux:                   target_link_libraries(game PRIVATE vicinity::cure)\n"
+    "  a build without CMake:                       compile vicinity_cure.cpp, from the package";
 
 /// Why an answer is wrong. Each is one constant, in the folder of the target that finds it.
 struct Cause {
     std::string_view name;
     std::string_view meaning;
-    std::string_view cure;
+    std::string_view cure = cured_by_replacing;
     bool known = true;  ///< stock Detour has it
 };
 
@@ -22,12 +30,6 @@ inline constexpr Cause unexplained{
     "unexplained",
     "The answer is wrong in a way that stock Detour's is not: a regression in the code under test.",
     "Replay the saved case, and look at what has changed in that code.", false};
-
-inline constexpr std::string_view cured_by_replacing =
-    "Replace Detour's method, in the way that fits how you hold Detour (docs/detour.md):\n"
-    "  a target in your CMake tree, static or DLL:  vicinity_cure_detour(Detour)\n"
-    "  a shared library on Linux:                   target_link_libraries(game PRIVATE vicinity::cure)\n"
-    "  a build without CMake:                       compile vicinity_cure.cpp, from the package";
 
 /// Those of every target.
 const std::vector<const Cause*>& known_causes();
@@ -63,6 +65,19 @@ struct Stop {
 
 [[noreturn]] inline void stop(std::string check, std::string message) {
     throw Stop{{std::move(check), &unexplained, std::move(message)}};
+}
+
+/// A failure's message.
+std::string failure_text(std::string_view what, const auto& expected, const auto& came) {
+    return fmt::format("{}\nexpected: {}\ncame:     {}", what, expected, came);
+}
+
+/// Stops unless the two are the same. `what` is only then put into words, with its values.
+template <class Value>
+void require_same(const char* check, const Value& expected, const Value& came, std::string_view what,
+                  const auto&... values) {
+    if (came != expected)
+        stop(check, failure_text(fmt::format(fmt::runtime(what), values...), expected, came));
 }
 
 /// Stops unless it holds.

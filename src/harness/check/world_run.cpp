@@ -1,7 +1,5 @@
 #include "harness/check/world_run.hpp"
 
-#include <fmt/core.h>
-
 #include "harness/draw/pictures.hpp"
 #include "harness/subjects/convert.hpp"
 
@@ -13,10 +11,8 @@ std::string describe(const std::optional<model::Ref>& ref) {
 }
 
 void expect_same(std::string_view action, model::Ref ref, bool expected, bool actual) {
-    if (actual == expected) return;
-    const auto word = [](bool done) { return done ? "done" : "a refusal"; };
-    stop("mesh-change",
-         fmt::format("{} {}\nexpected: {}\ncame:     {}", action, ref, word(expected), word(actual)));
+    const auto word = [](bool done) -> std::string_view { return done ? "done" : "a refusal"; };
+    require_same("mesh-change", word(expected), word(actual), "{} {}", action, ref);
 }
 
 }  // namespace
@@ -31,7 +27,7 @@ MeshOptions options_for(const model::WorldCase& world, const subjects::Subject& 
 WorldRun::WorldRun(const model::WorldCase& world, Run& run)
     : run_(run),
       world_(run.subject.make_world(options_for(world, run.subject))),
-      model_(subjects::to_model(world_->options())) {}
+      model_(std::make_shared<oracle::Linker>(subjects::to_model(world_->options()))) {}
 
 model::Ref WorldRun::ref_of(const model::Place& place) const {
     const model::Ref tile = tiles_.at(place.tile);
@@ -41,17 +37,16 @@ model::Ref WorldRun::ref_of(const model::Place& place) const {
 bool WorldRun::change(const model::Step& step) {
     if (const auto* add = std::get_if<model::AddTile>(&step)) {
         const model::Ref restore = add->restores ? tiles_.at(*add->restores) : 0;
-        const std::optional<model::Ref> expected = model_.add(add->tile, restore);
+        const std::optional<model::Ref> expected = model_->add(add->tile, restore);
         const std::optional<model::Ref> actual = world_->add(subjects::to_library(add->tile), restore);
-        if (actual != expected) {
-            stop("mesh-change", fmt::format("adding tile {}\nexpected: {}\ncame:     {}", add->id,
-                                            describe(expected), describe(actual)));
-        }
+        if (actual != expected)
+            stop("mesh-change",
+                 failure_text(fmt::format("adding tile {}", add->id), describe(expected), describe(actual)));
         tiles_[add->id] = expected.value_or(0);
     } else if (const auto* remove = std::get_if<model::RemoveTile>(&step)) {
         const model::Ref ref = tiles_.at(remove->id);
         const subjects::Removal removal = world_->remove(ref);
-        expect_same("removing tile", ref, model_.remove(ref), removal != subjects::Removal::refused);
+        expect_same("removing tile", ref, model_->remove(ref), removal != subjects::Removal::refused);
         if (removal == subjects::Removal::left_links_in_unseen_layers) {
             run_.verdict.add(
                 {"stale-links", &missing_link,
@@ -61,7 +56,7 @@ bool WorldRun::change(const model::Step& step) {
         }
     } else if (const auto* set = std::get_if<model::SetFlags>(&step)) {
         const model::Ref ref = ref_of(set->place);
-        expect_same("setting the flags of", ref, model_.set_flags(ref, set->flags),
+        expect_same("setting the flags of", ref, model_->set_flags(ref, set->flags),
                     world_->set_flags(ref, set->flags));
     } else {
         return false;

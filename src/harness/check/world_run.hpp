@@ -34,7 +34,7 @@ private:
 
     Run& run_;
     std::unique_ptr<subjects::World> world_;
-    oracle::Linker model_;
+    std::shared_ptr<oracle::Linker> model_;
     std::map<std::uint32_t, model::Ref> tiles_;  ///< by id; 0 if refused
     std::optional<JudgedLinks> links_;
 };

@@ -1,3 +1,3 @@
 vicinity_harness_library(draw SOURCES
   canvas.cpp markup.cpp mesh_picture.cpp svg_faults.cpp walk_picture.cpp
-  LINK EXPAT::EXPAT)
+  LINK Boost::headers EXPAT::EXPAT)

@@ -115,9 +115,8 @@ std::vector<Spot> Canvas::clipped(std::vector<Spot> spots, double margin) const 
         if (!spot.finite()) return {};
         spot = to_pixels(spot);
     }
-    for (const auto axis : {&Spot::x, &Spot::z}) {
+    for (const auto axis : {&Spot::x, &Spot::z})
         spots = cut(cut(spots, axis, -1, -margin), axis, 1, frame_.*axis + margin);
-    }
     return spots;
 }
 

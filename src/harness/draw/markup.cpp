@@ -1,29 +1,20 @@
 #include "harness/draw/markup.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 
 #include <fmt/core.h>
+#include <boost/locale/utf.hpp>
 
 namespace vicinity::draw {
 namespace {
 
 /// The length of the UTF-8 character that the text starts with; 0 if it is malformed or XML forbids it.
 std::size_t character_length(std::string_view text) {
-    const auto first = static_cast<unsigned char>(text[0]);
-    if (first < 0x80) return first >= ' ' || first == '\t' || first == '\n' || first == '\r' ? 1 : 0;
-    const std::size_t length = first >= 0xf0 ? 4 : first >= 0xe0 ? 3 : 2;
-    if (first < 0xc0 || first > 0xf4 || text.size() < length) return 0;
-    unsigned code = first & (0x7fU >> length);
-    for (const char next : text.substr(1, length - 1)) {
-        if ((next & 0xc0) != 0x80) return 0;
-        code = code << 6 | (next & 0x3f);
-    }
-    constexpr std::array<unsigned, 5> least_of_length{0, 0, 0x80, 0x800, 0x10000};
-    const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    const bool forbidden = surrogate || code == 0xfffe || code == 0xffff || code > 0x10ffff;
-    return code < least_of_length[length] || forbidden ? 0 : length;
+    const char* next = text.data();
+    const auto code = boost::locale::utf::utf_traits<char>::decode(next, next + text.size());
+    const bool is_control = code < ' ' && code != '\t' && code != '\n' && code != '\r';
+    return is_control || code == 0xfffe || code == 0xffff || code > 0x10ffff ? 0 : next - text.data();
 }
 
 }  // namespace

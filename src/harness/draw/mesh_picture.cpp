@@ -1,7 +1,6 @@
 #include <set>
 
 #include "harness/draw/markup.hpp"
-#include "harness/draw/mesh_shapes.hpp"
 #include "harness/draw/pictures.hpp"
 
 namespace vicinity::draw {
@@ -31,9 +30,8 @@ void draw_links(Canvas& canvas, const Graph& graph, const Node& node) {
 
         const Node* target = graph.find(link.target);
         const auto leads_back = [&node](const Link& back) { return back.target == node.ref; };
-        if (target == nullptr || std::none_of(target->links.begin(), target->links.end(), leads_back)) {
+        if (target == nullptr || std::none_of(target->links.begin(), target->links.end(), leads_back))
             canvas.arrow(portal->middle() + inward * 6, portal->middle() - inward * 6, one_way_look);
-        }
     }
 }
 
@@ -60,9 +58,8 @@ std::string draw_graph(const Graph& graph, std::span<const Ref> marked) {
         if (!node->off_mesh || is_marked)
             canvas.polygon(node->corners, is_marked ? marked_look : polygon_look, tooltip_of(*node));
     }
-    for (const Node* node : nodes) {
+    for (const Node* node : nodes)
         if (node->off_mesh) draw_connection(canvas, *node);
-    }
     for (const Node* node : nodes) draw_links(canvas, graph, *node);
     std::reverse(nodes.begin(), nodes.end());
     for (const Node* node : nodes) {

@@ -1,5 +1,4 @@
 #include <charconv>
-#include <cmath>
 #include <memory>
 
 #include <expat.h>
@@ -24,12 +23,11 @@ bool are_near_the_page(std::string_view numbers) {
 
 void check_attributes(void* fault, const char* /*element*/, const char** attributes) {
     constexpr std::array<std::string_view, 6> placing{"points", "x", "y", "cx", "cy", "r"};
-    for (; *attributes != nullptr; attributes += 2) {
+    for (; *attributes != nullptr; attributes += 2)
         if (std::ranges::count(placing, std::string_view(attributes[0])) != 0 &&
             !are_near_the_page(attributes[1]))
             *static_cast<std::optional<std::string>*>(fault) =
                 std::string(attributes[0]) + " is '" + std::string(attributes[1]).substr(0, 80) + "'";
-    }
 }
 
 }  // namespace

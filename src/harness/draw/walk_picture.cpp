@@ -1,6 +1,5 @@
 #include <set>
 
-#include "harness/draw/mesh_shapes.hpp"
 #include "harness/draw/pictures.hpp"
 
 namespace vicinity::draw {

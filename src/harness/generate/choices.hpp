@@ -19,9 +19,8 @@ public:
 
     std::uint64_t bits(unsigned byte_count) {
         std::uint64_t value = 0;
-        for (unsigned i = 0; i < byte_count && next_ < bytes_.size(); ++i) {
+        for (unsigned i = 0; i < byte_count && next_ < bytes_.size(); ++i)
             value |= std::uint64_t{static_cast<std::uint8_t>(bytes_[next_++])} << 8 * i;
-        }
         return value;
     }
 

@@ -1,5 +1,3 @@
-#include "harness/generate/probes.hpp"
-
 #include <random>
 
 #include "harness/generate/questions.hpp"
@@ -33,14 +31,13 @@ std::vector<Probe> probe_everywhere(const model::Graph& graph, const model::Ques
                 {index, between(rim, middle, away * 0.1 <= radius * 0.25 ? 0.1 : radius * 0.25 / away)});
         };
         probes.push_back({index, middle});
-        for (std::size_t i = 0; i < node.corners.size(); ++i) {
+        for (const std::uint8_t i : node.edges()) {
             probe_inside(node.corners[i]);
             const auto crosses_here = [i](const model::Link& link) {
                 return link.edge == i && link.side != model::no_side;
             };
-            if (std::ranges::any_of(node.links, crosses_here)) {
+            if (std::ranges::any_of(node.links, crosses_here))
                 probe_inside(between(node.corners[i], node.corners[(i + 1) % node.corners.size()], 0.5));
-            }
         }
     }
     return probes;
@@ -102,9 +99,8 @@ std::vector<RimSpot> rim_spots(const model::Graph& graph) {
 std::vector<Probe> probe_at_random(const model::Graph& graph, std::uint64_t count, std::uint64_t seed,
                                    float step) {
     std::vector<std::size_t> ground;
-    for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
+    for (std::size_t index = 0; index < graph.nodes.size(); ++index)
         if (!graph.nodes[index].off_mesh) ground.push_back(index);
-    }
     std::mt19937_64 random(seed);
     const auto share = [&random] { return static_cast<double>(random() >> 11) * 0x1p-53; };
 

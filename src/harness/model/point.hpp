@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -12,6 +13,22 @@ struct Point {
     float z = 0;
     friend bool operator==(const Point&, const Point&) = default;
 };
+
+/// A point seen from above, in doubles, which hold the difference of any two floats.
+struct Spot {
+    double x = 0;
+    double z = 0;
+
+    friend Spot operator+(Spot a, Spot b) { return {a.x + b.x, a.z + b.z}; }
+    friend Spot operator-(Spot a, Spot b) { return {a.x - b.x, a.z - b.z}; }
+    friend Spot operator*(Spot a, double factor) { return {a.x * factor, a.z * factor}; }
+    double length() const { return std::hypot(x, z); }
+    bool finite() const { return std::isfinite(x) && std::isfinite(z); }
+};
+
+inline Spot spot_of(const Point& point) {
+    return {point.x, point.z};
+}
 
 /// A polygon's corners in order, in either winding.
 using Outline = std::vector<Point>;

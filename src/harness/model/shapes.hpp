@@ -45,9 +45,8 @@ inline Tile placed(Tile tile, std::int32_t x, std::int32_t y, std::int32_t layer
 
 /// Tilted about the line where x is `hinge`.
 inline Tile sloped(Tile tile, float hinge, float slope) {
-    for (Polygon& polygon : tile.polygons) {
+    for (Polygon& polygon : tile.polygons)
         for (Point& corner : polygon.corners) corner.y += slope * (corner.x - hinge);
-    }
     return tile;
 }
 

@@ -1,5 +1,4 @@
 #include "harness/oracle/expected_links.hpp"
-#include "harness/oracle/geometry.hpp"
 
 namespace vicinity::oracle {
 namespace {

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cmath>
-#include <map>
-
 #include "harness/oracle/linker.hpp"
 
 // What the linker's files share. Their comparisons know when rounding could have turned them.
@@ -69,18 +66,6 @@ struct ExpectedLink {
     }
 };
 
-/// An edge in its border's own axes.
-struct BorderEdge {
-    std::uint32_t polygon = 0;
-    std::uint8_t edge = 0;
-    std::uint8_t side = 0;
-    float across = 0;
-    float first = 0;  ///< where its two vertices lie along the border
-    float second = 0;
-    float first_height = 0;
-    float second_height = 0;
-};
-
 /// By polygon, then by edge.
 std::vector<BorderEdge> border_edges(const model::Tile& tile);
 
@@ -124,25 +109,6 @@ LandingRuling rule_on_float_landing(const model::Tile& ground, const ConnectionE
 bool may_move_to(model::Point end, model::Point moved, float radius);
 bool may_lie_on(const model::Polygon& polygon, model::Point point);
 
-struct PlacedTile {
-    model::Ref ref = 0;  ///< polygon i has the ref `ref + i`
-    std::uint64_t arrival = 0;
-    model::Tile tile;
-    std::vector<BorderEdge> borders;
-
-    std::size_t size() const { return tile.polygons.size() + tile.connections.size(); }
-};
-
-/// The tiles now present.
-struct World {
-    /// Wider than a tile's x and y, so that every tile has eight cells around it.
-    using Cell = std::pair<std::int64_t, std::int64_t>;
-
-    std::map<model::Ref, PlacedTile> tiles;
-    std::multimap<Cell, const PlacedTile*> cells;  ///< within a cell, in order of arrival
-    bool has_lost_tiles = false;
-};
-
 /// Every link that the contract gives a world. A removal only takes links away, so these are the links
 /// made by adding the tiles now present in their order of arrival.
 class ExpectedLinks {
@@ -156,17 +122,6 @@ public:
     std::size_t abstentions() const { return abstentions_; }
 
 private:
-    static constexpr std::size_t none = static_cast<std::size_t>(-1);
-
-    struct Entry {
-        ExpectedLink due;
-        std::size_t next;
-    };
-
-    /// Where a tile's polygons start in `newest_`.
-    std::size_t first_polygon(const PlacedTile& placed) const;
-    void push_front(const PlacedTile& placed, std::size_t polygon, const ExpectedLink& due);
-
     void add(const PlacedTile& placed);
     void join_cell(const PlacedTile& placed, std::uint8_t side);
     void link_borders(const PlacedTile& source, const PlacedTile& target, std::uint8_t side);
@@ -176,9 +131,8 @@ private:
     const World& world_;
     const model::Graph& claimed_;
     Precision precision_;
-    std::vector<std::pair<model::Ref, std::size_t>> first_polygons_;  ///< by rising ref
-    std::vector<std::size_t> newest_;  ///< each polygon's newest entry; inner links have none
-    std::vector<Entry> entries_;
+    std::multimap<model::Ref, ExpectedLink>
+        made_;  ///< by polygon, the oldest first; inner links are not here
     std::size_t abstentions_ = 0;
 };
 

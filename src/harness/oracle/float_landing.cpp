@@ -1,5 +1,5 @@
 #include "harness/oracle/expected_links.hpp"
-#include "harness/oracle/geometry.hpp"
+#include "harness/oracle/plane.hpp"
 
 namespace vicinity::oracle {
 namespace {
@@ -26,20 +26,6 @@ Bounds gap_to(double value, double low, double high) {
     return {std::max({0.0, low - value, value - high}), std::max(value - low, high - value)};
 }
 
-/// By counting the edges that a ray from the point crosses.
-bool encloses(Corners corners, Point point) {
-    bool inside = false;
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-        const Point& a = corners[i];
-        const Point& b = corners[(i + 1) % corners.size()];
-        if ((a.z > point.z) == (b.z > point.z)) continue;
-        const double side =
-            (double{b.x} - a.x) * (double{point.z} - a.z) - (double{b.z} - a.z) * (double{point.x} - a.x);
-        inside ^= (side > 0) == (b.z > a.z);
-    }
-    return inside;
-}
-
 /// A polygon as seen from a point, with all that rounding and a detail mesh leave open.
 struct Candidate {
     Candidate(const model::Polygon& polygon, Point point) {
@@ -51,12 +37,9 @@ struct Candidate {
         box_gap =
             std::max(gap_to(point.x, box.low.x, box.high.x).low, gap_to(point.z, box.low.z, box.high.z).low);
 
-        double to_outline = infinity;
-        for (std::size_t i = 0; i < polygon.corners.size(); ++i)
-            to_outline = std::min(
-                to_outline,
-                distance({polygon.corners[i], polygon.corners[(i + 1) % polygon.corners.size()]}, point));
-        const bool inside = encloses(polygon.corners, point);
+        const model::Node node{0, polygon.corners};
+        const double to_outline = distance(spot_of(point), node, {nearest_edge(spot_of(point), node)});
+        const bool inside = covers(ring_of(node), spot_of(point));
         may_be_over = inside || to_outline <= rounding;
         may_be_beside = !inside || to_outline <= rounding;
         // Beside it, Detour measures to the detail mesh's edges, which need not be the polygon's.
@@ -152,8 +135,7 @@ bool may_move_to(Point end, Point moved, float radius) {
 }
 
 bool may_lie_on(const model::Polygon& polygon, Point point) {
-    const Candidate candidate(polygon, point);
-    return candidate.may_be_within(0);
+    return Candidate(polygon, point).may_be_within(0);
 }
 
 }  // namespace vicinity::oracle

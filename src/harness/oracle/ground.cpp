@@ -8,8 +8,7 @@
 namespace vicinity::oracle {
 namespace {
 
-using model::Node;
-using model::Point;
+using namespace model;
 
 /// Detour's order starts with the last edge.
 std::uint8_t edge_at(const Node& node, std::size_t rank) {
@@ -24,8 +23,8 @@ struct Pairing {
     Opening opening;
 };
 
-std::optional<Pairing> pair_edges(const Node& node, const model::Link& link, std::size_t index,
-                                  const Node& target, std::uint8_t facing_edge) {
+std::optional<Pairing> pair_edges(const Node& node, const Link& link, std::size_t index, const Node& target,
+                                  std::uint8_t facing_edge) {
     const bool along_z = link.side % 4 == 0;
     const auto along = along_z ? &Point::z : &Point::x;
     const auto across = along_z ? &Point::x : &Point::z;
@@ -96,21 +95,20 @@ const std::vector<Opening>& Ground::openings_of(const Node& node) {
 
     std::vector<Pairing> pairings;
     for (std::size_t rank = 0; rank < node.corners.size(); ++rank) {
-        for (const model::Link& link : node.links) {
+        for (const Link& link : node.links) {
             const Node* target = link.edge == edge_at(node, rank) ? graph_.find(link.target) : nullptr;
             if (target == nullptr || target->off_mesh) continue;
             Opening& opening = openings.emplace_back(Opening{{link.edge}, link.target});
-            if (link.side != model::no_side && ends_ != OpeningEnds::whole_edges) {
+            if (link.side != no_side && ends_ != OpeningEnds::whole_edges) {
                 opening.from = std::min(link.from, link.to) / 255.0;
                 opening.to = std::max(link.from, link.to) / 255.0;
             }
             opening.own = {spot_on(node, link.edge, opening.from), spot_on(node, link.edge, opening.to)};
             opening.facing = opening.own;
-            if (link.side == model::no_side) continue;
+            if (link.side == no_side) continue;
 
-            const model::Edge facing{model::Edge::Kind::border,
-                                     static_cast<std::uint16_t>((link.side + 4) % 8)};
-            const std::vector<model::Edge>& edges = source(link.target).edges;
+            const Edge facing{Edge::Kind::border, static_cast<std::uint16_t>((link.side + 4) % 8)};
+            const std::vector<Edge>& edges = source(link.target).edges;
             for (std::size_t edge = 0; edge < edges.size(); ++edge) {
                 if (edges[edge] != facing) continue;
                 auto pairing =
@@ -123,13 +121,13 @@ const std::vector<Opening>& Ground::openings_of(const Node& node) {
     return openings;
 }
 
-std::vector<const Node*> Ground::flood(const model::Question& question, Spot centre, double radius,
+std::vector<const Node*> Ground::flood(const Question& question, Spot centre, double radius,
                                        std::size_t enough) {
     const Node* start = graph_.find(question.start);
     if (start == nullptr) return {};
     std::vector<const Node*> nodes{start};
-    std::unordered_set<model::Ref> seen{start->ref};
-    for (const model::Link& link : start->links) {
+    std::unordered_set<Ref> seen{start->ref};
+    for (const Link& link : start->links) {
         const Node* ground =
             start->off_mesh && distance(centre, *start) <= radius ? graph_.find(link.target) : nullptr;
         if (ground != nullptr && question.passes(ground->flags) && seen.insert(link.target).second)
@@ -147,13 +145,13 @@ std::vector<const Node*> Ground::flood(const model::Question& question, Spot cen
     return nodes;
 }
 
-std::vector<Opening> Ground::open_ones(const Node& node, const model::Question& question) {
+std::vector<Opening> Ground::open_ones(const Node& node, const Question& question) {
     std::vector<Opening> open = openings_of(node);
     std::erase_if(open, [&](const Opening& p) { return !question.passes(graph().find(p.target)->flags); });
     return open;
 }
 
-std::vector<Stretch> Ground::walls(const Node& node, const model::Question& question) {
+std::vector<Stretch> Ground::walls(const Node& node, const Question& question) {
     std::vector<Opening> open = open_ones(node, question);
     std::ranges::sort(open, {}, &Opening::from);
     std::vector<Stretch> walls;
@@ -170,8 +168,8 @@ std::vector<Stretch> Ground::walls(const Node& node, const model::Question& ques
     return walls;
 }
 
-bool Ground::outgrows_nodes(const model::Question& question, Spot centre, double radius) {
-    return question.max_nodes != model::unlimited &&
+bool Ground::outgrows_nodes(const Question& question, Spot centre, double radius) {
+    return question.max_nodes != unlimited &&
            flood(question, centre, radius, question.max_nodes).size() > question.max_nodes;
 }
 
@@ -179,16 +177,16 @@ bool is_on_rim(Spot spot, const Node& node, double leeway) {
     return distance(spot, node, {nearest_edge(spot, node)}) <= leeway;
 }
 
-double fan_from(const Point& a, const Point& b, const model::Outline& corners) {
+double fan_from(const Point& a, const Point& b, const Outline& corners) {
     double area = 0;
     for (const Point& c : corners)
         area += (double{b.x} - a.x) * (double{c.z} - a.z) - (double{b.z} - a.z) * (double{c.x} - a.x);
     return area;
 }
 
-bool has_detached_neighbour(const model::Graph& graph, std::span<const model::Ref> polygons, Detached kind,
+bool has_detached_neighbour(const Graph& graph, std::span<const Ref> polygons, Detached kind,
                             const LinkTest& matters) {
-    const auto is_detached = [&](const Node& node, const model::Link& link) {
+    const auto is_detached = [&](const Node& node, const Link& link) {
         const Node* const beyond = graph.find(link.target);
         if (beyond == nullptr || beyond->off_mesh || (matters && !matters(node, link))) return false;
         if (node.off_mesh) return distance(spot_of(link.landing), *beyond) > 2 * float_step_at(*beyond);
@@ -203,13 +201,12 @@ bool has_detached_neighbour(const model::Graph& graph, std::span<const model::Re
         const auto is_shared = [&](double share) {
             return is_on_rim(spot_on(node, link.edge, share), *beyond, rounding);
         };
-        return link.side == model::no_side && !std::ranges::all_of(std::array{0.0, 0.5, 1.0}, is_shared);
+        return link.side == no_side && !std::ranges::all_of(std::array{0.0, 0.5, 1.0}, is_shared);
     };
-    return std::ranges::any_of(polygons, [&](model::Ref ref) {
+    return std::ranges::any_of(polygons, [&](Ref ref) {
         const Node* const node = graph.find(ref);
-        return node != nullptr && std::ranges::any_of(node->links, [&](const model::Link& link) {
-                   return is_detached(*node, link);
-               });
+        return node != nullptr &&
+               std::ranges::any_of(node->links, [&](const Link& link) { return is_detached(*node, link); });
     });
 }
 

@@ -1,7 +1,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "harness/oracle/expected_links.hpp"
-#include "harness/oracle/surface.hpp"
+#include "harness/oracle/ground.hpp"
 
 namespace vicinity::oracle {
 namespace {

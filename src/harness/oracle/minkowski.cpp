@@ -92,9 +92,8 @@ struct ExactSide : bg::strategies::convex_hull::cartesian<> {
 template <class Integer>
 Cloud<Integer> on_grid(Corners corners, const Grid& grid) {
     Cloud<Integer> cloud;
-    for (const model::Point& p : corners) {
+    for (const model::Point& p : corners)
         cloud.push_back({grid.to_units<Integer>(p.x), grid.to_units<Integer>(p.z)});
-    }
     return cloud;
 }
 
@@ -189,9 +188,8 @@ bool overlaps_on(const Grid& grid, Corners a, Corners b, float tolerance) {
     if (!spans_plane(first) || !spans_plane(second)) return false;
 
     Cloud<Integer> differences;
-    for (const Vector<Integer>& p : first) {
+    for (const Vector<Integer>& p : first)
         for (const Vector<Integer>& q : second) differences.push_back(p - q);
-    }
 
     // Boost's hull allocates, so two certain shortcuts take the plain cases.
     const auto depth = grid.to_units<Integer>(tolerance);

@@ -11,8 +11,7 @@ namespace {
 namespace bg = boost::geometry;
 namespace mp = boost::multiprecision;
 
-using model::Node;
-using model::Point;
+using namespace model;
 
 using Rational = mp::number<mp::cpp_rational_backend, mp::et_off>;
 template <class Number>
@@ -24,9 +23,8 @@ using Line = bg::model::segment<Place<double>>;
 auto whole_offsets(std::span<const Spot> spots, Spot origin) {
     Grid grid;
     for (const double value : {origin.x, origin.z}) grid.include(value);
-    for (const Spot& spot : spots) {
+    for (const Spot& spot : spots)
         for (const double value : {spot.x, spot.z}) grid.include(value);
-    }
     const auto units = [grid](double to, double from) {
         return Rational(mp::cpp_int(grid.to_units<mp::cpp_int>(to) - grid.to_units<mp::cpp_int>(from)));
     };
@@ -134,9 +132,8 @@ Spot nearest(Spot spot, std::span<const Spot> ring) {
         const Place<Rational> origin(0, 0);
         return bg::comparable_distance(origin, offset(rival)) < bg::comparable_distance(origin, offset(best));
     };
-    for (std::size_t i = 0; gap > 1e3 * extent(ring) && i < ring.size(); ++i) {
+    for (std::size_t i = 0; gap > 1e3 * extent(ring) && i < ring.size(); ++i)
         if (is_nearer(on_edge(i))) best = on_edge(i);
-    }
     return best;
 }
 
@@ -247,7 +244,7 @@ Point point_on(const Node& node, std::uint8_t edge, double share) {
             static_cast<float>(spot.z)};
 }
 
-model::Segment segment_on(const Node& node, const Stretch& stretch) {
+Segment segment_on(const Node& node, const Stretch& stretch) {
     return {point_on(node, stretch.edge, stretch.from), point_on(node, stretch.edge, stretch.to)};
 }
 
@@ -262,7 +259,7 @@ bool at_edge_height(const Point& point, const Node& node, std::uint8_t edge, dou
     return point.y >= std::min(before, after) - margin && point.y <= std::max(before, after) + margin;
 }
 
-bool lies_along(const model::Segment& segment, const Node& node, const Stretch& stretch, double leeway) {
+bool lies_along(const Segment& segment, const Node& node, const Stretch& stretch, double leeway) {
     return distance(spot_of(segment.from), spot_on(node, stretch.edge, stretch.from)) <= leeway &&
            distance(spot_of(segment.to), spot_on(node, stretch.edge, stretch.to)) <= leeway &&
            at_edge_height(segment.from, node, stretch.edge, leeway) &&

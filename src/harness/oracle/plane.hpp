@@ -8,11 +8,8 @@
 // closed.
 namespace vicinity::oracle {
 
-/// A point in doubles, which hold the difference of any two floats.
-struct Spot {
-    double x = 0;
-    double z = 0;
-};
+using model::Spot;
+using model::spot_of;
 
 /// Of a segment.
 using Ends = std::array<Spot, 2>;
@@ -23,10 +20,6 @@ struct Stretch {
     double from = 0;
     double to = 1;
 };
-
-inline Spot spot_of(const model::Point& point) {
-    return {point.x, point.z};
-}
 
 inline const model::Point& second_corner(const model::Node& node, std::uint8_t edge) {
     return node.corners[(edge + 1U) % node.corners.size()];

@@ -1,5 +1,3 @@
-#include "harness/oracle/portal.hpp"
-
 #include <fmt/core.h>
 
 #include "harness/oracle/linker.hpp"

@@ -1,183 +1,91 @@
 #include "harness/oracle/reference_search.hpp"
 
-#include <memory_resource>
-#include <unordered_map>
-
+#include "harness/oracle/linker.hpp"
 #include "harness/oracle/plane.hpp"
-#include "harness/oracle/portal.hpp"
 
 namespace vicinity::oracle {
-namespace {
 
 using namespace model;
 
-/// Polygons accepted one after another lie close together, so each run of this many shares a box.
-constexpr std::size_t run_length = 32;
-
-}  // namespace
-
-struct ReferenceSearch::State {
-    /// What is kept beside each node of the graph.
-    struct Note {
-        Box box;
-        std::size_t first_target = 0;
-        std::uint64_t closed_in_search = 0;
-    };
-
-    /// Those of a run of nodes, made when a search first comes there: each thread of an audit sees few.
-    struct Page {
-        static constexpr std::size_t length = 16;
-        std::array<Note, length> notes;
-        std::vector<const Node*> targets;  ///< of every link, each looked up when first walked
-    };
-
-    const model::Graph& graph;
-    float tolerance;
-    std::vector<std::unique_ptr<Page>> pages;
-    std::pmr::monotonic_buffer_resource arena;
-    std::pmr::unordered_map<std::uint64_t, bool> known_pairs{&arena};
-
-    std::uint64_t search = 0;
-    std::size_t closed_count = 0;
-    std::vector<const Node*> accepted;
-    std::vector<Box> run_boxes;
-    std::vector<Found> found;
-    std::vector<Visit> visits;
-
-    State(const model::Graph& searched, float least_tolerance) : graph(searched), tolerance(least_tolerance) {
-        pages.resize(graph.nodes.size() / Page::length + 1);
-        accepted.reserve(run_length);
-        found.reserve(run_length);
-        visits.reserve(4 * run_length);
-    }
-
-    std::uint64_t index(const Node& node) const { return &node - graph.nodes.data(); }
-    Note& note(const Node& node) { return page(node).notes[index(node) % Page::length]; }
-
-    Page& page(const Node& node) {
-        std::unique_ptr<Page>& made = pages[index(node) / Page::length];
-        if (made) return *made;
-        made = std::make_unique<Page>();
-        const std::size_t first = index(node) - index(node) % Page::length;
-        std::size_t links = 0;
-        for (std::size_t i = first; i < std::min(first + Page::length, graph.nodes.size()); ++i) {
-            made->notes[i - first] = {Box(graph.nodes[i].corners), links};
-            links += graph.nodes[i].links.size();
-        }
-        made->targets.resize(links);
-        return *made;
-    }
-
-    const Node* target(const Node& from, std::size_t link) {
-        const Node*& node = page(from).targets[note(from).first_target + link];
-        if (node == nullptr) node = graph.find(from.links[link].target);
-        return node;
-    }
-
-    bool overlap(const Node& a, const Node& b) {
-        if (!note(a).box.meets(note(b).box)) return false;
-        const std::uint64_t key =
-            std::min(index(a), index(b)) * graph.nodes.size() + std::max(index(a), index(b));
-        const auto [pair, is_new] = known_pairs.try_emplace(key);
-        if (is_new)
-            pair->second = overlaps(a.corners, b.corners, pair_tolerance(a.corners, b.corners, tolerance));
-        return pair->second;
-    }
-
-    const Node* earliest_overlapped(const Node& node) {
-        for (std::size_t run = 0; run < run_boxes.size(); ++run) {
-            if (!run_boxes[run].meets(note(node).box)) continue;
-            const std::size_t end = std::min(accepted.size(), (run + 1) * run_length);
-            for (std::size_t i = run * run_length; i < end; ++i) {
-                if (overlap(node, *accepted[i])) return accepted[i];
-            }
-        }
-        return nullptr;
-    }
-
-    void accept(const Node& node, model::Ref parent) {
-        if (accepted.size() % run_length == 0) run_boxes.emplace_back();
-        for (const model::Point& corner : node.corners) run_boxes.back().include(corner);
-        accepted.push_back(&node);
-        found.push_back({node.ref, parent});
-    }
-
-    /// Rules 4 and 5.
-    Outcome admit(const Question& question, const Node& node, Visit& visit) {
-        if (closed_count >= question.max_nodes) return Outcome::no_node;
-        ++closed_count;
-        note(node).closed_in_search = search;
-        if (const Node* under = earliest_overlapped(node)) {
-            visit.under = under->ref;
-            return Outcome::overlaps;
-        }
-        if (accepted.size() >= question.max_results) return Outcome::no_room;
-        accept(node, visit.from);
-        return Outcome::accepted;
-    }
-
-    /// Rule 3. A target that the graph lacks has no flags, so it fails the filter.
-    Outcome walk(const Question& question, const Node& from, Visit& visit) {
-        const Node* node = target(from, visit.link);
-        if (node == nullptr) return Outcome::filtered;
-        if (note(*node).closed_in_search == search) return Outcome::closed;
-        if (node->off_mesh) return Outcome::off_mesh;
-        if (!question.passes(node->flags)) return Outcome::filtered;
-        if (!within_reach(portal_of(from, from.links[visit.link]), question.centre, question.radius)) {
-            return Outcome::too_far;
-        }
-        return admit(question, *node, visit);
-    }
-
-    /// Rules 1 and 2. Gives the outcome that cut the search short, or else `accepted`.
-    Outcome spread(const Question& question, const Node& start) {
-        ++search;
-        closed_count = 0;
-        accepted.clear();
-        run_boxes.clear();
-        found.clear();
-        visits.clear();
-
-        Visit arrival;
-        if (const Outcome outcome = admit(question, start, arrival); outcome != Outcome::accepted)
-            return outcome;
-        std::size_t expanded = 0;
-        while (expanded < accepted.size()) {
-            const Node& from = *accepted[expanded++];
-            for (std::uint32_t link = 0; link < from.links.size(); ++link) {
-                Visit visit{from.ref, link, from.links[link].target};
-                visit.outcome = walk(question, from, visit);
-                visits.push_back(visit);
-                if (visit.outcome == Outcome::no_node || visit.outcome == Outcome::no_room)
-                    return visit.outcome;
-            }
-        }
-        return Outcome::accepted;
-    }
-};
-
-ReferenceSearch::ReferenceSearch(const model::Graph& graph, float tolerance)
-    : state_(std::make_unique<State>(graph, tolerance)) {}
-ReferenceSearch::ReferenceSearch(ReferenceSearch&&) noexcept = default;
-ReferenceSearch::~ReferenceSearch() = default;
-
-Trace ReferenceSearch::run(const Question& question) {
-    Trace trace;
-    const Node* start = state_->graph.find(question.start);
-    if (start == nullptr || !is_finite(question.centre) || !is_radius(question.radius)) {
-        trace.answer.invalid_param = true;
-        return trace;
-    }
-    const Outcome ending = state_->spread(question, *start);
-    trace.answer.found = state_->found;
-    trace.answer.buffer_too_small = ending == Outcome::no_room;
-    trace.answer.out_of_nodes = ending == Outcome::no_node;
-    trace.visits = state_->visits;
-    return trace;
+ReferenceSearch::Note& ReferenceSearch::note_of(Ref ref) {
+    Note& note = notes_[ref];
+    const Node* const node = note.node == nullptr ? graph_.find(ref) : nullptr;
+    if (node != nullptr) note = {node, Box(node->corners), std::vector<Note*>(node->links.size())};
+    return note;
 }
 
 bool ReferenceSearch::overlap(const Node& a, const Node& b) {
-    return state_->overlap(a, b);
+    const auto [first, second] = std::minmax({&a - graph_.nodes.data(), &b - graph_.nodes.data()});
+    const auto [pair, is_new] = known_pairs_.try_emplace(first * graph_.nodes.size() + second);
+    if (is_new)
+        pair->second = overlaps(a.corners, b.corners, pair_tolerance(a.corners, b.corners, tolerance_));
+    return pair->second;
+}
+
+/// Rules 4 and 5.
+Outcome ReferenceSearch::admit(const Question& question, Note& note, Visit& visit) {
+    // Polygons accepted one after another lie close together, so each run of this many shares a box.
+    constexpr std::size_t run_length = 32;
+    if (closed_++ >= question.max_nodes) return Outcome::no_node;
+    note.closed_in_search = search_;
+    for (std::size_t run = 0; run < run_boxes_.size(); ++run) {
+        if (!run_boxes_[run].meets(note.box)) continue;
+        for (std::size_t i = run * run_length; i < std::min(accepted_.size(), (run + 1) * run_length); ++i) {
+            if (!accepted_[i]->box.meets(note.box) || !overlap(*note.node, *accepted_[i]->node)) continue;
+            visit.under = accepted_[i]->node->ref;
+            return Outcome::overlaps;
+        }
+    }
+    if (accepted_.size() >= question.max_results) return Outcome::no_room;
+    if (accepted_.size() % run_length == 0) run_boxes_.emplace_back();
+    for (const Point& corner : note.node->corners) run_boxes_.back().include(corner);
+    accepted_.push_back(&note);
+    return Outcome::accepted;
+}
+
+/// Rule 3. A target that the graph lacks has no flags, so it fails the filter.
+Outcome ReferenceSearch::walk(const Question& question, Note& from, Visit& visit) {
+    Note*& target = from.targets[visit.link];
+    if (target == nullptr) target = &note_of(visit.target);
+    if (target->node == nullptr) return Outcome::filtered;
+    if (target->closed_in_search == search_) return Outcome::closed;
+    if (target->node->off_mesh) return Outcome::off_mesh;
+    if (!question.passes(target->node->flags)) return Outcome::filtered;
+    const LinkPortal portal = portal_of(*from.node, from.node->links[visit.link]);
+    return within_reach(portal, question.centre, question.radius) ? admit(question, *target, visit)
+                                                                  : Outcome::too_far;
+}
+
+/// Rules 1 and 2.
+Trace ReferenceSearch::run(const Question& question) {
+    Note& start = note_of(question.start);
+    if (start.node == nullptr || !is_finite(question.centre) || !is_radius(question.radius))
+        return {{.invalid_param = true}};
+    ++search_;
+    closed_ = 0;
+    accepted_.clear();
+    run_boxes_.clear();
+
+    Trace trace;
+    const auto goes_on = [&answer = trace.answer](const Visit& visit) {
+        if (visit.outcome == Outcome::accepted) answer.found.push_back({visit.target, visit.from});
+        answer.buffer_too_small = visit.outcome == Outcome::no_room;
+        answer.out_of_nodes = visit.outcome == Outcome::no_node;
+        return !answer.buffer_too_small && !answer.out_of_nodes;
+    };
+    Visit arrival{.target = question.start};
+    arrival.outcome = admit(question, start, arrival);
+    if (!goes_on(arrival)) return trace;
+    for (std::size_t expanded = 0; expanded < accepted_.size(); ++expanded) {
+        Note& from = *accepted_[expanded];
+        for (std::uint32_t link = 0; link < from.targets.size(); ++link) {
+            Visit& visit =
+                trace.visits.emplace_back(Visit{from.node->ref, link, from.node->links[link].target});
+            visit.outcome = walk(question, from, visit);
+            if (!goes_on(visit)) return trace;
+        }
+    }
+    return trace;
 }
 
 }  // namespace vicinity::oracle

@@ -4,8 +4,7 @@
 
 namespace vicinity::oracle {
 
-using model::Node;
-using model::Point;
+using namespace model;
 
 std::optional<Spot> start_on(const Ground& ground, const Node& start, const Point& asked,
                              const Strictness& strictness) {
@@ -23,7 +22,7 @@ double slack_on(const Ground& ground, Nodes nodes, const Strictness& strictness)
     return most;
 }
 
-std::vector<Wall> possible_walls(Ground& ground, const Node& node, const model::Question& question,
+std::vector<Wall> possible_walls(Ground& ground, const Node& node, const Question& question,
                                  const Strictness& strictness, double leeway) {
     const double tolerance = ground.tolerance(node);
     const bool is_exact = strictness.keeps(Rule::exact_walls);
@@ -38,9 +37,8 @@ std::vector<Wall> possible_walls(Ground& ground, const Node& node, const model::
     if (is_exact) return walls;
 
     for (const Opening& opening : ground.open_ones(node, question)) {
-        const bool crosses_border = std::ranges::any_of(node.links, [&](const model::Link& link) {
-            return link.edge == opening.edge && link.side != model::no_side;
-        });
+        const bool crosses_border = std::ranges::any_of(
+            node.links, [&](const Link& link) { return link.edge == opening.edge && link.side != no_side; });
         for (const double end : {opening.from, opening.to}) {
             const bool has_wall = std::ranges::any_of(walls, [&](const Wall& wall) {
                 return wall.edge == opening.edge && (wall.from == end || wall.to == end);
@@ -51,26 +49,25 @@ std::vector<Wall> possible_walls(Ground& ground, const Node& node, const model::
     return walls;
 }
 
-std::vector<model::Ref> with_neighbours(Nodes nodes) {
-    std::vector<model::Ref> refs;
-    std::unordered_set<model::Ref> seen;
-    const auto add = [&](model::Ref ref) {
+std::vector<Ref> with_neighbours(Nodes nodes) {
+    std::vector<Ref> refs;
+    std::unordered_set<Ref> seen;
+    const auto add = [&](Ref ref) {
         if (seen.insert(ref).second) refs.push_back(ref);
     };
     for (const Node* node : nodes) add(node->ref);
-    for (const Node* node : nodes) {
-        for (const model::Link& link : node->links) add(link.target);
-    }
+    for (const Node* node : nodes)
+        for (const Link& link : node->links) add(link.target);
     return refs;
 }
 
 Broken Inquiry::malformed() const {
     if (answer.invalid_param) return Violation{Rule::well_formed, "valid arguments are refused"};
     const bool finite = std::isfinite(answer.value.value_or(0)) && std::isfinite(answer.cost.value_or(0)) &&
-                        std::ranges::all_of(answer.points, is_finite, &model::Waypoint::position) &&
+                        std::ranges::all_of(answer.points, is_finite, &Waypoint::position) &&
                         is_finite(answer.position.value_or(Point{})) &&
                         is_finite(answer.normal.value_or(Point{})) &&
-                        std::ranges::all_of(answer.segments, [](const model::Segment& segment) {
+                        std::ranges::all_of(answer.segments, [](const Segment& segment) {
                             return is_finite(segment.from) && is_finite(segment.to);
                         });
     if (!finite) return Violation{Rule::well_formed, "a number in the answer is not finite"};

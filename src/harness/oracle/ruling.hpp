@@ -38,20 +38,14 @@ struct Strictness {
     double noticeable = 0;  ///< an error up to this long is passed over, if that is more than the tolerance
     std::uint32_t waived = 0;
 
-    constexpr bool keeps(Rule rule) const { return (waived >> static_cast<unsigned>(rule) & 1) == 0; }
-    constexpr Strictness without(Rule rule) const {
-        return {noticeable, waived | 1U << static_cast<unsigned>(rule)};
-    }
+    static constexpr std::uint32_t bit_of(Rule rule) { return 1U << static_cast<unsigned>(rule); }
+    constexpr bool keeps(Rule rule) const { return (waived & bit_of(rule)) == 0; }
+    constexpr Strictness without(Rule rule) const { return {noticeable, waived | bit_of(rule)}; }
 
-    /// An answer is then right if it holds for the ground grown or shrunk by the tolerance.
+    /// From `exact_numbers` to `no_needless_point` are waived. An answer is then right if it holds for the
+    /// ground grown or shrunk by the tolerance.
     constexpr Strictness by_bounds() const {
-        return without(Rule::exact_numbers)
-            .without(Rule::exact_walls)
-            .without(Rule::exact_order)
-            .without(Rule::exact_flags)
-            .without(Rule::exact_normals)
-            .without(Rule::grazing)
-            .without(Rule::no_needless_point);
+        return {noticeable, waived | (bit_of(Rule::moved_start) - bit_of(Rule::exact_numbers))};
     }
 };
 

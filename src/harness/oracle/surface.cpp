@@ -1,4 +1,4 @@
-#include "harness/oracle/surface.hpp"
+#include "harness/oracle/ground.hpp"
 
 namespace vicinity::oracle {
 namespace {
@@ -12,9 +12,7 @@ std::array<Spot, 3> ring_of(const Triangle& triangle) {
 /// The height is linear, so within a disc it is extreme where an edge ends or leaves, or straight up or down
 /// the slope.
 void add_heights(Heights& heights, const Triangle& triangle, Spot centre, double radius) {
-    const auto from = [](const Point& origin, Spot spot) {
-        return Spot{spot.x - origin.x, spot.z - origin.z};
-    };
+    const auto from = [](const Point& origin, Spot spot) { return spot - spot_of(origin); };
     const auto cross = [](Spot u, Spot v) { return u.x * v.z - u.z * v.x; };
     for (std::size_t i = 0; i < 3; ++i) {
         const Point& a = triangle[i];

@@ -1,6 +1,6 @@
 # The library's headers are compiled here, so this guides the fuzzers.
 vicinity_harness_library(subjects GUIDES_FUZZER TIMED SOURCES
-  loaded_level.cpp own_calls.cpp own_parts.cpp own_world.cpp subject.cpp tile_cache.cpp
+  loaded_level.cpp own_calls.cpp own_subject.cpp subject.cpp tile_cache.cpp
   LINK vicinity_convert vicinity_io)
 vicinity_harness_library(convert UNINSTRUMENTED SOURCES convert.cpp)
 if(NOT Detour_FOUND)

@@ -53,16 +53,16 @@ void add_detail_meshes(const Tile& from, model::Tile& to) {
 }  // namespace
 
 std::vector<Vec3> to_library(const model::Outline& outline) {
-    std::vector<Vec3> corners(outline.size());
-    std::transform(outline.begin(), outline.end(), corners.begin(),
-                   [](const model::Point& point) { return to_library(point); });
+    std::vector<Vec3> corners;
+    corners.reserve(outline.size());
+    for (const model::Point& point : outline) corners.push_back(to_library(point));
     return corners;
 }
 
 model::Outline to_model(std::span<const Vec3> corners) {
-    model::Outline outline(corners.size());
-    std::transform(corners.begin(), corners.end(), outline.begin(),
-                   [](const Vec3& corner) { return to_model(corner); });
+    model::Outline outline;
+    outline.reserve(corners.size());
+    for (const Vec3& corner : corners) outline.push_back(to_model(corner));
     return outline;
 }
 

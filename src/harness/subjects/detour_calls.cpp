@@ -263,11 +263,9 @@ constexpr auto call_ray = [](auto& methods, OnNavMesh& on, const Question& asked
 template <class Call, bool IsCure>
 class DetourCaller final : public Caller {
 public:
-    DetourCaller(const World& world, bool is_guarded, std::vector<Variant> others)
-        : world_(world),
-          query_(world.detour_mesh()->make_query(is_guarded ? 2048 : 4)),
-          is_guarded_(is_guarded) {
+    DetourCaller(const World& world, std::vector<Variant> others) : world_(world) {
         other_variants = std::move(others);
+        if (IsCure) other_variants.push_back({.name = "growing memory", .growing_memory = true});
     }
 
     std::size_t ask_all(std::span<const Question> questions, const Variant& variant) override {
@@ -289,6 +287,7 @@ public:
 private:
     using Given = detail::CureScratch<std::dynamic_extent>;
     static constexpr std::size_t growing_nodes = 512;
+    static constexpr bool is_guarded = !IsCure && !std::is_same_v<const Call, decltype(call_classic)>;
 
     Answer ask_within(const Question& asked, std::uint32_t room, std::uint32_t nodes,
                       const Variant& variant) override {
@@ -311,7 +310,7 @@ private:
             CuredMethods<detail::InScratch<Given>> methods{
                 *query_, {*scratch_, path}, world_.options().tolerance};
             use(methods);
-        } else if (is_guarded_) {
+        } else if (is_guarded) {
             guarded([&] { use(*query_); }, std::is_same_v<const Call, decltype(call_ray)>);
         } else {
             use(*query_);
@@ -330,8 +329,7 @@ private:
     }
 
     const World& world_;
-    DetourMesh::QueryHandle query_;
-    bool is_guarded_;
+    DetourMesh::QueryHandle query_ = world_.detour_mesh()->make_query(is_guarded ? 2048 : 4);
     OnNavMesh on_;
     std::optional<Given> scratch_;
     std::size_t nodes_ = 0;
@@ -339,9 +337,7 @@ private:
 
 template <bool IsCure, class Call>
 std::unique_ptr<Caller> caller_of(const World& world, Call /*call*/, std::vector<Variant> others = {}) {
-    if (IsCure) others.push_back({.name = "growing memory", .growing_memory = true});
-    return std::make_unique<DetourCaller<Call, IsCure>>(
-        world, !IsCure && !std::is_same_v<const Call, decltype(call_classic)>, std::move(others));
+    return std::make_unique<DetourCaller<Call, IsCure>>(world, std::move(others));
 }
 
 }  // namespace

@@ -37,36 +37,14 @@ void on_tick(int signal) {
     if (ticks_left <= 0) siglongjmp(*escape, signal);
 }
 
-/// The places whose calls have hung, each known by its lambda's function.
-class HungPlaces {
-public:
-    using Place = void (*)(void*);
-
-    bool has(Place place) const {
-        for (const std::atomic<Place>& slot : slots_) {
-            const Place held = slot;
-            if (held == nullptr || held == place) return held == place;
-        }
-        return false;
-    }
-
-    void add(Place place) {
-        for (std::atomic<Place>& slot : slots_) {
-            Place held = nullptr;
-            if (slot.compare_exchange_strong(held, place) || held == place) return;
-        }
-    }
-
-private:
-    std::array<std::atomic<Place>, 64> slots_{};
-};
-
-// Shared with child processes, since each attempt at shrinking has one of its own.
-HungPlaces& hung_places = []() -> HungPlaces& {
-    static HungPlaces unshared;
+/// The places whose calls have hung, each known by its lambda's function. They are shared with child
+/// processes, since each attempt at shrinking has one of its own.
+using Places = std::array<std::atomic<void (*)(void*)>, 64>;
+Places& hung_places = []() -> Places& {
+    static Places unshared;
     void* const memory =
-        mmap(nullptr, sizeof(HungPlaces), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    return memory == MAP_FAILED ? unshared : *new (memory) HungPlaces;
+        mmap(nullptr, sizeof(Places), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return memory == MAP_FAILED ? unshared : *new (memory) Places{};
 }();
 
 class Ticker {
@@ -130,15 +108,12 @@ public:
         sigaltstack(nullptr, &present);
         if ((present.ss_flags & SS_DISABLE) == 0) return;
         memory_.resize(std::size_t{1} << 16);
-        stack_t ours{};
-        ours.ss_sp = memory_.data();
-        ours.ss_size = memory_.size();
+        const stack_t ours{.ss_sp = memory_.data(), .ss_size = memory_.size()};
         sigaltstack(&ours, nullptr);
     }
 
     ~SignalStack() {
-        stack_t none{};
-        none.ss_flags = SS_DISABLE;
+        const stack_t none{.ss_flags = SS_DISABLE};
         if (!memory_.empty()) sigaltstack(&none, nullptr);
     }
 
@@ -154,17 +129,20 @@ void run_guarded(void (*call)(void*), void* argument, bool is_known_to_hang) {
     thread_local Ticker ticker;
     if (!Ticker::is_running) ticker.start();
 
+    // Its own slot, or the first that is free.
+    const auto slot = std::find_if(hung_places.begin(), hung_places.end() - 1,
+                                   [call](const auto& held) { return held == call || held == nullptr; });
     sigjmp_buf here;
     const int cause = sigsetjmp(here, 0);
     if (cause == 0) {
-        ticks_left = is_known_to_hang || hung_places.has(call) ? 2 : 40;
+        ticks_left = is_known_to_hang || *slot == call ? 2 : 40;
         escape = &here;
         call(argument);
     }
     escape = nullptr;
     if (cause < 0) throw SubjectCrash(failed_assert.data());
     if (cause == tick_signal) {
-        hung_places.add(call);
+        *slot = call;
         throw SubjectCrash("Detour is in a loop that does not end", true);
     }
     if (cause > 0) throw SubjectCrash(std::string("Detour crashed: ") + strsignal(cause));

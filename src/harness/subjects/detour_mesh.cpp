@@ -29,10 +29,9 @@ template struct Reveal<&dtNavMeshQuery::getPortalPoints>;
 /// One for each edge, two more for each border edge, and two for each end of a connection in the tile's cell.
 std::int32_t builders_link_count(const Tile& tile) {
     std::int32_t count = 0;
-    for (const Tile::Polygon& polygon : std::span(tile.polygons).first(tile.ground_count())) {
+    for (const Tile::Polygon& polygon : std::span(tile.polygons).first(tile.ground_count()))
         for (const std::uint16_t neighbour : std::span(polygon.neighbours).first(polygon.corner_count))
             count += neighbour >= Tile::border ? 3 : 1;
-    }
     for (const Tile::Connection& connection : tile.connections)
         count += connection.side == Tile::no_side ? 4 : 2;
     return std::max(count, 1);

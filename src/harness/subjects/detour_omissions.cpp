@@ -1,7 +1,6 @@
-#include "harness/subjects/detour_omissions.hpp"
-
 #include <utility>
 
+#include "harness/subjects/detour_mesh.hpp"
 #include "harness/subjects/subject.hpp"
 #include "vicinity/detour/detail/mesh_view.hpp"
 
@@ -15,11 +14,10 @@ bool free_links_to(dtMeshTile& tile, dtTileRef gone, const dtNavMesh& mesh) {
     for (dtPoly& poly : std::span(tile.polys, tile.header->polyCount)) {
         for (unsigned* index = &poly.firstLink; *index != DT_NULL_LINK;) {
             dtLink& link = tile.links[*index];
-            if (mesh.decodePolyIdTile(link.ref) == mesh.decodePolyIdTile(gone)) {
+            if (mesh.decodePolyIdTile(link.ref) == mesh.decodePolyIdTile(gone))
                 *index = std::exchange(link.next, std::exchange(tile.linksFreeList, *index));
-            } else {
+            else
                 index = &link.next;
-            }
         }
     }
     return LinkCount(tile).used != used;

@@ -1,7 +1,7 @@
 
 #include <fmt/core.h>
 
-#include "harness/subjects/detour_omissions.hpp"
+#include "harness/subjects/detour_mesh.hpp"
 #include "harness/subjects/shared.hpp"
 #include "vicinity/core/detail/classic_search.hpp"
 #include "vicinity/detour/detail/mesh_view.hpp"

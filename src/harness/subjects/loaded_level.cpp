@@ -30,6 +30,12 @@ Mesh mesh_of(const io::Level& level, const ShowProgress& progress) {
     return std::move(*mesh);
 }
 
+std::size_t polygon_count(const io::Level& level) {
+    std::size_t count = 0;
+    for (const io::StoredTile& stored : level.tiles) count += stored.tile.polygons.size();
+    return count;
+}
+
 model::Ref file_ref(const io::Level& level, std::size_t index) {
     // A format stores the refs of all its tiles or of none.
     const auto stored = static_cast<model::Ref>(level.tiles[index].ref);
@@ -106,7 +112,7 @@ bool LoadedLevel::load(const io::Level& level, const Subject& subject) {
         try {
             if (!world->add(tile, numbering.tile_ref(i))) throw SubjectCrash("it refuses a valid tile");
         } catch (const SubjectCrash& crash) {
-            crashes.try_emplace(i, fmt::format("{}: {}", place_of(tile), crash.what()), crash.hung());
+            crashes.try_emplace(i, fmt::format("{}: {}", place_of(tile), crash.what()), crash.hung);
             return false;
         } catch (const std::runtime_error& error) {
             throw std::runtime_error(fmt::format("{}: {}: {}", level.name, place_of(tile), error.what()));

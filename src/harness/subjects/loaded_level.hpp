@@ -4,6 +4,7 @@
 #include <map>
 
 #include "harness/subjects/subject.hpp"
+#include "vicinity/io/detail/reading.hpp"
 #include "vicinity/io/level.hpp"
 
 namespace vicinity::subjects {
@@ -12,6 +13,8 @@ using ShowProgress = std::function<void(std::uint64_t done, std::uint64_t all)>;
 
 /// Throws a std::runtime_error for a level that is past the library's limits.
 Mesh mesh_of(const io::Level& level, const ShowProgress& progress = {});
+
+std::size_t polygon_count(const io::Level& level);
 
 /// Of `level.tiles[index]`. Where the format stores none, it is that of the tile's place in the list.
 model::Ref file_ref(const io::Level& level, std::size_t index);
@@ -53,5 +56,9 @@ struct LoadedLevel {
 private:
     bool load(const io::Level& level, const Subject& subject);
 };
+
+/// The level that the linked DetourTileCache builds of a tile cache's file, with no obstacles and every
+/// polygon's flags 1. A layer that it gives up on is skipped, as in a game; one that crashes it is an error.
+Result<io::Level> build_tile_cache(io::detail::Bytes data, const io::detail::OnProgress& progress = {});
 
 }  // namespace vicinity::subjects

@@ -10,13 +10,12 @@ model::Answer Caller::ask(const model::Question& question, const Variant& varian
     for (;;) {
         model::Answer answer = ask_within(question, std::min(question.max_results, room_),
                                           std::min(question.max_nodes, nodes_), variant);
-        if (answer.out_of_nodes && nodes_ < std::min(question.max_nodes, 1U << 30)) {
+        if (answer.out_of_nodes && nodes_ < std::min(question.max_nodes, 1U << 30))
             nodes_ *= 4;
-        } else if (answer.buffer_too_small && room_ < std::min(question.max_results, 1U << 22)) {
+        else if (answer.buffer_too_small && room_ < std::min(question.max_results, 1U << 22))
             room_ *= 4;
-        } else {
+        else
             return answer;
-        }
     }
 }
 
@@ -38,9 +37,8 @@ std::span<const Subject* const> all_subjects() {
 }
 
 const Subject* find_subject(std::string_view name) {
-    for (const Subject* subject : all_subjects()) {
+    for (const Subject* subject : all_subjects())
         if (subject->traits().name == name) return subject;
-    }
     return nullptr;
 }
 

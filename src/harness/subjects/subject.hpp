@@ -13,18 +13,14 @@
 namespace vicinity::subjects {
 
 /// A subject crashed, asserted or hung, and was stopped short of ending the program.
-class SubjectCrash : public std::runtime_error {
-public:
-    explicit SubjectCrash(const std::string& what, bool hung = false) : runtime_error(what), hung_(hung) {}
-    bool hung() const { return hung_; }
-
-private:
-    bool hung_;
+struct SubjectCrash : std::runtime_error {
+    explicit SubjectCrash(const std::string& what, bool is_hang = false)
+        : runtime_error(what), hung(is_hang) {}
+    bool hung;
 };
 
 /// A valid case or level that this subject cannot hold at all, such as one with 7 corners in Detour.
-class Unsupported : public std::runtime_error {
-public:
+struct Unsupported : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 

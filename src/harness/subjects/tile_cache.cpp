@@ -1,12 +1,6 @@
-#include "harness/subjects/tile_cache.hpp"
-
-#include <algorithm>
 #include <cstring>
-#include <memory>
-#include <optional>
-#include <span>
-#include <vector>
 
+#include "harness/subjects/loaded_level.hpp"
 #include "vicinity/io/detail/level_builder.hpp"
 #include "vicinity/io/detail/message.hpp"
 #include "vicinity/io/detail/tile_cache.hpp"
@@ -73,17 +67,12 @@ class MakeWalkable final : public dtTileCacheMeshProcess {
 /// In cell (0, 0), where no sum of Detour's can overflow.
 std::vector<unsigned char> data_of(const CacheLayer& layer) {
     const auto& [low, high] = std::pair(layer.bounds_min, layer.bounds_max);
-    const dtTileCacheLayerHeader header{DT_TILECACHE_MAGIC,
-                                        DT_TILECACHE_VERSION,
-                                        0,
-                                        0,
-                                        0,
-                                        {low.x, low.y, low.z},
-                                        {high.x, high.y, high.z},
-                                        0,
-                                        0,
-                                        layer.width,
-                                        layer.depth};
+    const dtTileCacheLayerHeader header{.magic = DT_TILECACHE_MAGIC,
+                                        .version = DT_TILECACHE_VERSION,
+                                        .bmin = {low.x, low.y, low.z},
+                                        .bmax = {high.x, high.y, high.z},
+                                        .width = layer.width,
+                                        .height = layer.depth};
     std::vector<unsigned char> data(sizeof(header) + layer.cells.size());
     std::memcpy(data.data(), &header, sizeof(header));
     std::memcpy(&data[sizeof(header)], layer.cells.data(), layer.cells.size());

@@ -2,7 +2,7 @@
 vicinity_harness_library(target_oracles UNINSTRUMENTED SOURCES
   boundary/oracle.cpp distance/generate.cpp distance/oracle.cpp hash/generate.cpp hash/oracle.cpp
   height/generate.cpp height/oracle.cpp move/generate.cpp move/oracle.cpp neighbourhood/generate.cpp
-  neighbourhood/oracle.cpp node_pool/generate.cpp overlap/generate.cpp ray/generate.cpp ray/oracle.cpp
+  neighbourhood/oracle.cpp node_pool/generate.cpp overlap/generate.cpp ray/cost.cpp ray/generate.cpp ray/oracle.cpp
   ray/region.cpp ray/ways.cpp straight/gates.cpp straight/generate.cpp straight/oracle.cpp tile_cache/generate.cpp
   walls/generate.cpp walls/oracle.cpp
   LINK vicinity_generate vicinity_oracle)
@@ -17,14 +17,13 @@ vicinity_harness_library(targets SOURCES
 
 set(rows "")
 foreach(name IN LISTS vicinity_targets)
-  foreach(column number summary max_bytes property_cases)
+  foreach(column number max_bytes property_cases)
     vicinity_target_column(${column} ${name} ${column})
   endforeach()
   vicinity_subjects_of(subjects ${name})
   list(TRANSFORM subjects REPLACE ".+" "\"\\0\"")
   list(JOIN subjects ", " subjects)
-  string(APPEND rows
-    "VICINITY_TARGET(${name}, ${number}, R\"(${summary})\", {${subjects}}, ${max_bytes}, ${property_cases})\n")
+  string(APPEND rows "VICINITY_TARGET(${name}, ${number}, {${subjects}}, ${max_bytes}, ${property_cases})\n")
 endforeach()
 file(CONFIGURE OUTPUT targets.inc CONTENT "${rows}" @ONLY)
 target_include_directories(vicinity_targets PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -71,9 +71,8 @@ std::optional<std::pair<std::size_t, std::size_t>> find_edge(const TileGround& g
                                                              std::size_t b) {
     for (std::size_t face = 0; face < ground.faces.size(); ++face) {
         const std::vector<std::size_t>& corners = ground.faces[face].corners;
-        for (std::size_t i = 0; i < corners.size(); ++i) {
+        for (std::size_t i = 0; i < corners.size(); ++i)
             if (corners[i] == a && corners[(i + 1) % corners.size()] == b) return std::pair(face, i);
-        }
     }
     return std::nullopt;
 }
@@ -137,11 +136,10 @@ void join_faces(TileGround& ground, const Rectangle& area) {
             const std::size_t b = face.corners[(i + 1) % face.corners.size()];
             const auto twin =
                 std::lower_bound(owners.begin(), owners.end(), std::array<std::size_t, 3>{b, a, 0});
-            if (twin != owners.end() && (*twin)[0] == b && (*twin)[1] == a) {
+            if (twin != owners.end() && (*twin)[0] == b && (*twin)[1] == a)
                 face.edges[i] = {Edge::Kind::inner, static_cast<std::uint16_t>((*twin)[2])};
-            } else if (const auto side = side_of(ground.vertices[a], ground.vertices[b], area)) {
+            else if (const auto side = side_of(ground.vertices[a], ground.vertices[b], area))
                 face.edges[i] = {Edge::Kind::border, *side};
-            }
         }
     }
 }
@@ -207,9 +205,8 @@ TileGround generate_tile_ground(Choices& choices, double floor) {
     const Rectangle area = choose_rectangle(choices);
     TileGround ground = make_grid(choices, area, floor);
     for (unsigned cuts = choices.below(4); cuts > 0; --cuts) cut_face(choices, ground);
-    for (unsigned holes = choices.pick({0U, 0U, 1U, 2U}); holes > 0 && ground.faces.size() > 1; --holes) {
+    for (unsigned holes = choices.pick({0U, 0U, 1U, 2U}); holes > 0 && ground.faces.size() > 1; --holes)
         ground.faces.erase(ground.faces.begin() + choices.below(ground.faces.size()));
-    }
     join_faces(ground, area);
     for (unsigned runs = choices.pick({0U, 0U, 0U, 1U, 1U, 2U}); runs > 0; --runs) grow(choices, ground);
     if (choices.one_in(8)) {  // walls off one side of an edge, which may leave a one-way link

@@ -49,10 +49,9 @@ void add_fine_grid(Choices& choices, const Frame& frame, const Point& corner, Ti
     const auto columns = static_cast<int>(choices.pick({8U, 9U, 5U, 13U}));
     const auto rows = static_cast<int>(choices.pick({8U, 9U, 14U, 4U}));
     tile.polygons = shapes::grid(columns, rows).polygons;
-    for (Polygon& polygon : tile.polygons) {
+    for (Polygon& polygon : tile.polygons)
         for (Point& at : polygon.corners)
             at = frame.moved(corner, {at.x * cell_units / columns, 0, at.z * cell_units / rows});
-    }
     if (!choices.one_in(2)) return;
     // Roofs that are reached from the rim, so mostly late, and each lie over one polygon alone.
     const std::size_t count = tile.polygons.size();
@@ -166,15 +165,14 @@ void fill_with_ground(Choices& choices, const Frame& frame, Tile& tile) {
     if (with.seams) corner = {off_by_a_seam(choices, corner.x), corner.y, off_by_a_seam(choices, corner.z)};
 
     const unsigned kind = choices.below(6);
-    if (kind < 2) {
+    if (kind < 2)
         add_strips(frame, {.direction = kind}, corner, tile);
-    } else if (with.part_open && kind < 5) {
+    else if (with.part_open && kind < 5)
         add_broken_ground(choices, frame, corner, tile);
-    } else if (with.large && kind >= 4) {
+    else if (with.large && kind >= 4)
         add_fine_grid(choices, frame, corner, tile);
-    } else {
+    else
         add_any_ground(choices, frame, corner, tile);
-    }
     for (unsigned count = with.detail ? 1 + choices.below(2) : 0; count > 0; --count) {
         Polygon& polygon = tile.polygons[choices.below(tile.polygons.size())];
         if (polygon.detail_points.empty()) add_detail(choices, frame, polygon);

@@ -21,9 +21,8 @@ bool holds(std::span<const Ref> refs, Ref ref) {
 
 /// The owners, and then the rest while there is room.
 std::vector<Ref> remembered(std::vector<Ref> owners, std::span<const Ref> neighbourhood) {
-    for (const Ref ref : neighbourhood) {
+    for (const Ref ref : neighbourhood)
         if (owners.size() < room_for_polygons && !holds(owners, ref)) owners.push_back(ref);
-    }
     return owners;
 }
 
@@ -60,12 +59,11 @@ struct BoundaryOracle : Inquiry {
                                          wall.edge, wall.node->ref, wall.gap),
                              reach - wall.gap};
         }
-        for (const Ref owner : owners) {
+        for (const Ref owner : owners)
             if (!holds(answer.polygons, owner))
                 return Violation{
                     Rule::polygons,
                     fmt::format("polygon {:#x} owns a listed wall, but is not remembered", owner)};
-        }
         if (!keeps(Rule::exact_order)) return {};
         const std::vector<Ref> right = remembered(owners, neighbourhood);
         const auto rest = static_cast<std::ptrdiff_t>(owners.size());
@@ -104,11 +102,10 @@ struct BoundaryOracle : Inquiry {
         if (answer.buffer_too_small) return Violation{Rule::status, "buffer_too_small is set"};
         if (answer.segments.size() > room_for_walls || answer.polygons.size() > room_for_polygons)
             return Violation{Rule::status, "there are more walls or polygons than the crowd has room for"};
-        for (const Ref ref : answer.polygons) {
+        for (const Ref ref : answer.polygons)
             if (!holds(neighbourhood, ref))
                 return Violation{Rule::polygons,
                                  fmt::format("polygon {:#x} is not in the neighbourhood", ref)};
-        }
         for (const model::Segment& segment : answer.segments) {
             const double gap =
                 distance(spot_of(question.centre), std::vector{spot_of(segment.from), spot_of(segment.to)});

@@ -7,12 +7,10 @@ namespace {
 
 using namespace check;
 using namespace model::shapes;
-using model::Question;
 
 constexpr Cause boundary_cut_short{
     "boundary-cut-short",
-    "Only the first 16 polygons are looked at, and 18 walls of each, so a nearer wall is missed.",
-    cured_by_replacing};
+    "Only the first 16 polygons are looked at, and 18 walls of each, so a nearer wall is missed."};
 
 constexpr std::size_t stock_polygons = 16;
 constexpr std::size_t stock_walls_of_polygon = 18;
@@ -26,10 +24,9 @@ const Cause* cause_in_walls(const Wrong& wrong) {
     }
     // A wall that stock's links call for may be lost by another of its faults, which leaves the walls
     // right.
-    for (std::size_t i = 0; i < wrong.runner.links->causes.size(); ++i) {
+    for (std::size_t i = 0; i < wrong.runner.links->causes.size(); ++i)
         if (std::ranges::count(wrong.answer.polygons, wrong.runner.links->verdict.faults[i].from) != 0)
             return wrong.runner.links->causes[i];
-    }
     return nullptr;
 }
 

@@ -1,8 +1,5 @@
 // `classic` against the real library, and our linker against Detour's.
 
-#include <fmt/core.h>
-
-#include "harness/check/answer_text.hpp"
 #include "harness/check/world_run.hpp"
 #include "harness/subjects/convert.hpp"
 #include "harness/targets/neighbourhood/causes.hpp"
@@ -12,11 +9,12 @@ namespace {
 
 using namespace check;
 
+/// With only what both linkers must agree on.
 std::vector<model::Link> ground_links(const model::Node& node) {
     std::vector<model::Link> links;
-    if (!node.off_mesh)
-        std::ranges::copy_if(node.links, std::back_inserter(links),
-                             [](const model::Link& link) { return link.edge != 0xff; });
+    for (const model::Link& link : node.links) {
+        if (!node.off_mesh && link.edge != 0xff) links.push_back({link.target, link.edge, link.side});
+    }
     return links;
 }
 
@@ -28,17 +26,11 @@ void compare_linkers(WorldRun& detour, const model::Graph& ours, Verdict& verdic
         return;
     }
     for (const model::Node& node : ours.nodes) {
-        const auto is_same = [](const model::Link& a, const model::Link& b) {
-            return a.target == b.target && a.edge == b.edge && a.side == b.side;
-        };
-        if (std::ranges::equal(ground_links(node), ground_links(*theirs.verdict.right.find(node.ref)),
-                               is_same))
-            continue;
-        detour.fail({"linker-differs", &unexplained,
-                     fmt::format("the links of {}\nexpected: Detour's, and those that it is known to leave "
-                                 "out\ncame:     others",
-                                 node.ref)},
-                    {node.ref});
+        if (ground_links(node) == ground_links(*theirs.verdict.right.find(node.ref))) continue;
+        const std::string message =
+            failure_text(fmt::format("the links of {}", node.ref),
+                         "Detour's, and those that it is known to leave out", "others");
+        detour.fail({"linker-differs", &unexplained, message}, {node.ref});
     }
 }
 

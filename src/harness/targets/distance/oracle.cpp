@@ -8,8 +8,7 @@
 namespace vicinity::oracle {
 namespace {
 
-using model::Node;
-using model::Point;
+using namespace model;
 
 /// Between two unit vectors that should be the same.
 constexpr double normal_rounding = 1e-5;
@@ -38,7 +37,7 @@ public:
 
     Nodes nodes() const { return nodes_; }
 
-    model::Answer expected() const {
+    Answer expected() const {
         const auto best = std::ranges::find_if(walls_, &Wall::real);
         if (best == walls_.end() || best->reach > question.radius) return {.value = question.radius};
         const Node& node = *best->node;
@@ -78,7 +77,7 @@ public:
                 value - sure_};
         }
         // Of the walls that the same disc reaches, the nearest counts.
-        for (const ReachedWall& wall : walls_) {
+        for (const ReachedWall& wall : walls_)
             if (keeps(Rule::exact_order) && is_outside_ && !answer.out_of_nodes &&
                 (wall.required || wall.whole) &&
                 wall.reach <= std::min<double>(walls_[0].reach, question.radius - slack_) &&
@@ -87,7 +86,6 @@ public:
                     Rule::place,
                     fmt::format("the distance is {:.7g}, but there is a wall at {:.7g}", value, wall.gap),
                     value - wall.gap};
-        }
         return answer.position ? fault_in_wall(value, *answer.position, *answer.normal) : std::nullopt;
     }
 
@@ -119,7 +117,7 @@ private:
                                : is_outside_                            ? question.radius
                                                                         : answer.value.value_or(0);
         std::multimap<double, const Node*> frontier{{0, start}};
-        std::unordered_set<model::Ref> seen;
+        std::unordered_set<Ref> seen;
         while (!frontier.empty()) {
             const auto [level, node] = *frontier.begin();
             frontier.erase(frontier.begin());
@@ -135,7 +133,7 @@ private:
                 walls_.push_back({wall, gap, std::max(level, gap)});
                 if (wall.required || wall.whole) sure_ = std::min(sure_, walls_.back().reach);
             }
-            for (const model::Link& link : node->links) {
+            for (const Link& link : node->links) {
                 const Node* landed = node->off_mesh ? ground.graph().find(link.target) : nullptr;
                 if (landed != nullptr && question.passes(landed->flags))
                     frontier.emplace(distance(centre_, *node), landed);

@@ -6,35 +6,31 @@ namespace {
 
 using namespace check;
 using namespace model::shapes;
-using oracle::OpeningEnds;
 
 constexpr Cause unseen_wall{
-    "unseen-wall", "An edge with one opening counts as all open, so the wall beside that is not seen.",
-    cured_by_replacing};
+    "unseen-wall", "An edge with one opening counts as all open, so the wall beside that is not seen."};
 constexpr Cause false_wall{
-    "false-wall", "An edge counts as all wall if the filter refuses its first link, or if it has no length.",
-    cured_by_replacing};
+    "false-wall", "An edge counts as all wall if the filter refuses its first link, or if it has no length."};
 constexpr Cause roundabout_wall{
-    "roundabout-wall", "A wall is taken from ground that only a longer way leads to, such as another floor.",
-    cured_by_replacing};
-constexpr Cause bad_normal{"bad-normal", "On the wall itself the normal is not a number, or points anywhere.",
-                           cured_by_replacing};
+    "roundabout-wall", "A wall is taken from ground that only a longer way leads to, such as another floor."};
+constexpr Cause bad_normal{"bad-normal",
+                           "On the wall itself the normal is not a number, or points anywhere."};
 
 /// Null unless the answer is the nearest point of an edge that stock could reach, and could take for a
 /// wall.
 const Cause* cause_of_edge_hit(const Wrong& wrong) {
     oracle::Ground& whole = wrong.ground(OpeningEnds::whole_edges);
-    const oracle::Spot centre = oracle::spot_of(wrong.question.centre);
+    const Spot centre = oracle::spot_of(wrong.question.centre);
     const Cause* cause = nullptr;
-    for (const model::Node* node : whole.flood(wrong.question, centre, wrong.question.radius + wrong.slack)) {
-        const std::vector<oracle::Opening> open = whole.open_ones(*node, wrong.question);
+    for (const Node* node : whole.flood(wrong.question, centre, wrong.question.radius + wrong.slack)) {
+        const std::vector<Opening> open = whole.open_ones(*node, wrong.question);
         for (const std::uint8_t index : node->edges()) {
             const oracle::Stretch edge{index};
-            const oracle::Spot nearest = oracle::nearest(centre, *node, edge);
+            const Spot nearest = oracle::nearest(centre, *node, edge);
             if (!(oracle::distance(nearest, oracle::spot_of(*wrong.answer.position)) <= wrong.slack &&
                   std::abs(oracle::distance(nearest, centre) - *wrong.answer.value) <= wrong.slack))
                 continue;
-            const auto openings = std::ranges::count(open, edge.edge, &oracle::Opening::edge);
+            const auto openings = std::ranges::count(open, edge.edge, &Opening::edge);
             const bool has_length = oracle::distance(oracle::spot_on(*node, edge.edge, 0),
                                                      oracle::spot_on(*node, edge.edge, 1)) > 0;
             if (openings == 0 && has_length)

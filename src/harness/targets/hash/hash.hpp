@@ -5,6 +5,10 @@
 #include "harness/generate/choices.hpp"
 #include "harness/model/case.hpp"
 
+namespace vicinity::subjects {
+class Subject;
+}
+
 namespace vicinity::hash {
 
 model::Body generate_case(generate::Choices& choices);
@@ -17,8 +21,12 @@ inline std::uint64_t wang(std::uint64_t value, unsigned ref_bits) {
     return ref_bits == 64 ? wang64(value) : wang32(static_cast<std::uint32_t>(value));
 }
 
+/// Whether the subject is a Detour that puts refs in other buckets than Wang's hash would. Detour promises no
+/// particular hash, so a fork may have any that spreads refs well.
+bool has_other_hash(const subjects::Subject& subject);
+
 /// A hash whose bias is published, to calibrate the meter and to compare with.
-std::uint32_t lowbias32(std::uint32_t value);
+std::uint32_t lowbias32(std::uint64_t wide);
 
 using Hash = std::function<std::uint32_t(std::uint64_t)>;
 

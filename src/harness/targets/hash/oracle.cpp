@@ -72,7 +72,8 @@ std::uint64_t wang64(std::uint64_t value) {
     return value ^ (value >> 22);
 }
 
-std::uint32_t lowbias32(std::uint32_t value) {
+std::uint32_t lowbias32(std::uint64_t wide) {
+    auto value = static_cast<std::uint32_t>(wide);
     value ^= value >> 16;
     value *= 0x7feb352dU;
     value ^= value >> 15;

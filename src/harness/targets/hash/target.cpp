@@ -1,10 +1,7 @@
 #include <map>
 
-#include <fmt/core.h>
-
 #include "harness/check/target.hpp"
 #include "harness/targets/hash/hash.hpp"
-#include "harness/targets/hash/other_hash.hpp"
 
 namespace vicinity::hash {
 namespace {

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "harness/generate/probes.hpp"
 #include "harness/generate/questions.hpp"
 #include "harness/oracle/ruling.hpp"
-#include "harness/oracle/surface.hpp"
 
 namespace vicinity::oracle {
 

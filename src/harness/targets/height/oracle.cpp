@@ -4,8 +4,7 @@
 
 namespace vicinity::oracle {
 
-using model::Node;
-using model::Point;
+using namespace model;
 
 std::vector<Triangle> triangles_of(const Ground& ground, const Node& node) {
     if (node.off_mesh) return {{node.corners[0], node.corners[1], node.corners[1]}};
@@ -37,7 +36,7 @@ Ruling rule_on_height(const Inquiry& inquiry) {
     if (gap <= tolerance) ruling.expected.value = static_cast<float>((exact.low + exact.high) / 2);
 
     const bool may_refuse = gap > tolerance - float_step_at(*start);
-    if (may_refuse && answer == model::Answer{.invalid_param = true}) return ruling;
+    if (may_refuse && answer == Answer{.invalid_param = true}) return ruling;
     ruling.violation = inquiry.malformed();
     if (!ruling.violation && (!answer.value || answer.buffer_too_small || answer.out_of_nodes))
         ruling.violation = {Rule::status, "there is no height, or a flag is set"};

@@ -7,13 +7,11 @@ namespace {
 using namespace check;
 using namespace model::shapes;
 
-constexpr Cause rim_refused{
-    "rim-refused",
-    "A point on a polygon's rim, or a rounding outside it, has no height, though a move leaves agents there.",
-    cured_by_replacing};
+constexpr Cause rim_refused{"rim-refused",
+                            "A point on a polygon's rim, or a rounding outside it, has no height, though a "
+                            "move leaves agents there."};
 constexpr Cause rough_height{
-    "rough-height", "On a sliver of the detail mesh, rounding gives the height of some other part of it.",
-    cured_by_replacing};
+    "rough-height", "On a sliver of the detail mesh, rounding gives the height of some other part of it."};
 
 /// Stock's weights are off by a few roundings of the longest side's square, as a share of the area.
 bool may_round_to(const Wrong& wrong, const oracle::Triangle& triangle) {
@@ -29,7 +27,7 @@ bool may_round_to(const Wrong& wrong, const oracle::Triangle& triangle) {
 }
 
 const Cause* stock_cause(const Wrong& wrong) {
-    const model::Node& node = *wrong.ground().graph().find(wrong.question.start);
+    const Node& node = *wrong.ground().graph().find(wrong.question.start);
     if (wrong.answer.invalid_param && !node.off_mesh &&
         oracle::is_on_rim(oracle::spot_of(wrong.question.centre), node, wrong.ground().tolerance(node)))
         return &rim_refused;

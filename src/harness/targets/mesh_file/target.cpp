@@ -35,10 +35,9 @@ std::size_t hand_over(const std::vector<Data>& tiles, MeshOptions options, const
 /// The promise of `write_tile`.
 void hand_over_written_tiles(const io::Level& level, const subjects::Subject& subject) {
     std::vector<Data> tiles;
-    for (const io::StoredTile& stored : level.tiles) {
+    for (const io::StoredTile& stored : level.tiles)
         if (Result<Data> written = io::write_tile(stored.tile, subject.fit({}).refs.width()))
             tiles.push_back(std::move(*written));
-    }
     hand_over(tiles, level.options, subject);
 }
 

@@ -7,8 +7,7 @@
 namespace vicinity::oracle {
 namespace {
 
-using model::Node;
-using model::Point;
+using namespace model;
 
 constexpr std::size_t shortest_list_that_is_read = 8;
 
@@ -52,8 +51,8 @@ public:
     Nodes nodes() const { return may_; }
     bool abstained() const { return abstained_; }
 
-    model::Answer expected() const {
-        model::Answer right{.polygons = {best_->ref}, .position = question.end};
+    Answer expected() const {
+        Answer right{.polygons = {best_->ref}, .position = question.end};
         if (best_gap_ > 0 || best_->off_mesh) {
             const std::uint8_t edge = nearest_edge(best_spot_, *best_);
             right.position = {static_cast<float>(best_spot_.x),
@@ -91,7 +90,7 @@ public:
             return Violation{Rule::exact_numbers,
                              "the end is in the region, but the result is not the end bit for bit", gap};
 
-        if (!answer.buffer_too_small || longest_ != model::unlimited)
+        if (!answer.buffer_too_small || longest_ != unlimited)
             return fault_in_last(*ground.graph().find(answer.polygons.back()));
         for (const Node* node : may_) {
             const bool is_visited = std::ranges::find(answer.polygons, node->ref) != answer.polygons.end();
@@ -114,7 +113,7 @@ private:
 
     std::vector<const Node*> flood(double pad) const {
         std::vector<const Node*> nodes{start};
-        std::unordered_map<model::Ref, std::size_t> chains{{start->ref, 1}};
+        std::unordered_map<Ref, std::size_t> chains{{start->ref, 1}};
         for (std::size_t i = 0; i < nodes.size(); ++i) {
             const std::size_t chain = chains[nodes[i]->ref] + 1;
             for (const Opening& opening : openings_in_disc(*nodes[i], pad)) {
@@ -126,7 +125,7 @@ private:
         return nodes;
     }
 
-    bool leads(const Node& node, model::Ref target, double pad) const {
+    bool leads(const Node& node, Ref target, double pad) const {
         return std::ranges::count(openings_in_disc(node, pad), target, &Opening::target) > 0;
     }
 
@@ -146,27 +145,25 @@ private:
         };
         for (const Node* node : must_) {
             weigh(node, ring_of(*node));
-            for (const Opening& opening : ground.open_ones(*node, question)) {
+            for (const Opening& opening : ground.open_ones(*node, question))
                 if (!opening.seam.empty() && distance(middle_, opening.seam) <= must_radius_)
                     weigh(node, opening.seam);
-            }
             if (best_gap_ == 0) return;
         }
     }
 
     Broken fault_in_chain() const {
-        const std::vector<model::Ref>& visited = answer.polygons;
+        const std::vector<Ref>& visited = answer.polygons;
         if (visited.empty() || visited[0] != question.start)
             return Violation{Rule::polygons, "visited does not begin with the start"};
         const std::size_t room = question.max_results;
         if (has_detours_arguments && keeps(Rule::exact_flags) && visited.size() == room &&
             !answer.buffer_too_small)
             return Violation{Rule::exact_flags, "visited is full, but buffer_too_small is not set"};
-        if (answer.buffer_too_small && longest_ == model::unlimited ? visited.size() != room
-                                                                    : visited.size() > room)
+        if (answer.buffer_too_small && longest_ == unlimited ? visited.size() != room : visited.size() > room)
             return Violation{Rule::status,
                              fmt::format("{} polygons are visited, with room for {}", visited.size(), room)};
-        std::unordered_set<model::Ref> seen{visited[0]};
+        std::unordered_set<Ref> seen{visited[0]};
         for (std::size_t i = 1; i < visited.size(); ++i) {
             if (!seen.insert(visited[i]).second)
                 return Violation{Rule::polygons, fmt::format("polygon {:#x} is visited twice", visited[i])};
@@ -180,11 +177,10 @@ private:
     }
 
     bool has_height_of(const Point& position, const Node& node, double reach) const {
-        for (const std::uint8_t edge : node.edges()) {
+        for (const std::uint8_t edge : node.edges())
             if (distance(spot_of(position), node, {edge}) <= reach &&
                 at_edge_height(position, node, edge, ground_slack_))
                 return true;
-        }
         return false;
     }
 
@@ -268,7 +264,7 @@ private:
 
 Ruling rule_on_move(const Inquiry& asked) {
     if (asked.must_be_refused()) return asked.rule_on_refusal();
-    MoveOracle oracle(asked, model::unlimited);
+    MoveOracle oracle(asked, unlimited);
     Broken fault = oracle.fault();
     // With Detour's arguments, a move may stop where its list does.
     const std::size_t room = asked.question.max_results;

@@ -6,24 +6,16 @@ namespace {
 
 using namespace check;
 using namespace model::shapes;
-using model::Question;
-using oracle::OpeningEnds;
-
-using model::Node;
-using oracle::Spot;
 
 constexpr Cause lost_step{"lost-step",
                           "A step that ends in a seam, or on an opening, finds no polygon, and the agent is "
-                          "thrown to the nearest wall.",
-                          cured_by_replacing};
+                          "thrown to the nearest wall."};
 constexpr Cause part_open_edge{
     "part-open-edge",
-    "An opening is taken for its whole edge, which throws the agent, holds it, or lets it cross a gap.",
-    cured_by_replacing};
+    "An opening is taken for its whole edge, which throws the agent, holds it, or lets it cross a gap."};
 constexpr Cause move_cut_short{
     "move-cut-short",
-    "A long move runs out of its 64 nodes, its queue of 48 or its 8 links to an edge, and reports success.",
-    cured_by_replacing};
+    "A long move runs out of its 64 nodes, its queue of 48 or its 8 links to an edge, and reports success."};
 
 constexpr std::size_t stock_nodes = 64;
 constexpr std::size_t stock_queue = 48;
@@ -31,9 +23,9 @@ constexpr int stock_links_of_edge = 8;
 
 bool has_partial_opening(const Wrong& wrong, const std::vector<const Node*>& reached) {
     return std::ranges::any_of(reached, [&](const Node* node) {
-        const std::vector<oracle::Opening> open = wrong.ground().open_ones(*node, wrong.question);
-        return std::ranges::any_of(
-            open, [](const oracle::Opening& opening) { return opening.to - opening.from < 1; });
+        const std::vector<Opening> open = wrong.ground().open_ones(*node, wrong.question);
+        return std::ranges::any_of(open,
+                                   [](const Opening& opening) { return opening.to - opening.from < 1; });
     });
 }
 
@@ -55,10 +47,10 @@ bool has_stocks_form(const Wrong& wrong, const std::vector<const Node*>& reached
         if (!answer.buffer_too_small && node->ref != answer.polygons.back()) return false;
         if (*answer.position == wrong.question.end && oracle::distance(end, *node) <= wrong.slack)
             return true;
-        const std::vector<oracle::Opening> open = whole.open_ones(*node, wrong.question);
+        const std::vector<Opening> open = whole.open_ones(*node, wrong.question);
         for (const std::uint8_t index : node->edges()) {
             const oracle::Stretch edge{index};
-            if (std::ranges::count(open, edge.edge, &oracle::Opening::edge) == 0 &&
+            if (std::ranges::count(open, edge.edge, &Opening::edge) == 0 &&
                 oracle::distance(oracle::nearest(end, *node, edge), result) <= wrong.slack)
                 return true;
         }
@@ -93,11 +85,11 @@ const Cause* stock_cause(const Wrong& wrong) {
         touched.insert(node->ref);
         // An end on a polygon's rim is not in it, and may then be found on another floor.
         is_lost |= oracle::is_on_rim(to, *node, wrong.slack / 2);
-        const std::vector<oracle::Opening> open = ground.open_ones(*node, question);
-        for (const oracle::Opening& opening : open) {
+        const std::vector<Opening> open = ground.open_ones(*node, question);
+        for (const Opening& opening : open) {
             touched.insert(opening.target);
             has_too_many_links |=
-                std::ranges::count(open, opening.edge, &oracle::Opening::edge) > stock_links_of_edge;
+                std::ranges::count(open, opening.edge, &Opening::edge) > stock_links_of_edge;
             is_lost |= oracle::distance(right, *node, opening) <= wrong.slack;
             const double away = oracle::distance(middle, *node, opening);
             is_lost |= has_lost_margin && std::abs(away - radius) <= wrong.slack;

@@ -1,18 +1,13 @@
 #include "harness/targets/neighbourhood/causes.hpp"
 
-#include <fmt/core.h>
-
-#include "harness/oracle/portal.hpp"
 #include "harness/targets/overlap/causes.hpp"
 
 namespace vicinity::neighbourhood {
 namespace {
 
-using check::Cause;
-using check::unexplained;
 using namespace model;
+using namespace check;
 using model::Link;
-using oracle::ReferenceSearch;
 
 struct Reach {
     bool within;  ///< exactly
@@ -47,35 +42,30 @@ struct Departures {
 /// Walks the search as a Detour must have walked it to give this answer, and holds every step to the
 /// contract. A wrong step is a known one if one of stock's faults, by itself and under any rounding, could
 /// take it. The question is a valid one.
-class Retrace {
-public:
-    Retrace(check::LinkSet& own, const subjects::Subject& subject, const Question& question,
-            const Answer& actual)
-        : graph_(own.searched),
-          reference_(own.search),
-          subject_(subject),
-          profile_(profile_of(subject)),
-          question_(question),
-          actual_(actual),
-          // Less than stock has is no known fault.
-          nodes_(std::max(profile_.nodes, SearchProfile{}.nodes)),
-          queue_(std::max(profile_.queue, SearchProfile{}.queue)) {
-        if (profile_.tolerance && overlap::is_usual_tolerance(*profile_.tolerance, own.tolerance))
-            own_tolerance_ = profile_.tolerance;
-    }
+struct Retrace {
+    LinkSet& own;
+    const subjects::Subject& subject;
+    const Question& question;
+    const Answer& actual;
+    const SearchProfile& profile = profile_of(subject);
+    // Less than stock has is no known fault.
+    std::size_t nodes = std::max(profile.nodes, SearchProfile{}.nodes);
+    std::size_t queue = std::max(profile.queue, SearchProfile{}.queue);
+    std::optional<float> own_tolerance =
+        overlap::is_usual_tolerance(profile.tolerance.value_or(0), own.tolerance) ? profile.tolerance
+                                                                                  : std::nullopt;
 
     Departures run() && {
-        if (actual_.invalid_param || actual_.found.empty() || actual_.found[0] != Found{question_.start, 0} ||
-            (actual_.buffer_too_small && actual_.found.size() != question_.max_results)) {
+        if (actual.invalid_param || actual.found.empty() || actual.found[0] != Found{question.start, 0} ||
+            (actual.buffer_too_small && actual.found.size() != question.max_results)) {
             return {&unexplained};
         }
-        accept(*graph_.find(question_.start), 0);
-        for (std::size_t i = 0; i < accepted_.size() && !ended_; ++i) expand(accepted_[i]);
-        if (!ended_) check_ending();
-        return std::move(found_);
+        accept(*own.searched.find(question.start), 0);
+        for (std::size_t i = 0; i < accepted.size() && !ended; ++i) expand(accepted[i]);
+        if (!ended) check_ending();
+        return std::move(departures);
     }
 
-private:
     struct Accepted {
         const Node* node;
         bool may_be_unqueued;
@@ -87,57 +77,56 @@ private:
         bool closed = false;
     };
 
-    Met& meet(Ref ref) { return met_.try_emplace(ref, Met{met_.size()}).first->second; }
-    bool has_all_come() const { return accepted_.size() == actual_.found.size(); }
+    Met& meet(Ref ref) { return met_so_far.try_emplace(ref, Met{met_so_far.size()}).first->second; }
+    bool has_all_come() const { return accepted.size() == actual.found.size(); }
 
     void depart(const Cause& cause) {
         // Running out is no fault if the status says so.
-        if (&cause == &silent_truncation && actual_.out_of_nodes) return;
-        if (found_.cause == nullptr) found_.cause = &cause;
+        if (&cause == &silent_truncation && actual.out_of_nodes) return;
+        if (departures.cause == nullptr) departures.cause = &cause;
     }
 
     void give_up(std::string step) {
-        found_ = {&unexplained, std::move(step)};
-        ended_ = true;
+        departures = {&unexplained, std::move(step)};
+        ended = true;
     }
 
     bool has_children(const Node& node) const {
-        return std::ranges::count(actual_.found, node.ref, &Found::parent) != 0;
+        return std::ranges::count(actual.found, node.ref, &Found::parent) != 0;
     }
 
     void accept(const Node& node, std::size_t queued) {
         meet(node.ref).closed = true;
-        accepted_.push_back({&node, queued >= queue_ && !has_children(node)});
-        ran_out_ |= queued >= queue_;
+        accepted.push_back({&node, queued >= queue && !has_children(node)});
+        ran_out |= queued >= queue;
     }
 
     void expand(Accepted from) {
-        ++expanded_;
+        ++expanded;
         for (const Link& link : from.node->links) {
             Met& met = meet(link.target);
-            ran_out_ |= met.order >= nodes_;
+            ran_out |= met.order >= nodes;
             // A search may stop as soon as it has run out, if it says so.
-            ended_ |= ran_out_ && actual_.out_of_nodes && !actual_.buffer_too_small && has_all_come();
-            if (ended_) return;
-            const Node* const target = graph_.find(link.target);
-            if (met.closed || target == nullptr || target->off_mesh || !question_.passes(target->flags)) {
+            ended |= ran_out && actual.out_of_nodes && !actual.buffer_too_small && has_all_come();
+            if (ended) return;
+            const Node* const target = own.searched.find(link.target);
+            if (met.closed || target == nullptr || target->off_mesh || !question.passes(target->flags))
                 continue;
-            }
-            const Reach reach = reach_of(*from.node, link, question_);
+            const Reach reach = reach_of(*from.node, link, question);
             if (reach.within || !reach.sure) step(from, link, *target, met, reach);
         }
     }
 
     void step(Accepted from, const Link& link, const Node& target, Met& met, Reach reach) {
-        if (has_all_come() && actual_.buffer_too_small) {
+        if (has_all_come() && actual.buffer_too_small) {
             try_overflow(*from.node, target, reach);
-        } else if (!has_all_come() && actual_.found[accepted_.size()] == Found{target.ref, from.node->ref}) {
-            found_.abstained |= !reach.within;
+        } else if (!has_all_come() && actual.found[accepted.size()] == Found{target.ref, from.node->ref}) {
+            departures.abstained |= !reach.within;
             const Cause* const cause = cause_of_taking(*from.node, target);
             if (cause == &unexplained)
                 return give_up(fmt::format("taking {} from {}", target.ref, from.node->ref));
             if (cause != nullptr) depart(*cause);
-            accept(target, accepted_.size() - expanded_);
+            accept(target, accepted.size() - expanded);
         } else if (reach.within) {
             pass_over(from, link, target, met, reach);
         }
@@ -147,28 +136,27 @@ private:
     void try_overflow(const Node& from, const Node& target, Reach reach) {
         const Cause* const cause = cause_of_taking(from, target);
         if (cause == nullptr) {
-            found_.abstained |= !reach.within;
-            ended_ = true;
-        } else if (cause->known && cause_of_overflow_ == nullptr) {
-            cause_of_overflow_ = cause;
+            departures.abstained |= !reach.within;
+            ended = true;
+        } else if (cause->known && cause_of_overflow == nullptr) {
+            cause_of_overflow = cause;
         }
     }
 
     /// Null if the contract takes it too.
     const Cause* cause_of_taking(const Node& from, const Node& target) {
         const Cause* first = nullptr;
-        for (const auto& [other, ignored] : accepted_) {
-            if (!reference_.overlap(target, *other)) continue;
-            if (own_tolerance_ &&
-                !overlap::surely_overlap_at(target.corners, other->corners, *own_tolerance_))
+        for (const auto& [other, ignored] : accepted) {
+            if (!own.search.overlap(target, *other)) continue;
+            if (own_tolerance && !overlap::surely_overlap_at(target.corners, other->corners, *own_tolerance))
                 continue;
             const bool is_sibling = from.first_link(other->ref) != nullptr;
             const bool may_miss = overlap::stock_may_miss_overlap(target.corners, other->corners);
             if (!is_sibling && !may_miss) return &unexplained;
             // Where either would do, it is the one that this subject is seen to have.
             if (first == nullptr)
-                first = is_sibling && (profile_.unchecked_sibling || !may_miss) ? &unchecked_sibling
-                                                                                : &overlap::missed_overlap;
+                first = is_sibling && (profile.unchecked_sibling || !may_miss) ? &unchecked_sibling
+                                                                               : &overlap::missed_overlap;
         }
         return first;
     }
@@ -176,7 +164,7 @@ private:
     template <class Test>
     bool any_accepted(Test test) const {
         // The latest lie nearest.
-        return std::any_of(accepted_.rbegin(), accepted_.rend(),
+        return std::any_of(accepted.rbegin(), accepted.rend(),
                            [&](const Accepted& other) { return test(*other.node); });
     }
 
@@ -184,29 +172,29 @@ private:
     void pass_over(Accepted from, const Link& link, const Node& target, Met& met, Reach reach) {
         const Link& first = *from.node->first_link(target.ref);
         const bool first_may_be_far =
-            &first != &link && !reach_of(*from.node, first, question_).surely_within();
+            &first != &link && !reach_of(*from.node, first, question).surely_within();
         met.closed = reach.sure && !first_may_be_far && !from.may_be_unqueued;
 
-        if (any_accepted([&](const Node& other) { return reference_.overlap(target, other); })) return;
-        if (own_tolerance_ && any_accepted([&](const Node& other) {
-                return overlap::may_overlap_at(target.corners, other.corners, *own_tolerance_);
+        if (any_accepted([&](const Node& other) { return own.search.overlap(target, other); })) return;
+        if (own_tolerance && any_accepted([&](const Node& other) {
+                return overlap::may_overlap_at(target.corners, other.corners, *own_tolerance);
             })) {
             return;
         }
         // In the order of stock's own tests, so that on stock the name is of the one that struck.
-        if (from.may_be_unqueued || met.order >= nodes_) return depart(silent_truncation);
-        const bool first_is_far = first_may_be_far && !reach_of(*from.node, first, question_).within;
-        if (first_is_far && profile_.first_link_only) return depart(first_link_only);
+        if (from.may_be_unqueued || met.order >= nodes) return depart(silent_truncation);
+        const bool first_is_far = first_may_be_far && !reach_of(*from.node, first, question).within;
+        if (first_is_far && profile.first_link_only) return depart(first_link_only);
         // Where rounding would do as well, it takes the subject's own overlap test to tell.
         const bool may_be_rounding = !reach.sure || (first_may_be_far && !first_is_far);
         if (any_accepted([&](const Node& other) {
                 return overlap::stock_may_see_overlap(target.corners, other.corners) &&
-                       (!may_be_rounding || subject_.overlap(target.corners, other.corners, 0).front());
+                       (!may_be_rounding || subject.overlap(target.corners, other.corners, 0).front());
             })) {
             return depart(overlap::false_overlap);
         }
         if (may_be_rounding) {
-            found_.abstained = true;
+            departures.abstained = true;
             return;
         }
         if (first_is_far) return depart(first_link_only);
@@ -215,32 +203,22 @@ private:
 
     void check_ending() {
         if (!has_all_come()) {
-            const Found& extra = actual_.found[accepted_.size()];
+            const Found& extra = actual.found[accepted.size()];
             return give_up(fmt::format("taking {} from {}", extra.ref, extra.parent));
         }
-        if (actual_.out_of_nodes && !ran_out_) return give_up("the flag out_of_nodes");
-        if (!actual_.buffer_too_small) return;
-        if (cause_of_overflow_ == nullptr) return give_up("the flag buffer_too_small");
-        depart(*cause_of_overflow_);
+        if (actual.out_of_nodes && !ran_out) return give_up("the flag out_of_nodes");
+        if (!actual.buffer_too_small) return;
+        if (cause_of_overflow == nullptr) return give_up("the flag buffer_too_small");
+        depart(*cause_of_overflow);
     }
 
-    const model::Graph& graph_;
-    ReferenceSearch& reference_;
-    const subjects::Subject& subject_;
-    const SearchProfile& profile_;
-    const Question& question_;
-    const Answer& actual_;
-    std::size_t nodes_;
-    std::size_t queue_;
-    std::optional<float> own_tolerance_;
-
-    std::vector<Accepted> accepted_;
-    std::size_t expanded_ = 0;
-    std::unordered_map<Ref, Met> met_;
-    bool ran_out_ = false;  ///< of nodes or of queue, by stock's way of counting
-    bool ended_ = false;
-    const Cause* cause_of_overflow_ = nullptr;
-    Departures found_;
+    std::vector<Accepted> accepted;
+    std::size_t expanded = 0;
+    std::unordered_map<Ref, Met> met_so_far;
+    bool ran_out = false;  ///< of nodes or of queue, by stock's way of counting
+    bool ended = false;
+    const Cause* cause_of_overflow = nullptr;
+    Departures departures;
 };
 
 std::size_t common_length(const Answer& a, const Answer& b) {
@@ -249,12 +227,12 @@ std::size_t common_length(const Answer& a, const Answer& b) {
 
 /// Of the faults in the links of either answer's polygons: one that is not known, or else the one at
 /// which the answers part, or else the first.
-const Cause& cause_of_links(const check::JudgedLinks& links, const Answer& expected, const Answer& linked,
+const Cause& cause_of_links(const JudgedLinks& links, const Answer& expected, const Answer& linked,
                             bool follows_false_links) {
     const std::size_t parting = common_length(expected, linked);
     const Cause* chosen = nullptr;
     for (std::size_t i = 0; i < links.causes.size(); ++i) {
-        if (links.causes[i] == &check::false_link && !follows_false_links) continue;
+        if (links.causes[i] == &false_link && !follows_false_links) continue;
         const oracle::LinkFault& fault = links.verdict.faults[i];
         for (const Answer* answer : {&expected, &linked}) {
             if (std::ranges::count(answer->found, fault.from, &Found::ref) == 0) continue;
@@ -268,13 +246,12 @@ const Cause& cause_of_links(const check::JudgedLinks& links, const Answer& expec
 }
 
 /// `linked` is the right answer on those links.
-Departures departures_on(check::LinkSet& own, const Answer& linked, const check::Runner& runner,
-                         const check::Judgement& judged) {
+Departures departures_on(LinkSet& own, const Answer& linked, const Runner& runner, const Judgement& judged) {
     const subjects::Traits& traits = runner.world.traits();
     Departures departures;
     if (judged.actual != linked) {
         if (!traits.stock_queries() || linked.invalid_param) return {&unexplained};
-        departures = Retrace(own, subjects::subject_named(traits.name), judged.question, judged.actual).run();
+        departures = Retrace{own, subjects::subject_named(traits.name), judged.question, judged.actual}.run();
     }
     const Answer& expected = judged.ruling.expected;
     if (departures.cause != &unexplained && linked != expected &&
@@ -287,8 +264,8 @@ Departures departures_on(check::LinkSet& own, const Answer& linked, const check:
 
 }  // namespace
 
-const Cause* explain(check::Runner& runner, check::Judgement& judged) {
-    std::list<check::LinkSet>& sets = runner.link_sets();
+const Cause* explain(Runner& runner, Judgement& judged) {
+    std::list<LinkSet>& sets = runner.link_sets();
     Departures departures;
     if (sets.size() == 1) departures = departures_on(sets.front(), judged.ruling.expected, runner, judged);
     for (auto own = sets.rbegin(); &*own != &sets.front(); ++own) {
@@ -304,7 +281,7 @@ const Cause* explain(check::Runner& runner, check::Judgement& judged) {
     if (!departures.unexplained_step.empty())
         complaint += fmt::format("{}no fault of stock Detour explains {}", complaint.empty() ? "" : "\n",
                                  departures.unexplained_step);
-    return departures.cause == nullptr && departures.abstained ? &check::no_verdict : departures.cause;
+    return departures.cause == nullptr && departures.abstained ? &no_verdict : departures.cause;
 }
 
 }  // namespace vicinity::neighbourhood

@@ -8,12 +8,10 @@ namespace {
 
 using generate::Choices;
 using generate::nudged;
-using model::Outline;
-using model::Point;
-using model::Question;
+using namespace model;
 
 /// Just about the distance to an edge, or to a step of one, where rounding would decide.
-float borderline_radius(Choices& choices, const Point& centre, const model::Tile& tile) {
+float borderline_radius(Choices& choices, const Point& centre, const Tile& tile) {
     const Outline& corners = tile.polygons[choices.below(tile.polygons.size())].corners;
     const unsigned edge = choices.below(corners.size());
     const Point& a = corners[edge];
@@ -35,7 +33,7 @@ float borderline_radius(Choices& choices, const Point& centre, const model::Tile
 
 Question generate_question(const generate::QuestionSite& site) {
     Choices& choices = site.choices;
-    const model::Tile& tile = site.tile;
+    const Tile& tile = site.tile;
     const std::size_t ground = tile.polygons.size();
     Question question;
     if (site.tie) {

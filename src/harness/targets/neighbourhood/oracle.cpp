@@ -26,9 +26,8 @@ std::string first_difference(const Trace& expected, const Answer& actual) {
 
 double count_lacking_or_extra(const Answer& expected, const Answer& actual) {
     std::vector<Ref> refs;
-    for (const Answer* answer : {&expected, &actual}) {
+    for (const Answer* answer : {&expected, &actual})
         for (const Found& found : answer->found) refs.push_back(found.ref);
-    }
     std::ranges::sort(refs);
     const auto in_both = static_cast<std::size_t>(refs.end() - std::unique(refs.begin(), refs.end()));
     return static_cast<double>(refs.size() - 2 * in_both);

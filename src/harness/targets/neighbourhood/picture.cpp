@@ -2,7 +2,7 @@
 #include <set>
 
 #include "harness/draw/markup.hpp"
-#include "harness/draw/mesh_shapes.hpp"
+#include "harness/draw/pictures.hpp"
 #include "harness/targets/neighbourhood/neighbourhood.hpp"
 
 namespace vicinity::neighbourhood {
@@ -57,19 +57,10 @@ const RoleLook& look_of(Role role) {
     return role_looks.at(static_cast<std::size_t>(role));
 }
 
-std::optional<Role> role_of(Outcome outcome) {
-    switch (outcome) {
-        case Outcome::off_mesh: return Role::off_mesh;
-        case Outcome::filtered: return Role::filtered;
-        case Outcome::too_far: return Role::too_far;
-        case Outcome::overlaps: return Role::overlaps;
-        case Outcome::no_node: return Role::no_node;
-        case Outcome::no_room: return Role::no_room;
-        case Outcome::closed:
-        case Outcome::accepted: break;
-    }
-    return std::nullopt;
-}
+/// By `Outcome`.
+constexpr std::array<std::optional<Role>, 8> role_of_outcome{std::nullopt,  Role::off_mesh, Role::filtered,
+                                                             Role::too_far, Role::overlaps, std::nullopt,
+                                                             Role::no_node, Role::no_room};
 
 std::set<Ref> refs_of(const Answer& answer) {
     std::set<Ref> refs;
@@ -89,100 +80,92 @@ struct Part {
     Ref under = 0;
 };
 
-class QueryPicture {
-public:
-    QueryPicture(const Graph& graph, const Question& question, const Trace& expected, const Answer* actual)
-        : graph_(graph),
-          question_(question),
-          expected_(expected),
-          actual_(actual),
-          shown_(actual != nullptr ? *actual : expected.answer),
-          wanted_(refs_of(expected.answer)),
-          given_(refs_of(shown_)) {
-        cast_parts();
-    }
+struct QueryPicture {
+    const Graph& graph;
+    const Question& question;
+    const Trace& expected;
+    const Answer* actual;
+    const Answer& shown = actual != nullptr ? *actual : expected.answer;
+    std::set<Ref> wanted = refs_of(expected.answer);
+    std::set<Ref> given = refs_of(shown);
+    std::map<Ref, Part> by_ref;
+    bool cut_short = false;
 
-    std::string draw() const {
+    std::string draw() {
+        cast_parts();
         const Box frame = subject();
         Canvas canvas(frame);
         std::vector<Part> parts;
-        parts.reserve(parts_.size());
-        for (const auto& [ref, part] : parts_) parts.push_back(part);
+        parts.reserve(by_ref.size());
+        for (const auto& [ref, part] : by_ref) parts.push_back(part);
         std::sort(parts.begin(), parts.end(), [](const Part& a, const Part& b) {
             return std::pair(a.role, a.node->ref) < std::pair(b.role, b.node->ref);
         });
 
         draw_ground(canvas, frame.middle());
-        for (const Part& part : parts) {
+        for (const Part& part : parts)
             if (!part.node->off_mesh)
                 canvas.polygon(part.node->corners, look_of(part.role).look,
                                tooltip_of(*part.node, reason_for(part)));
-        }
-        for (const Part& part : parts) {
+        for (const Part& part : parts)
             if (part.node->off_mesh) draw_connection(canvas, *part.node);
-        }
         draw_far_portals(canvas);
         draw_tree(canvas);
-        canvas.circle(spot_of(question_.centre), question_.radius, circle_look);
-        canvas.dot(spot_of(question_.centre), 4.5, centre_look);
+        canvas.circle(spot_of(question.centre), question.radius, circle_look);
+        canvas.dot(spot_of(question.centre), 4.5, centre_look);
         draw_labels(canvas, std::move(parts));
         return canvas.finish(title(), notes(canvas));
     }
 
-private:
     void cast(Ref ref, Role role, Ref under = 0) {
-        const Node* node = graph_.find(ref);
+        const Node* node = graph.find(ref);
         if (node == nullptr) return;
         // Faults have room of their own, so that a huge answer cannot crowd them out.
-        if (!parts_.contains(ref) && parts_.size() >= most_polygons_drawn * (role >= Role::missing ? 2 : 1)) {
-            cut_short_ = true;
+        if (!by_ref.contains(ref) && by_ref.size() >= most_polygons_drawn * (role >= Role::missing ? 2 : 1)) {
+            cut_short = true;
             return;
         }
-        Part& part = parts_[ref];
+        Part& part = by_ref[ref];
         part = {node, std::max(part.role, role), under != 0 ? under : part.under};
     }
 
     void cast_parts() {
-        cast(question_.start, Role::start);
-        for (const Found& found : expected_.answer.found)
-            cast(found.ref, given_.contains(found.ref) ? Role::found : Role::missing);
-        for (const Found& found : shown_.found) {
-            if (!wanted_.contains(found.ref)) cast(found.ref, Role::extra);
-        }
-        for (const Visit& visit : expected_.visits) {
-            if (const std::optional<Role> role = role_of(visit.outcome))
+        cast(question.start, Role::start);
+        for (const Found& found : expected.answer.found)
+            cast(found.ref, given.contains(found.ref) ? Role::found : Role::missing);
+        for (const Found& found : shown.found)
+            if (!wanted.contains(found.ref)) cast(found.ref, Role::extra);
+        for (const Visit& visit : expected.visits)
+            if (const std::optional<Role> role = role_of_outcome.at(static_cast<std::size_t>(visit.outcome)))
                 cast(visit.target, *role, visit.under);
-        }
     }
 
     /// The polygons that matter, with the centre and the circle unless those would dwarf them.
     Box subject() const {
         Box box;
-        for (const auto& [ref, part] : parts_) {
+        for (const auto& [ref, part] : by_ref)
             if (part.role >= Role::no_node) box.add(part.node->corners);
-        }
-        const Spot centre = spot_of(question_.centre);
+        const Spot centre = spot_of(question.centre);
         const double reach = box.empty() ? Box::infinity : 3 * box.extent();
         if ((centre - box.middle()).length() <= reach) {
             box.add(centre);
-            if (question_.radius > 0 && question_.radius <= reach) {
-                box.add(centre - Spot{question_.radius, question_.radius});
-                box.add(centre + Spot{question_.radius, question_.radius});
+            if (question.radius > 0 && question.radius <= reach) {
+                box.add(centre - Spot{question.radius, question.radius});
+                box.add(centre + Spot{question.radius, question.radius});
             }
         }
-        if (box.extent() == 0 && !graph_.nodes.empty()) box.add(graph_.nodes.front().corners);
+        if (box.extent() == 0 && !graph.nodes.empty()) box.add(graph.nodes.front().corners);
         return box;
     }
 
     /// The floor nearest to the start's height is drawn last, and hides the others.
     void draw_ground(Canvas& canvas, Spot middle) const {
         std::vector<const Node*> ground;
-        for (const Node& node : graph_.nodes) {
-            if (!node.off_mesh && canvas.shows(box_of(node.corners)) && !parts_.contains(node.ref))
+        for (const Node& node : graph.nodes)
+            if (!node.off_mesh && canvas.shows(box_of(node.corners)) && !by_ref.contains(node.ref))
                 ground.push_back(&node);
-        }
         keep_nearest(ground, middle);
-        const Node* start = graph_.find(question_.start);
+        const Node* start = graph.find(question.start);
         const double height = start != nullptr ? height_of(start->corners) : 0;
         const auto rank = [height](const Node* node) {
             return std::pair(-std::abs(height_of(node->corners) - height), node->ref);
@@ -193,14 +176,14 @@ private:
     }
 
     std::optional<PortalLine> portal_at(const Visit& visit) const {
-        const Node* from = graph_.find(visit.from);
+        const Node* from = graph.find(visit.from);
         if (from == nullptr || visit.link >= from->links.size()) return std::nullopt;
         return portal_line(*from, from->links[visit.link]);
     }
 
     void draw_far_portals(Canvas& canvas) const {
-        for (const Visit& visit : expected_.visits) {
-            if (visit.outcome != Outcome::too_far || !parts_.contains(visit.from)) continue;
+        for (const Visit& visit : expected.visits) {
+            if (visit.outcome != Outcome::too_far || !by_ref.contains(visit.from)) continue;
             if (const auto portal = portal_at(visit))
                 canvas.line(portal->left, portal->right, far_portal_look);
         }
@@ -211,28 +194,26 @@ private:
                                        const std::map<Ref, Visit>& accepted) const {
         const auto visit = accepted.find(child);
         if (visit != accepted.end() && visit->second.from == parent.ref) return portal_at(visit->second);
-        for (const Link& link : parent.links) {
+        for (const Link& link : parent.links)
             if (link.target == child) return portal_line(parent, link);
-        }
         return std::nullopt;
     }
 
     void draw_tree(Canvas& canvas) const {
         std::map<Ref, Visit> accepted;
-        for (const Visit& visit : expected_.visits) {
+        for (const Visit& visit : expected.visits)
             if (visit.outcome == Outcome::accepted) accepted.emplace(visit.target, visit);
-        }
-        for (const Found& found : shown_.found) {
-            if (!parts_.contains(found.ref) || !parts_.contains(found.parent)) continue;
-            const Node& parent = *parts_.at(found.parent).node;
+        for (const Found& found : shown.found) {
+            if (!by_ref.contains(found.ref) || !by_ref.contains(found.parent)) continue;
+            const Node& parent = *by_ref.at(found.parent).node;
             Spot from = canvas.visible_middle(parent.corners);
-            if (found.parent == question_.start) canvas.dot(from, 2.5, joint_look);
+            if (found.parent == question.start) canvas.dot(from, 2.5, joint_look);
             if (const auto portal = crossing(parent, found.ref, accepted)) {
                 canvas.line(portal->left, portal->right, crossed_look);
                 canvas.line(from, portal->middle(), {"", "none", tree_look.stroke, tree_look.width});
                 from = portal->middle();
             }
-            const Spot to = canvas.visible_middle(parts_.at(found.ref).node->corners);
+            const Spot to = canvas.visible_middle(by_ref.at(found.ref).node->corners);
             canvas.arrow(from, to, tree_look);
             canvas.dot(to, 1.5, joint_look);
         }
@@ -260,59 +241,47 @@ private:
     }
 
     std::string title() const {
-        std::string text = fmt::format("{}: {}{}", actual_ != nullptr ? "Actual answer" : "Right answer",
-                                       counted(shown_.found.size(), "polygon"), flags_of(shown_));
+        std::string text = fmt::format("{}: {}{}", actual != nullptr ? "Actual answer" : "Right answer",
+                                       counted(shown.found.size(), "polygon"), flags_of(shown));
         const std::size_t shared =
-            std::count_if(given_.begin(), given_.end(), [this](Ref ref) { return wanted_.contains(ref); });
-        if (shared < wanted_.size()) text += fmt::format(", {} missing", grouped(wanted_.size() - shared));
-        if (shared < given_.size()) text += fmt::format(", {} extra", grouped(given_.size() - shared));
+            std::count_if(given.begin(), given.end(), [this](Ref ref) { return wanted.contains(ref); });
+        if (shared < wanted.size()) text += fmt::format(", {} missing", grouped(wanted.size() - shared));
+        if (shared < given.size()) text += fmt::format(", {} extra", grouped(given.size() - shared));
         return text;
     }
 
     std::vector<std::string> notes(const Canvas& canvas) const {
-        const Point& centre = question_.centre;
-        std::vector<std::string> lines{fmt::format("Start {}, centre ({}, {}, {}), radius {}",
-                                                   question_.start, centre.x, centre.y, centre.z,
-                                                   question_.radius)};
+        const Point& centre = question.centre;
+        std::vector<std::string> lines{fmt::format("Start {}, centre ({}, {}, {}), radius {}", question.start,
+                                                   centre.x, centre.y, centre.z, question.radius)};
         const Box centre_box = box_of({centre});
         if (!centre_box.empty() && !canvas.shows(centre_box))
             lines.emplace_back("The centre lies outside the picture.");
-        if (graph_.find(question_.start) == nullptr)
+        if (graph.find(question.start) == nullptr)
             lines.emplace_back("The start is no polygon of this mesh.");
-        const std::size_t unknown = std::count_if(given_.begin(), given_.end(),
-                                                  [this](Ref ref) { return graph_.find(ref) == nullptr; });
+        const std::size_t unknown =
+            std::count_if(given.begin(), given.end(), [this](Ref ref) { return graph.find(ref) == nullptr; });
         if (unknown > 0)
             lines.push_back(
                 fmt::format("The answer has {} that the mesh does not.", counted(unknown, "ref")));
-        if (wanted_ == given_ && shown_.found != expected_.answer.found) {
+        if (wanted == given && shown.found != expected.answer.found) {
             lines.emplace_back(
                 "These are the right polygons, but repeated, out of order or with other parents.");
         }
-        if (const std::string right = flags_of(expected_.answer); right != flags_of(shown_)) {
+        if (const std::string right = flags_of(expected.answer); right != flags_of(shown))
             lines.push_back(fmt::format("The right flags: {}.", right.empty() ? "none" : right.substr(2)));
-        }
-        if (cut_short_)
+        if (cut_short)
             lines.push_back(
-                fmt::format("Only {} of the search are drawn.", counted(parts_.size(), "polygon")));
+                fmt::format("Only {} of the search are drawn.", counted(by_ref.size(), "polygon")));
         return lines;
     }
-
-    const Graph& graph_;
-    const Question& question_;
-    const Trace& expected_;
-    const Answer* actual_;
-    const Answer& shown_;
-    std::set<Ref> wanted_;
-    std::set<Ref> given_;
-    std::map<Ref, Part> parts_;
-    bool cut_short_ = false;
 };
 
 }  // namespace
 
 std::string draw_query(const Graph& graph, const Question& question, const Trace& expected,
                        const Answer* actual) {
-    return QueryPicture(graph, question, expected, actual).draw();
+    return QueryPicture{graph, question, expected, actual}.draw();
 }
 
 }  // namespace vicinity::neighbourhood

@@ -1,6 +1,6 @@
 // Saved inputs are read through this, so what it makes of given bytes is frozen.
 
-#include "harness/targets/node_pool/node_pool.hpp"
+#include "harness/targets/node_pool/oracle.hpp"
 
 namespace vicinity::node_pool {
 
@@ -36,9 +36,8 @@ Body generate_case(generate::Choices& choices) {
         made.capacity = choices.pick({65535U, 65536U, 65534U, 0U, 255U, 256U, 257U, 1U << 31});
         made.buckets = 1U << 14;
     }
-    if (large && choices.one_in(16) && choices.one_in(4)) {
+    if (large && choices.one_in(16) && choices.one_in(4))
         made.steps.push_back({PoolStep::Kind::fill, 100, 0, 65530 + choices.below(8)});
-    }
 
     using enum PoolStep::Kind;
     while (!choices.used_up() && made.steps.size() < 64) {

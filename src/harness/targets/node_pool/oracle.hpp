@@ -1,13 +1,15 @@
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <functional>
 #include <map>
 
-#include "harness/model/point.hpp"
+#include "harness/generate/choices.hpp"
+#include "harness/model/case.hpp"
 
 namespace vicinity::node_pool {
+
+model::Body generate_case(generate::Choices& choices);
 
 /// What a node pool must do, with a map for its table. Nodes are numbered from 1 as they are taken.
 class PoolModel {

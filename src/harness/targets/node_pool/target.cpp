@@ -3,20 +3,24 @@
 #include <fmt/ranges.h>
 
 #include "harness/targets/hash/hash.hpp"
-#include "harness/targets/hash/other_hash.hpp"
-#include "harness/targets/node_pool/node_pool.hpp"
 #include "harness/targets/node_pool/pool_check.hpp"
 
 namespace vicinity::node_pool {
 namespace {
 
-using check::stop;
+using namespace check;
 using subjects::PoolNode;
 
 std::string describe(const PoolNode& node) {
     if (node.index == 0) return "none";
     return fmt::format("node {} with ref {}, state {}, payload {}", node.index, node.ref, node.state,
                        node.mark);
+}
+
+void require_shape(const model::PoolCase& shape, bool is_due, bool is_made) {
+    const auto word = [](bool made) -> std::string_view { return made ? "a pool" : "a refusal"; };
+    require_same("pool-shape", word(is_due), word(is_made), "{} nodes in {} buckets", shape.capacity,
+                 shape.buckets);
 }
 
 /// A Detour has pools of one width only, and is checked at that one.
@@ -32,19 +36,7 @@ PoolCheck::PoolCheck(const model::PoolCase& shape, const subjects::Subject& subj
       has_other_hash_(hash::has_other_hash(subject)),
       pool_(subject.make_pool(ref_bits_, shape.capacity, shape.buckets)),
       model_(shape.capacity) {
-    if (!pool_)
-        stop("pool-shape", fmt::format("{} nodes in {} buckets\nexpected: a pool\ncame:     a refusal",
-                                       shape.capacity, buckets_));
-}
-
-std::string PoolCheck::draw() const {
-    std::vector<std::vector<ChainedNode>> chains(std::min<std::size_t>(buckets_, buckets_drawn));
-    for (std::uint32_t bucket = 0; bucket < chains.size(); ++bucket) {
-        for (std::uint32_t index = pool_->first_in(bucket);
-             index != 0 && chains[bucket].size() <= chain_drawn; index = pool_->next_after(index))
-            chains[bucket].push_back({index, pool_->at(index).ref, pool_->at(index).state});
-    }
-    return draw_pool(chains, pool_->size(), buckets_);
+    require_shape(shape, true, pool_ != nullptr);
 }
 
 void PoolCheck::expect(const char* check, const char* call, model::Ref ref, std::uint8_t state,
@@ -68,24 +60,16 @@ void PoolCheck::get(model::Ref ref, std::uint8_t state) {
     const auto bucket = static_cast<std::uint32_t>(hash::wang(ref, ref_bits_) % buckets_);
     const std::pair expected{index, std::exchange(newest_[bucket], index)};
     const std::pair actual{pool_->first_in(bucket), pool_->next_after(index)};
-    if (actual != expected) {
-        stop("pool-chain",
-             fmt::format(
-                 "the first two nodes of bucket {}, after ref {} was added\nexpected: {}\ncame:     {}",
-                 bucket, ref, expected, actual));
-    }
+    require_same("pool-chain", expected, actual, "the first two nodes of bucket {}, after ref {} was added",
+                 bucket, ref);
 }
 
 void PoolCheck::find_all(model::Ref ref) {
     std::vector<std::uint32_t> expected = model_.find_all(ref);
     for (const std::size_t room : {5U, 4U, 2U, 1U, 0U}) {
         expected.resize(std::min(expected.size(), room));
-        const std::vector<std::uint32_t> actual = pool_->find_all(ref, room);
-        if (actual != expected) {
-            stop("pool-find-all",
-                 fmt::format("the nodes of ref {}, with room for {}\nexpected: {}\ncame:     {}", ref, room,
-                             expected, actual));
-        }
+        require_same("pool-find-all", expected, pool_->find_all(ref, room),
+                     "the nodes of ref {}, with room for {}", ref, room);
     }
 }
 
@@ -106,9 +90,7 @@ void PoolCheck::run(const model::PoolStep& step) {
         taken_.clear();
         newest_.clear();
     }
-    if (pool_->size() != model_.size())
-        stop("pool-size",
-             fmt::format("the pool's size\nexpected: {}\ncame:     {}", model_.size(), pool_->size()));
+    require_same("pool-size", model_.size(), pool_->size(), "the pool's size");
 }
 
 /// Whatever the hash, the chains hold each node once, newest first.
@@ -121,15 +103,12 @@ void PoolCheck::check_chains() {
              index = pool_->next_after(index), ++count) {
             if (index >= std::exchange(newer, index) || seen[index])
                 stop("pool-chain",
-                     fmt::format(
-                         "bucket {}\nexpected: each node once, newest first\ncame:     node {} out of turn",
-                         bucket, index));
+                     failure_text(fmt::format("bucket {}", bucket), "each node once, newest first",
+                                  fmt::format("node {} out of turn", index)));
             seen[index] = true;
         }
     }
-    if (count != model_.size())
-        stop("pool-chain",
-             fmt::format("the nodes in all chains\nexpected: {}\ncame:     {}", model_.size(), count));
+    require_same("pool-chain", model_.size(), count, "the nodes in all chains");
 }
 
 void PoolCheck::check_all_keys() {
@@ -149,17 +128,17 @@ void check_case(const model::Body& body, check::Run& run) {
     const auto& steps = std::get<model::PoolCase>(body);
     const subjects::Subject& subject = run.subject;
     if (!PoolModel::possible(steps.capacity, steps.buckets)) {
-        if (!subject.refuses_bad_pools() || !subject.make_pool(steps.ref_bits, steps.capacity, steps.buckets))
-            return;
-        stop("pool-shape", fmt::format("{} nodes in {} buckets\nexpected: a refusal\ncame:     a pool",
-                                       steps.capacity, steps.buckets));
+        if (subject.refuses_bad_pools())
+            require_shape(steps, false,
+                          subject.make_pool(steps.ref_bits, steps.capacity, steps.buckets) != nullptr);
+        return;
     }
-    PoolCheck check(steps, subject);
+    PoolCheck pool(steps, subject);
     for (const model::PoolStep& step : steps.steps) {
-        check.run(step);
-        if (run.watcher) run.watcher({[&check] { return check.draw(); }});
+        pool.run(step);
+        if (run.watcher) run.watcher({[&pool] { return pool.draw(); }});
     }
-    check.check_all_keys();
+    pool.check_all_keys();
 }
 
 }  // namespace

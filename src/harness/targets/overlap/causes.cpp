@@ -51,10 +51,9 @@ template <class Test>
 bool any_edge(Corners a, Corners b, Test test) {
     const double size = std::max(Box(a).magnitude(), Box(b).magnitude());
     for (const Corners polygon : {a, b}) {
-        for (std::size_t i = 0; i < polygon.size(); ++i) {
+        for (std::size_t i = 0; i < polygon.size(); ++i)
             if (test(project(polygon[i], polygon[i + 1 < polygon.size() ? i + 1 : 0], a, b, size)))
                 return true;
-        }
     }
     return false;
 }

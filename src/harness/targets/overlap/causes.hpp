@@ -10,12 +10,10 @@
 namespace vicinity::overlap {
 
 inline constexpr check::Cause false_overlap{
-    "false-overlap", "Polygons that only touch are taken to overlap, so ground within reach is dropped.",
-    check::cured_by_replacing};
+    "false-overlap", "Polygons that only touch are taken to overlap, so ground within reach is dropped."};
 inline constexpr check::Cause missed_overlap{
     "missed-overlap",
-    "Polygons that are tiny or repeat a corner are taken to be apart although they overlap.",
-    check::cured_by_replacing};
+    "Polygons that are tiny or repeat a corner are taken to be apart although they overlap."};
 
 /// Whether stock's method could answer so, under any rounding, order of operations or fusing of them. Each
 /// holds whether or not the other fault has been mended.

@@ -1,5 +1,5 @@
 #include "harness/draw/markup.hpp"
-#include "harness/draw/mesh_shapes.hpp"
+#include "harness/draw/pictures.hpp"
 #include "harness/targets/overlap/overlap.hpp"
 
 namespace vicinity::overlap {
@@ -56,9 +56,8 @@ std::string draw_overlap(const OverlapCase& overlap) {
         shadows.push_back({base + axis->direction * axis->shadows[i].first,
                            base + axis->direction * axis->shadows[i].second});
     }
-    for (const auto& ends : shadows) {
+    for (const auto& ends : shadows)
         for (const Spot end : ends) box.add(end);
-    }
     Canvas canvas(box);
     std::vector<std::string> notes;
     const auto add = [&](const Outline& outline, char name, const Look& look, double dot_size) {

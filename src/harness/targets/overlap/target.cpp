@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "harness/targets/neighbourhood/causes.hpp"
 #include "harness/targets/overlap/causes.hpp"
 #include "harness/targets/overlap/overlap.hpp"
@@ -9,7 +7,7 @@ namespace {
 
 using namespace check;
 
-std::string mismatch(float tolerance, bool actual, std::string_view how) {
+std::string wrong_answer(float tolerance, bool actual, std::string_view how) {
     const auto word = [](bool overlap) { return overlap ? "they overlap" : "they are apart"; };
     return fmt::format("two polygons at tolerance {}{}\nexpected: {}\ncame:     {}", tolerance, how,
                        word(!actual), word(actual));
@@ -57,17 +55,17 @@ void check_stock(const model::OverlapCase& pair, Run& run) {
         return;
     }
     const Cause& known = actual ? false_overlap : missed_overlap;
-    run.verdict.add({"overlap-answer", is_stock ? &known : &unexplained, mismatch(tolerance, actual, "")});
+    run.verdict.add(
+        {"overlap-answer", is_stock ? &known : &unexplained, wrong_answer(tolerance, actual, "")});
 }
 
 void check_exact(const model::OverlapCase& pair, const subjects::Subject& subject) {
     const bool expected = oracle::overlaps(pair.a, pair.b, pair.tolerance);
-    for (const bool actual : subject.overlap(pair.a, pair.b, pair.tolerance)) {
-        if (actual != expected) stop("overlap-answer", mismatch(pair.tolerance, actual, ""));
-    }
-    for (const bool actual : subject.overlap(pair.b, pair.a, pair.tolerance)) {
-        if (actual != expected) stop("overlap-answer", mismatch(pair.tolerance, actual, ", b given first"));
-    }
+    for (const bool actual : subject.overlap(pair.a, pair.b, pair.tolerance))
+        if (actual != expected) stop("overlap-answer", wrong_answer(pair.tolerance, actual, ""));
+    for (const bool actual : subject.overlap(pair.b, pair.a, pair.tolerance))
+        if (actual != expected)
+            stop("overlap-answer", wrong_answer(pair.tolerance, actual, ", b given first"));
 }
 
 void check_case(const model::Body& body, Run& run) {

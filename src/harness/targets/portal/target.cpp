@@ -1,9 +1,6 @@
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "harness/check/world_run.hpp"
-#include "harness/oracle/portal.hpp"
 #include "harness/targets/neighbourhood/causes.hpp"
 
 namespace vicinity::portal {
@@ -13,6 +10,12 @@ using namespace check;
 using namespace model::shapes;
 
 using subjects::PortalEnds;
+
+void fail_portal(WorldRun& run, const char* check, model::Ref from, model::Ref to, std::string_view expected,
+                 std::string_view came, const Cause& cause = unexplained) {
+    run.fail({check, &cause, failure_text(fmt::format("the portal from {} to {}", from, to), expected, came)},
+             {from, to});
+}
 
 void check_ends(WorldRun& run, const model::Node& from, const model::Link& link, const PortalEnds& ends) {
     const JudgedLinks& links = run.links();
@@ -30,14 +33,9 @@ void check_ends(WorldRun& run, const model::Node& from, const model::Link& link,
         return;
     // Some releases of Detour truncate a link's limits, where we round them.
     const double steps = run.world().traits().stock_links ? 1.001 : 0.501;
-    if (!oracle::is_intersection_of_edges(from, link, to, ends.left, ends.right, steps)) {
-        run.fail(
-            {"portal-borders", &unexplained,
-             fmt::format(
-                 "the portal from {} to {}\nexpected: the intersection of their edges\ncame:     {} to {}",
-                 from.ref, to.ref, oracle::describe(ends.left), oracle::describe(ends.right))},
-            {from.ref, to.ref});
-    }
+    if (!oracle::is_intersection_of_edges(from, link, to, ends.left, ends.right, steps))
+        fail_portal(run, "portal-borders", from.ref, to.ref, "the intersection of their edges",
+                    oracle::describe(ends.left) + " to " + oracle::describe(ends.right));
 }
 
 /// Detour works out both ends of a partial portal as a + (b - a) t in floats, which at t = 1 can miss b.
@@ -49,54 +47,41 @@ PortalEnds without_stock_rounding(const model::Node& from, const model::Link& li
     return {first == last && ends.left == rounded ? b : ends.left, ends.right == rounded ? b : ends.right};
 }
 
-void check_polygon(WorldRun& run, const model::Node& from, const subjects::Traits& traits) {
-    const model::Graph& graph = run.links().claimed;
+void check_polygon(WorldRun& run, const model::Node& from) {
     const std::vector<PortalEnds> by_link = run.world().portals_by_link(from.ref);
-    for (std::size_t i = 0; i < from.links.size(); ++i) {
-        const model::Link& link = from.links[i];
-        const model::Node& to = *graph.find(link.target);
-        if (!by_link.empty()) {
-            const PortalEnds& ends = by_link.at(i);
-            check_ends(run, from, link,
-                       traits.stock_queries() ? without_stock_rounding(from, link, ends) : ends);
+    for (const model::Link& link : from.links) {
+        const auto check = [&](const PortalEnds& ends) {
+            check_ends(
+                run, from, link,
+                run.world().traits().stock_queries() ? without_stock_rounding(from, link, ends) : ends);
+        };
+        if (!by_link.empty()) check(by_link.at(&link - from.links.data()));
+        if (from.first_link(link.target) != &link) continue;
+        if (const std::optional<PortalEnds> first = run.world().portal(from.ref, link.target)) {
+            check(*first);
+            continue;
         }
-
-        if (&*std::ranges::find(from.links, link.target, &model::Link::target) != &link) continue;
-        const std::optional<PortalEnds> first = run.world().portal(from.ref, to.ref);
-        if (first) {
-            check_ends(run, from, link,
-                       traits.stock_queries() ? without_stock_rounding(from, link, *first) : *first);
-        } else {
-            // Detour finds a connection's end by its link back. If that is missing, it was judged already.
-            const bool lacks_link_back =
-                to.off_mesh && std::ranges::count(to.links, from.ref, &model::Link::target) == 0;
-            run.fail({"portal-points", lacks_link_back ? &missing_link : &unexplained,
-                      fmt::format(
-                          "the portal from {} to {}\nexpected: that of their first link\ncame:     a refusal",
-                          from.ref, to.ref)},
-                     {from.ref, to.ref});
-        }
+        // Detour finds a connection's end by its link back. If that is missing, it was judged already.
+        const model::Node& to = *run.links().claimed.find(link.target);
+        const bool lacks_link_back = to.off_mesh && to.first_link(from.ref) == nullptr;
+        fail_portal(run, "portal-points", from.ref, to.ref, "that of their first link", "a refusal",
+                    lacks_link_back ? missing_link : unexplained);
     }
 }
 
 void check_unlinked(WorldRun& run, model::Ref from, model::Ref to) {
     const model::Node* const node = run.links().claimed.find(from);
-    const bool linked = node != nullptr && std::ranges::count(node->links, to, &model::Link::target) != 0;
-    if (linked || !run.world().portal(from, to)) return;
-    run.fail({"portal-unlinked", &unexplained,
-              fmt::format(
-                  "the portal from {} to {}, which are not linked\nexpected: a refusal\ncame:     a portal",
-                  from, to)},
-             {from, to});
+    if ((node == nullptr || node->first_link(to) == nullptr) && run.world().portal(from, to))
+        fail_portal(run, "portal-unlinked", from, to, "a refusal, since they are not linked", "a portal");
 }
 
-void check_links(WorldRun& run, const subjects::Traits& traits) {
+void check_links(WorldRun& run) {
     const JudgedLinks& links = run.links();
     for (std::size_t i = 0; i < links.causes.size(); ++i) {
         const oracle::LinkFault& fault = links.verdict.faults[i];
         run.fail({"links", links.causes[i], fault.message}, {fault.from, fault.link.target});
     }
-    for (const model::Node& node : links.claimed.nodes) check_polygon(run, node, traits);
+    for (const model::Node& node : links.claimed.nodes) check_polygon(run, node);
 }
 
 void check_case(const model::Body& body, Run& run) {
@@ -106,19 +91,17 @@ void check_case(const model::Body& body, Run& run) {
     // A question's start, which may be stale or forged, is the other end of the pairs that must have no
     // portal.
     const auto check_from = [&](model::Ref asked) {
-        if (!std::exchange(are_links_checked, true)) check_links(steps, run.subject.traits());
+        if (!std::exchange(are_links_checked, true)) check_links(steps);
         for (const model::Node& node : steps.links().claimed.nodes) {
             check_unlinked(steps, node.ref, asked);
             check_unlinked(steps, asked, node.ref);
         }
     };
-    for (const model::Step& step : world.steps) {
-        if (steps.change(step)) {
+    for (const model::Step& step : world.steps)
+        if (steps.change(step))
             are_links_checked = false;
-        } else {
+        else
             check_from(steps.question_of(std::get<model::Ask>(step)).start);
-        }
-    }
     if (!are_links_checked) check_from(0);
 }
 

@@ -36,10 +36,9 @@ std::vector<BorderEdge> border_edges(const model::WorldCase& world) {
     for (const auto& [id, tile] : present) {
         for (std::uint32_t i = 0; i < tile->polygons.size(); ++i) {
             const model::Outline& corners = tile->polygons[i].corners;
-            for (std::size_t edge = 0; edge < corners.size(); ++edge) {
+            for (std::size_t edge = 0; edge < corners.size(); ++edge)
                 if (tile->polygons[i].edges[edge].kind == model::Edge::Kind::border)
                     edges.push_back({{id, i}, &corners, corners[edge], corners[(edge + 1) % corners.size()]});
-            }
         }
     }
     return edges;
@@ -115,17 +114,15 @@ void add_ledges(model::Tile& tile) {
 
 void reshape_world(Choices& choices, model::WorldCase& world) {
     add_island(choices, world, make_dented);
-    for (model::Step& step : world.steps) {
+    for (model::Step& step : world.steps)
         if (auto* const add = std::get_if<model::AddTile>(&step); add != nullptr && choices.one_in(8))
             add_ledges(add->tile);
-    }
     fit_for_lines(choices, world);
     // A question is made from its own tile alone, so it would seldom meet what lies beyond a border.
     const std::vector<BorderEdge> edges = border_edges(world);
     std::vector<model::Ask> asks;
-    for (unsigned count = edges.empty() ? 0 : 1 + choices.below(3); count > 0; --count) {
+    for (unsigned count = edges.empty() ? 0 : 1 + choices.below(3); count > 0; --count)
         if (const auto ask = choose_crossing(choices, edges)) asks.push_back(*ask);
-    }
     world.steps.insert(world.steps.end(), asks.begin(), asks.end());
 }
 
@@ -171,10 +168,9 @@ std::vector<Probe> choose_probes(const model::Graph& graph, const model::Questio
     };
     std::size_t last_node = graph.nodes.size();
     for (const RimSpot& spot : rim_spots(graph)) {
-        if (std::exchange(last_node, spot.node) != spot.node) {
+        if (std::exchange(last_node, spot.node) != spot.node)
             for (const Point& corner : graph.nodes[spot.node].corners)
                 add_through(spot.node, spot.middle, corner);
-        }
         if (spot.is_open) probes.push_back({spot.node, spot.at, spot.outside(question.radius * reach)});
         if (!spot.is_on_border) continue;
         probes.push_back({spot.node, spot.middle, spot.outside(0, 1)});

@@ -5,36 +5,12 @@
 namespace vicinity::oracle {
 namespace {
 
-using model::Node;
-using model::Point;
+using namespace model;
 using Door = RayRegion::Door;
 using Path = RayRegion::Path;
 using Piece = RayRegion::Piece;
 
 constexpr float clear = std::numeric_limits<float>::max();
-constexpr double endless = std::numeric_limits<double>::infinity();
-
-struct Range {
-    double low = endless;
-    double high = -endless;
-
-    bool empty() const { return low > high; }
-    void include(double value, double pad = 0) {
-        low = std::min(low, value - pad);
-        high = std::max(high, value + pad);
-    }
-};
-
-/// Of the distances between a value of each.
-Range difference(const Range& a, const Range& b) {
-    return {std::max({0.0, a.low - b.high, b.low - a.high}), std::max(a.high - b.low, b.high - a.low)};
-}
-
-/// Where one polygon's part of the ray may end.
-struct Stop {
-    Range along;
-    Range height;
-};
 
 class RayOracle : Inquiry {
 public:
@@ -48,13 +24,13 @@ public:
 
     bool abstained() const { return abstained_; }
 
-    std::vector<model::Ref> involved() const {
+    std::vector<Ref> involved() const {
         std::vector<const Node*> nodes(pieces_.size());
         std::ranges::transform(pieces_, nodes.begin(), &Piece::node);
         return with_neighbours(nodes);
     }
 
-    model::Answer expected() {
+    Answer expected() {
         if (region_.entry(region_.blur()) == endless) {
             right_path_ = {0};
             return miss();
@@ -74,7 +50,7 @@ public:
                 reach = std::max(exit, 0.0);
             }
         }
-        model::Answer right{.value = clear};
+        Answer right{.value = clear};
         const bool is_clear = reach + radius >= course_.length();
         if (!is_clear) {
             right.value = static_cast<float>(reach / course_.length());
@@ -141,7 +117,7 @@ public:
 private:
     const Node& node(std::size_t piece) const { return *pieces_[piece].node; }
 
-    model::Answer miss() const {
+    Answer miss() const {
         return {.value = 0.0F,
                 .normal = Point{},
                 .cost = area_costs_.empty() ? std::nullopt : std::optional(0.0F)};
@@ -202,7 +178,7 @@ private:
         });
     }
 
-    void add_wall(model::Answer& right, const std::vector<Path>& paths, Spot hit) {
+    void add_wall(Answer& right, const std::vector<Path>& paths, Spot hit) {
         right.edge = 0;
         right.normal = Point{};
         for (const double leeway : {region_.blur(), slack_}) {
@@ -270,65 +246,9 @@ private:
                         last.ref)};
     }
 
-    void include_edge(Stop& stop, const Node& owner, std::uint8_t edge, double radius) const {
-        const std::optional<Meeting> found = region_.meeting(ends_of(owner, edge), radius);
-        if (!found) return;
-        for (const double along : {found->first, found->last})
-            stop.along.include(std::clamp(along, 0.0, course_.length()), radius);
-        // The edge is left anywhere within the radius, along it too.
-        const double whole = length(owner, {edge});
-        const double spread = whole > radius ? radius / whole : 1;
-        for (const double share : {std::max(0.0, found->from - spread), std::min(1.0, found->to + spread)}) {
-            const double height = height_on(owner, edge, share);
-            stop.height.include(height, 2 * float_step(height));
-        }
-    }
-
-    /// Where the part of the path's polygon `index` ends. The ray ends at `hit`, which is infinite if it is
-    /// clear.
-    Stop stop_in(const Path& path, std::size_t index, double hit, double radius) const {
-        const Node& owner = node(path[index]);
-        Stop stop;
-        if (index + 1 < path.size()) {
-            for (const Door& door : pieces_[path[index]].doors) {
-                if (door.to != path[index + 1]) continue;
-                include_edge(stop, owner, door.opening.edge, radius);
-                // Through a remnant, the part may run on to where the opening begins.
-                if (!stop.along.empty() && !region_.meeting(door.opening.own, radius))
-                    stop.along = {stop.along.low - slack_, stop.along.high + slack_};
-            }
-        } else if (hit == endless) {
-            stop.along.include(course_.length(), radius);
-            stop.height.include(question.end.y);
-        } else {
-            for (const std::uint8_t edge : owner.edges()) {
-                if (distance(course_.at(hit), owner, {edge}) <= 2 * radius)
-                    include_edge(stop, owner, edge, 2 * radius);
-            }
-            stop.along = {hit - radius, hit + radius};
-        }
-        return stop;
-    }
-
-    /// Empty if a polygon is not left by an edge near the ray.
     Range cost_of(const Path& path, double hit) const {
         const double radius = keeps(Rule::exact_numbers) ? region_.blur() + t_rounding_ : slack_;
-        Range cost{0, 0};
-        Stop from{{0, 0}, {question.centre.y, question.centre.y}};
-        for (std::size_t i = 0; i < path.size(); ++i) {
-            Stop to = stop_in(path, i, hit, radius);
-            if (to.height.empty()) to = stop_in(path, i, hit, 2 * slack_);
-            if (to.height.empty()) return {};
-            to.along.high = std::max(to.along.high, from.along.high);  // a subject need not go back
-            const Range run = difference(from.along, to.along);
-            const Range rise = difference(from.height, to.height);
-            const Node& owner = node(path[i]);
-            const double rate = area_costs_[owner.off_mesh ? 0 : ground.source(owner.ref).area];
-            cost.low += rate * std::hypot(run.low, rise.low);
-            cost.high += rate * std::hypot(run.high, rise.high);
-            from = to;
-        }
-        return cost;
+        return cost_along(*this, region_, path, area_costs_, hit, radius, slack_);
     }
 
     /// Of a path that is taken to be whole.
@@ -391,7 +311,7 @@ private:
     }
 
     Broken fault_in_path() {
-        const std::vector<model::Ref>& refs = answer.polygons;
+        const std::vector<Ref>& refs = answer.polygons;
         const std::size_t room = question.max_results;
         if (answer.buffer_too_small ? refs.size() != room : refs.size() > room)
             return Violation{Rule::status,
@@ -441,31 +361,31 @@ private:
 /// It takes a connection for a polygon with no opening.
 Ruling rule_from_polygon(const Inquiry& asked, std::span<const float> area_costs) {
     RayOracle oracle(asked, area_costs);
-    model::Answer expected = oracle.expected();
+    Answer expected = oracle.expected();
     return {oracle.fault(), oracle.abstained(), std::move(expected), oracle.involved()};
 }
 
 /// A ray that crosses a connection stops there, or goes on as a ray of the ground where one end has landed.
 /// That one's cost is not judged.
 Ruling rule_from_connection(const Inquiry& asked, std::span<const float> area_costs) {
-    const model::Question& question = asked.question;
+    const Question& question = asked.question;
     const Course course(spot_of(question.centre), spot_of(question.end));
     const double slack =
         std::max(slack_on(asked.ground, {&asked.start, 1}, asked.strictness), slack_at(question.centre));
     const double width =
         course.aside(spot_of(asked.start->corners[0])) - course.aside(spot_of(asked.start->corners[1]));
     Ruling alone = rule_from_polygon(asked, area_costs);
-    for (const model::Link& link : asked.start->links) {
+    for (const Link& link : asked.start->links) {
         const Node* const landed = asked.ground.graph().find(link.target);
         if (landed == nullptr || !question.passes(landed->flags) ||
             (link.edge == 0 ? width : -width) < -2 * slack)
             continue;
-        model::Question onward = question;
+        Question onward = question;
         onward.start = landed->ref;
-        model::Answer rest = asked.answer;
+        Answer rest = asked.answer;
         if (!rest.polygons.empty() && rest.polygons[0] == question.start)
             rest.polygons.erase(rest.polygons.begin());
-        if (onward.max_results != model::unlimited && onward.max_results > 0) --onward.max_results;
+        if (onward.max_results != unlimited && onward.max_results > 0) --onward.max_results;
         // By bounds, since the start may have been moved onto the connection.
         const Ruling ruling =
             rule_from_polygon({asked.ground, onward, rest, asked.strictness.by_bounds()}, {});
@@ -480,7 +400,7 @@ double leeway_at(const Ground& ground, const Node& node) {
     return 4 * std::max(0.01F, ground.least_tolerance) + 16 * float_step_at(node);
 }
 
-bool hits_no_wall(const model::Answer& answer) {
+bool hits_no_wall(const Answer& answer) {
     return answer.value <= 1 && answer.normal == Point{} &&
            (answer.edge || !answer.polygons.empty() || answer.buffer_too_small);
 }
@@ -495,12 +415,11 @@ bool is_wrong_on_any_ground(const Inquiry& asked) {
 
 }  // namespace
 
-bool meets_detached_polygon(const Ground& ground, const model::Question& question,
-                            std::span<const model::Ref> polygons) {
+bool meets_detached_polygon(const Ground& ground, const Question& question, std::span<const Ref> polygons) {
     const Course course(spot_of(question.centre), spot_of(question.end));
     const double outside = distance(spot_of(question.centre), *ground.graph().find(question.start));
     return has_detached_neighbour(ground.graph(), polygons, Detached::elsewhere_or_folded_back,
-                                  [&](const Node& node, const model::Link& link) {
+                                  [&](const Node& node, const Link& link) {
                                       const double leeway = outside + leeway_at(ground, node);
                                       const auto met = course.meeting(ends_of(node, link.edge), leeway);
                                       return !node.off_mesh && met && met->last >= -leeway &&

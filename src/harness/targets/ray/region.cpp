@@ -1,13 +1,8 @@
 #include "harness/targets/ray/region.hpp"
 
 namespace vicinity::oracle {
-namespace {
 
 using model::Node;
-
-constexpr double endless = std::numeric_limits<double>::infinity();
-
-}  // namespace
 
 RayRegion::RayRegion(Ground& ground, const Node& start, const model::Question& question,
                      const Strictness& strictness)
@@ -78,10 +73,9 @@ double RayRegion::exit_from(const Node& node, double radius) const {
 double RayRegion::entry(double radius) const {
     const Node& start = *pieces_[0].node;
     double first = on_start_ ? 0 : endless;
-    for (const std::uint8_t i : start.edges()) {
+    for (const std::uint8_t i : start.edges())
         if (const auto found = meeting(ends_of(start, i), radius))
             first = std::min(first, std::max(found->first, 0.0));
-    }
     return first;
 }
 
@@ -174,10 +168,9 @@ std::vector<RayRegion::Path> RayRegion::paths(double radius) const {
         if (seen[path.back()]) continue;
         seen[path.back()] = true;
         const std::vector<Door>& doors = pieces_[path.back()].doors;
-        for (std::size_t i = doors.size(); i-- > 0;) {
+        for (std::size_t i = doors.size(); i-- > 0;)
             if (!seen[doors[i].to] && meeting(doors[i].opening.own, radius))
                 stack.emplace_back(path).push_back(doors[i].to);
-        }
         found.push_back(std::move(path));
     }
     return found;

@@ -14,6 +14,19 @@ struct Way : Opening {
 std::vector<Way> ways_from(Ground& ground, const model::Node& node, const model::Question& question,
                            const Strictness& strictness);
 
+inline constexpr double endless = std::numeric_limits<double>::infinity();
+
+struct Range {
+    double low = endless;
+    double high = -endless;
+
+    bool empty() const { return low > high; }
+    void include(double value, double pad = 0) {
+        low = std::min(low, value - pad);
+        high = std::max(high, value + pad);
+    }
+};
+
 /// The floods of a ray, from the widest that an answer may take to the narrowest. Distances run along the
 /// ray.
 class RayRegion {
@@ -82,5 +95,10 @@ private:
     double blur_ = 0;
     double margin_ = 0;  ///< by which the narrowest flood keeps off corners; 0 if it is decided exactly
 };
+
+/// What the ray may cost along a path, if it ends at `hit`, which is infinite if it is clear. Each edge may
+/// be left within `radius` of it. Empty if a polygon is not left by an edge within twice the `slack`.
+Range cost_along(const Inquiry& asked, const RayRegion& region, const RayRegion::Path& path,
+                 std::span<const float> area_costs, double hit, double radius, double slack);
 
 }  // namespace vicinity::oracle

@@ -6,47 +6,34 @@ namespace {
 
 using namespace check;
 using namespace model::shapes;
-using model::Node;
-using model::Question;
-using oracle::OpeningEnds;
-using oracle::Spot;
 
-constexpr Cause hit_at_vertex{"hit-at-vertex", "A ray that passes through a vertex hits open ground there.",
-                              cured_by_replacing};
-constexpr Cause hit_on_edge{
-    "hit-on-edge", "A ray that starts or ends on an open edge hits open ground there.", cured_by_replacing};
+constexpr Cause hit_at_vertex{"hit-at-vertex", "A ray that passes through a vertex hits open ground there."};
+constexpr Cause hit_on_edge{"hit-on-edge",
+                            "A ray that starts or ends on an open edge hits open ground there."};
 constexpr Cause hit_in_seam{"hit-in-seam",
-                            "A ray that enters a seam, and does not cross it, hits open ground there.",
-                            cured_by_replacing};
+                            "A ray that enters a seam, and does not cross it, hits open ground there."};
 constexpr Cause edge_in_line{
     "edge-in-line",
-    "Of two edges in one line, a ray leaves by the wrong one: it hits open ground, or passes a wall.",
-    cured_by_replacing};
+    "Of two edges in one line, a ray leaves by the wrong one: it hits open ground, or passes a wall."};
 constexpr Cause rounded_junction{
     "rounded-junction",
-    "8 bits misplace the end of an opening, so a ray near it goes to the wrong neighbour or to none.",
-    cured_by_replacing};
+    "8 bits misplace the end of an opening, so a ray near it goes to the wrong neighbour or to none."};
 constexpr Cause wrong_floor{"wrong-floor",
                             "Of two floors that are linked at an edge, a ray keeps to the first link's, "
-                            "though that is too steep a step or ends at a wall.",
-                            cured_by_replacing};
+                            "though that is too steep a step or ends at a wall."};
 constexpr Cause tiny_edge{"tiny-edge",
-                          "A short ray takes a very short edge for parallel to it, and passes a wall there.",
-                          cured_by_replacing};
+                          "A short ray takes a very short edge for parallel to it, and passes a wall there."};
 constexpr Cause ray_cut_short{
     "ray-cut-short",
-    "Since upstream's 0096f0da, a ray stops where its path array is full, and so at once if it has none.",
-    cured_by_replacing};
+    "Since upstream's 0096f0da, a ray stops where its path array is full, and so at once if it has none."};
 
 constexpr Cause endless_ray{
     "endless-ray",
-    "Between polygons with edges in one line, or with no area, a ray goes to and fro for ever.",
-    cured_by_replacing};
+    "Between polygons with edges in one line, or with no area, a ray goes to and fro for ever."};
 
 /// Whether `is_by(spot, length)` holds where an opening ends within its edge.
-bool is_near_junction(const Node& node, const std::vector<oracle::Opening>& open, double slack,
-                      const auto& is_by) {
-    return std::ranges::any_of(open, [&](const oracle::Opening& opening) {
+bool is_near_junction(const Node& node, const std::vector<Opening>& open, double slack, const auto& is_by) {
+    return std::ranges::any_of(open, [&](const Opening& opening) {
         const double step = oracle::length(node, {opening.edge}) / 255;
         return std::ranges::any_of(std::array{opening.from, opening.to}, [&](double end) {
             return end > 0 && end < 1 && is_by(oracle::spot_on(node, opening.edge, end), step + slack);
@@ -67,8 +54,8 @@ bool is_in_line_with_another(const Node& node, std::uint8_t edge, double slack) 
     return false;
 }
 
-bool shares_its_stretch(const oracle::Opening& one, const std::vector<oracle::Opening>& open) {
-    return std::ranges::any_of(open, [&](const oracle::Opening& other) {
+bool shares_its_stretch(const Opening& one, const std::vector<Opening>& open) {
+    return std::ranges::any_of(open, [&](const Opening& other) {
         return other.edge == one.edge && other.target != one.target && other.from < one.to &&
                one.from < other.to;
     });
@@ -92,8 +79,8 @@ const Cause* cause_on_whole_path(const Wrong& wrong, const model::Answer& answer
     const std::array ray{from, to};
     const auto is_by_ray = [&](Spot spot, double slack) { return oracle::distance(spot, ray) <= slack; };
     for (std::size_t i = 1; i < answer.polygons.size(); ++i) {
-        const std::vector<oracle::Opening> open = ground.open_ones(*last, question);
-        const auto taken = std::ranges::find(open, answer.polygons[i], &oracle::Opening::target);
+        const std::vector<Opening> open = ground.open_ones(*last, question);
+        const auto taken = std::ranges::find(open, answer.polygons[i], &Opening::target);
         if (taken == open.end()) return nullptr;
         if (shares_its_stretch(*taken, open)) on_the_way = &wrong_floor;
         if (is_near_junction(*last, open, wrong.slack, is_by_ray)) on_the_way = &rounded_junction;
@@ -104,10 +91,10 @@ const Cause* cause_on_whole_path(const Wrong& wrong, const model::Answer& answer
             return &edge_in_line;
         last = ground.graph().find(taken->target);
         // Nor does it look back across the opening, for another floor that is linked there.
-        const std::vector<oracle::Opening> back = ground.open_ones(*last, question);
-        const auto came_by = std::ranges::find(back, answer.polygons[i - 1], &oracle::Opening::target);
+        const std::vector<Opening> back = ground.open_ones(*last, question);
+        const auto came_by = std::ranges::find(back, answer.polygons[i - 1], &Opening::target);
         // Where climbs differ, there may be no link back to the floor that it came from.
-        const auto is_crossed_too = [&](const oracle::Opening& other) {
+        const auto is_crossed_too = [&](const Opening& other) {
             return crossing && oracle::distance(oracle::Course(from, to).at(crossing->first), other.own) <=
                                    2 * wrong.slack + taken->apart;
         };
@@ -119,10 +106,10 @@ const Cause* cause_on_whole_path(const Wrong& wrong, const model::Answer& answer
     if (oracle::distance(stop, *last) > 2 * wrong.slack)
         return on_the_way == &rounded_junction ? on_the_way : nullptr;
 
-    const std::vector<oracle::Opening> open = ground.open_ones(*last, question);
+    const std::vector<Opening> open = ground.open_ones(*last, question);
     const auto is_by_stop = [&](Spot spot, double slack) { return oracle::distance(spot, stop) <= slack; };
     const bool is_lost = answer.normal == model::Point{};
-    for (const oracle::Opening& opening : open) {
+    for (const Opening& opening : open) {
         if (!is_lost || oracle::distance(stop, *last, opening) > wrong.slack) continue;
         if (const Cause* cause = cause_in_shape(*ground.graph().find(opening.target), wrong.slack))
             return cause;
@@ -138,11 +125,10 @@ const Cause* cause_on_whole_path(const Wrong& wrong, const model::Answer& answer
                                 (is_lost || is_by_stop(corner, wrong.slack));
                      }))
         return &hit_at_vertex;
-    for (const std::uint8_t edge : last->edges()) {
+    for (const std::uint8_t edge : last->edges())
         if (t < 1 && oracle::distance(stop, *last, {edge}) <= wrong.slack &&
             is_in_line_with_another(*last, edge, wrong.slack))
             return &edge_in_line;
-    }
     return on_the_way;
 }
 

@@ -50,11 +50,10 @@ std::vector<Way> ways_from(Ground& ground, const model::Node& node, const model:
         for (const Opening& other : open) {
             if (other.edge != opening.edge) continue;
             std::vector<double> ends{other.from, other.to};
-            for (const double limit : {-climb_into(other), climb_into(other)}) {
+            for (const double limit : {-climb_into(other), climb_into(other)})
                 if ((other.rise[0] < limit) != (other.rise[1] < limit))
                     ends.push_back(std::lerp(other.from, other.to,
                                              (limit - other.rise[0]) / (other.rise[1] - other.rise[0])));
-            }
             std::ranges::sort(ends);
             for (std::size_t i = 1; i < ends.size(); ++i) {
                 if (!is_level(other, (ends[i - 1] + ends[i]) / 2)) continue;

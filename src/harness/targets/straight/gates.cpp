@@ -3,16 +3,13 @@
 namespace vicinity::oracle {
 namespace {
 
-using model::Crossings;
-using model::Node;
-using model::Point;
-using model::Waypoint;
+using namespace model;
 
 Point point_at(Spot spot, const Node& node, std::uint8_t edge, double share) {
     return {static_cast<float>(spot.x), point_on(node, edge, share).y, static_cast<float>(spot.z)};
 }
 
-Gate nearest_gate(const Point& asked, const Node& node, std::uint8_t flags, model::Ref polygon) {
+Gate nearest_gate(const Point& asked, const Node& node, std::uint8_t flags, Ref polygon) {
     if (covers(ring_of(node), spot_of(asked))) return gate_at(asked, flags, polygon);
     const Spot spot = nearest(spot_of(asked), node);
     const std::uint8_t edge = nearest_edge(spot, node);
@@ -22,7 +19,7 @@ Gate nearest_gate(const Point& asked, const Node& node, std::uint8_t flags, mode
 }
 
 std::optional<Gate> gate_between(Ground& ground, const Node& from, const Node& to, Crossings crossings) {
-    const model::Link* link = from.first_link(to.ref);
+    const Link* link = from.first_link(to.ref);
     if (link != nullptr && to.off_mesh) link = to.first_link(from.ref);
     if (link == nullptr) return {};
     if (from.off_mesh || to.off_mesh)
@@ -39,7 +36,7 @@ std::optional<Gate> gate_between(Ground& ground, const Node& from, const Node& t
             .node = &from,
             .edge = opening.edge,
             .apart = opening.apart,
-            .on_border = link->side != model::no_side,
+            .on_border = link->side != no_side,
             .wants_crossing = crossings == Crossings::all || (crossings == Crossings::areas && area_changes)};
     }
     return {};
@@ -57,14 +54,14 @@ std::optional<double> next_meeting(const Course& course, double at, const Gate& 
 
 }  // namespace
 
-Gate gate_at(const Point& point, std::uint8_t flags, model::Ref polygon) {
+Gate gate_at(const Point& point, std::uint8_t flags, Ref polygon) {
     return {{spot_of(point), spot_of(point)}, {point, point}, flags, polygon};
 }
 
-Corridor corridor_of(Ground& ground, const model::Question& question) {
+Corridor corridor_of(Ground& ground, const Question& question) {
     const Node* last = ground.graph().find(question.corridor[0]);
     Corridor corridor{{last}, {nearest_gate(question.centre, *last, Waypoint::start, last->ref)}};
-    for (const model::Ref ref : std::span(question.corridor).subspan(1)) {
+    for (const Ref ref : std::span(question.corridor).subspan(1)) {
         const Node* next = ground.graph().find(ref);
         const auto gate =
             next == nullptr ? std::nullopt : gate_between(ground, *last, *next, crossings_of(question));

@@ -6,10 +6,7 @@
 namespace vicinity::oracle {
 namespace {
 
-using model::Crossings;
-using model::Node;
-using model::Point;
-using model::Waypoint;
+using namespace model;
 
 /// A subject may measure `same_place` in floats.
 constexpr double surely_same = 0.99 * same_place;
@@ -22,7 +19,7 @@ double distance_to(Spot spot, const Ends& ends) {
 
 class StraightOracle : Inquiry {
 public:
-    StraightOracle(const Inquiry& asked, const model::Question& along)
+    StraightOracle(const Inquiry& asked, const Question& along)
         : Inquiry(asked),
           points_(answer.points),
           has_crossings_(crossings_of(question) != Crossings::none),
@@ -36,8 +33,8 @@ public:
 
     bool abstained() const { return abstained_; }
 
-    model::Answer expected() const {
-        model::Answer right{.points = waypoints_of(gates_, rounding_)};
+    Answer expected() const {
+        Answer right{.points = waypoints_of(gates_, rounding_)};
         right.buffer_too_small = right.points.size() > question.max_results;
         right.partial = corridor_.partial && !right.buffer_too_small;
         if (right.buffer_too_small) right.points.resize(question.max_results);
@@ -110,10 +107,9 @@ private:
                              distance_in_space(point, asked)};
         }
         if (!keeps(Rule::exact_numbers) && distance_in_space(point, asked) <= 2 * slack_) return {};
-        for (const std::uint8_t edge : node.edges()) {
+        for (const std::uint8_t edge : node.edges())
             if (distance(place, node, {edge}) <= slack_ && at_edge_height(point, node, edge, slack_))
                 return {};
-        }
         return Violation{Rule::height, fmt::format("the {} has the wrong height", name),
                          std::abs(double{point.y} - gate.points[0].y)};
     }
@@ -160,9 +156,8 @@ private:
     template <class Test>
     bool any_gate_at(std::size_t index, std::size_t rank, Test test) const {
         while (rank > 0 && is_near(spot(index), gates_[rank - 1])) --rank;
-        for (; rank < gates_.size() && is_near(spot(index), gates_[rank]); ++rank) {
+        for (; rank < gates_.size() && is_near(spot(index), gates_[rank]); ++rank)
             if (test(rank)) return true;
-        }
         return false;
     }
 
@@ -392,7 +387,7 @@ bool is_right_without_loop(const Inquiry& asked, bool& abstained) {
         for (std::size_t later = here + 2; later < whole.nodes.size() && !whole.nodes[later - 1]->off_mesh;
              ++later) {
             if (!is_on_opening(*whole.nodes[here], *whole.nodes[later])) continue;
-            model::Question shorter = asked.question;
+            Question shorter = asked.question;
             const auto first = shorter.corridor.begin();
             shorter.corridor.erase(first + static_cast<std::ptrdiff_t>(here) + 1,
                                    first + static_cast<std::ptrdiff_t>(later));
@@ -407,14 +402,14 @@ bool is_right_without_loop(const Inquiry& asked, bool& abstained) {
 }
 
 /// Whether a polygon does not lie against the opening that leads to it, or no link is the first between two.
-bool is_past_contract(const model::Graph& graph, const std::vector<model::Ref>& corridor) {
-    const auto has_no_first_link = [&graph](model::Ref from, model::Ref to) {
+bool is_past_contract(const Graph& graph, const std::vector<Ref>& corridor) {
+    const auto has_no_first_link = [&graph](Ref from, Ref to) {
         const Node* const node = graph.find(from);
-        const model::Link* const first = node == nullptr ? nullptr : node->first_link(to);
+        const Link* const first = node == nullptr ? nullptr : node->first_link(to);
         // 8 bits cannot tell apart two stretches that lie within one step.
         return first != nullptr && std::ranges::count(node->links, *first) > 1;
     };
-    const auto is_on_the_way = [&](const Node&, const model::Link& link) {
+    const auto is_on_the_way = [&](const Node&, const Link& link) {
         return std::ranges::count(corridor, link.target) != 0;
     };
     return has_detached_neighbour(graph, corridor, Detached::elsewhere, is_on_the_way) ||
@@ -424,18 +419,17 @@ bool is_past_contract(const model::Graph& graph, const std::vector<model::Ref>& 
 }  // namespace
 
 Ruling rule_on_straight_path(const Inquiry& asked) {
-    const model::Graph& graph = asked.ground.graph();
-    const std::vector<model::Ref>& refs = asked.question.corridor;
+    const Graph& graph = asked.ground.graph();
+    const std::vector<Ref>& refs = asked.question.corridor;
     if (asked.must_be_refused() || refs.empty() || graph.find(refs.front()) == nullptr ||
         graph.find(refs.back()) == nullptr)
         return asked.rule_on_refusal();
     StraightOracle oracle(asked, asked.question);
     Ruling ruling{oracle.fault(), oracle.abstained(), oracle.expected(), {}, is_past_contract(graph, refs)};
     if (ruling.violation && is_right_without_loop(asked, ruling.abstained)) ruling.violation.reset();
-    for (const model::Ref ref : refs) {
+    for (const Ref ref : refs)
         if (graph.find(ref) != nullptr && std::ranges::count(ruling.involved, ref) == 0)
             ruling.involved.push_back(ref);
-    }
     return ruling;
 }
 

@@ -6,52 +6,45 @@ namespace vicinity::straight {
 namespace {
 
 using namespace check;
+using namespace model;
+using namespace oracle;
+using oracle::distance;
 using namespace model::shapes;
-using model::Node;
-using model::Question;
-using oracle::OpeningEnds;
-using oracle::Spot;
 
 constexpr Cause wrong_end{
     "wrong-end",
     "At a corner that two tiles round apart, or that a later opening is in line with, the "
-    "path runs to the wrong end of an opening and back.",
-    cured_by_replacing};
+    "path runs to the wrong end of an opening and back."};
 constexpr Cause rounded_corner{"rounded-corner",
-                               "8 bits misplace the end of an opening, so the path turns beside its corner.",
-                               cured_by_replacing};
+                               "8 bits misplace the end of an opening, so the path turns beside its corner."};
 constexpr Cause partial_shortcut{
-    "partial-shortcut", "A path that stops at a stale ref goes straight to its last point, through any wall.",
-    cured_by_replacing};
+    "partial-shortcut",
+    "A path that stops at a stale ref goes straight to its last point, through any wall."};
 constexpr Cause lost_connection{
-    "lost-connection", "A path that is at an off-mesh connection already loses its point, and its flag.",
-    cured_by_replacing};
+    "lost-connection", "A path that is at an off-mesh connection already loses its point, and its flag."};
 
 constexpr Cause stray_crossing{
-    "stray-crossing", "Where a path runs along an opening, its crossing is put anywhere on that line.",
-    cured_by_replacing};
+    "stray-crossing", "Where a path runs along an opening, its crossing is put anywhere on that line."};
 
 constexpr Cause buffer_overrun{"buffer-overrun",
                                "If crossings fill the buffers of a path that stops at a stale ref, one more "
-                               "point is written past their ends.",
-                               cured_by_replacing};
+                               "point is written past their ends."};
 
 /// Whether a turn is in line with an opening, or the end of one with the opening before, other than by
 /// being its very end.
-bool has_turn_in_line(const model::Answer& line, const oracle::Corridor& corridor, double slack) {
-    const auto is_in_line = [slack](const model::Point& point, const oracle::Gate& gate) {
+bool has_turn_in_line(const Answer& line, const Corridor& corridor, double slack) {
+    const auto is_in_line = [slack](const Point& point, const Gate& gate) {
         return !gate.is_point() && point != gate.points[0] && point != gate.points[1] &&
-               std::abs(oracle::Course(gate.ends[0], gate.ends[1]).aside(oracle::spot_of(point))) <= slack;
+               std::abs(Course(gate.ends[0], gate.ends[1]).aside(spot_of(point))) <= slack;
     };
     for (std::size_t i = 1; i + 1 < corridor.gates.size(); ++i) {
-        const oracle::Gate& gate = corridor.gates[i];
-        const auto turns_at = [&](const model::Waypoint& point) {
-            return oracle::distance(oracle::spot_of(point.position), gate.ends) <= slack;
+        const Gate& gate = corridor.gates[i];
+        const auto turns_at = [&](const Waypoint& point) {
+            return distance(spot_of(point.position), gate.ends) <= slack;
         };
         const auto& [left, right] = corridor.gates[i + 1].points;
-        if (std::ranges::any_of(
-                line.points,
-                [&](const model::Waypoint& point) { return is_in_line(point.position, gate); }) ||
+        if (std::ranges::any_of(line.points,
+                                [&](const Waypoint& point) { return is_in_line(point.position, gate); }) ||
             (std::ranges::any_of(line.points, turns_at) &&
              (is_in_line(left, gate) || is_in_line(right, gate))))
             return true;
@@ -60,34 +53,29 @@ bool has_turn_in_line(const model::Answer& line, const oracle::Corridor& corrido
 }
 
 /// Whatever goes wrong, stock's points are the ends of gates, and it has the first and the last.
-bool has_stocks_form(const model::Answer& line, const oracle::Corridor& corridor, double slack) {
-    const auto is_at = [slack](const model::Waypoint& point, const oracle::Gate& gate) {
-        return std::ranges::any_of(gate.ends, [&](Spot end) {
-            return oracle::distance(oracle::spot_of(point.position), end) <= slack;
-        });
+bool has_stocks_form(const Answer& line, const Corridor& corridor, double slack) {
+    const auto is_at = [slack](const Waypoint& point, const Gate& gate) {
+        return std::ranges::any_of(gate.ends,
+                                   [&](Spot end) { return distance(spot_of(point.position), end) <= slack; });
     };
-    const auto is_at_any = [&](const model::Waypoint& point) {
-        return std::ranges::any_of(corridor.gates,
-                                   [&](const oracle::Gate& gate) { return is_at(point, gate); });
+    const auto is_at_any = [&](const Waypoint& point) {
+        return std::ranges::any_of(corridor.gates, [&](const Gate& gate) { return is_at(point, gate); });
     };
     return !line.points.empty() && is_at(line.points.front(), corridor.gates.front()) &&
            is_at(line.points.back(), corridor.gates.back()) && std::ranges::all_of(line.points, is_at_any);
 }
 
 /// Stock compares distances in floats, which tie for points of a polygon that are well apart.
-bool ties_with_nearest(const model::Point& asked, const model::Waypoint& point, const oracle::Gate& nearest,
-                       const Node& node) {
-    const Spot given = oracle::spot_of(point.position);
-    const double least = oracle::distance(oracle::spot_of(asked), nearest.ends[0]);
-    const double rounding = 2 * oracle::float_step_at(node) + 0x1p-21 * least;
-    return oracle::distance(given, nearest.ends[0]) > 4 * oracle::float_step_at(node) &&
-           oracle::distance(given, node) <= rounding &&
-           oracle::distance(oracle::spot_of(asked), given) <= least + rounding;
+bool ties_with_nearest(const Point& asked, const Waypoint& point, const Gate& nearest, const Node& node) {
+    const Spot given = spot_of(point.position);
+    const double least = distance(spot_of(asked), nearest.ends[0]);
+    const double rounding = 2 * float_step_at(node) + 0x1p-21 * least;
+    return distance(given, nearest.ends[0]) > 4 * float_step_at(node) && distance(given, node) <= rounding &&
+           distance(spot_of(asked), given) <= least + rounding;
 }
 
 /// Given the same polygons with no break after them, stock finishes its funnel.
-bool is_cut_short(const Wrong& wrong, Question plain, const model::Answer& line,
-                  const oracle::Corridor& corridor) {
+bool is_cut_short(const Wrong& wrong, Question plain, const Answer& line, const Corridor& corridor) {
     if (!corridor.partial || !line.partial) return false;
     plain.corridor.resize(corridor.nodes.size());
     return wrong.runner.caller->ask(plain).points.size() > line.points.size();
@@ -95,17 +83,17 @@ bool is_cut_short(const Wrong& wrong, Question plain, const model::Answer& line,
 
 const Cause* cause_of(const Wrong& wrong) {
     if (wrong.answer.points.size() > wrong.question.max_results)
-        return wrong.answer.partial && wrong.question.options[model::crossings] ? &buffer_overrun : nullptr;
+        return wrong.answer.partial && wrong.question.options[crossings] ? &buffer_overrun : nullptr;
     if (!wrong.rule_as_stock(OpeningEnds::stepped).violation) return &rounded_corner;
-    const oracle::Corridor corridor = corridor_of(wrong.ground(OpeningEnds::stepped), wrong.question);
+    const Corridor corridor = corridor_of(wrong.ground(OpeningEnds::stepped), wrong.question);
     if (std::ranges::any_of(corridor.nodes, [](const Node* node) { return is_mirrored(*node); }))
         return &mirrored_polygon;
 
     // The cause shows in the whole line, with no crossings.
     Question plain = wrong.question;
-    plain.max_results = model::unlimited;
-    plain.options[model::crossings].reset();
-    const model::Answer line = wrong.runner.caller->ask(plain);
+    plain.max_results = unlimited;
+    plain.options[crossings].reset();
+    const Answer line = wrong.runner.caller->ask(plain);
     if (!line.points.empty() &&
         (ties_with_nearest(plain.centre, line.points.front(), corridor.gates.front(),
                            *corridor.nodes.front()) ||
@@ -114,15 +102,15 @@ const Cause* cause_of(const Wrong& wrong) {
     if (!has_stocks_form(line, corridor, wrong.slack)) return nullptr;
     const bool is_in_line = has_turn_in_line(line, corridor, wrong.slack);
     if (!Wrong{wrong.runner, plain, line}.rule_as_stock(OpeningEnds::stepped).violation) {
-        if (!wrong.question.options[model::crossings]) return nullptr;
+        if (!wrong.question.options[crossings]) return nullptr;
         return is_in_line                                   ? &stray_crossing
                : is_cut_short(wrong, plain, line, corridor) ? &partial_shortcut
                                                             : nullptr;
     }
 
-    const auto are_at_one_place = [&](const oracle::Gate& before, const oracle::Gate& gate) {
+    const auto are_at_one_place = [&](const Gate& before, const Gate& gate) {
         return gate.is_point() && &gate != &corridor.gates.back() &&
-               oracle::distance(gate.ends[0], before.ends) <= wrong.slack;
+               distance(gate.ends[0], before.ends) <= wrong.slack;
     };
     if (std::ranges::adjacent_find(corridor.gates, are_at_one_place) != corridor.gates.end())
         return &lost_connection;
@@ -130,11 +118,11 @@ const Cause* cause_of(const Wrong& wrong) {
     for (std::size_t i = 1; i + 1 < corridor.gates.size(); ++i) {
         if (!corridor.gates[i].on_border) continue;
         for (const Spot end : corridor.gates[i].ends)
-            overhang = std::max(overhang, oracle::distance(end, *corridor.nodes[i]));
-        const auto is_turn_off_ground = [&](const model::Waypoint& point) {
-            const Spot spot = oracle::spot_of(point.position);
-            return oracle::distance(spot, corridor.gates[i].ends) <= wrong.slack &&
-                   oracle::distance(spot, *corridor.nodes[i]) > wrong.slack;
+            overhang = std::max(overhang, distance(end, *corridor.nodes[i]));
+        const auto is_turn_off_ground = [&](const Waypoint& point) {
+            const Spot spot = spot_of(point.position);
+            return distance(spot, corridor.gates[i].ends) <= wrong.slack &&
+                   distance(spot, *corridor.nodes[i]) > wrong.slack;
         };
         if (std::ranges::any_of(line.points, is_turn_off_ground)) return &rounded_corner;
     }
@@ -151,20 +139,19 @@ const Cause* cause_of(const Wrong& wrong) {
 const Cause* stock_cause(const Wrong& wrong) {
     if (const Cause* const cause = cause_of(wrong)) return cause;
     // Its funnel takes each polygon to lie beyond the opening, as every baker's does.
-    return oracle::has_detached_neighbour(wrong.runner.links->claimed, wrong.question.corridor,
-                                          oracle::Detached::elsewhere_or_folded_back)
+    return has_detached_neighbour(wrong.runner.links->claimed, wrong.question.corridor,
+                                  Detached::elsewhere_or_folded_back)
                ? &no_verdict
                : nullptr;
 }
 
-model::WorldCase going(const std::vector<model::Tile>& tiles, std::uint32_t start, model::Point from,
-                       model::Point to, const decltype(Question::options)& chosen = {},
-                       std::uint32_t room = model::unlimited) {
+WorldCase going(const std::vector<model::Tile>& tiles, std::uint32_t start, Point from, Point to,
+                const decltype(Question::options)& chosen = {}, std::uint32_t room = unlimited) {
     return asking(tiles, {.centre = from, .max_results = room, .end = to, .options = chosen}, start);
 }
 
-std::vector<model::Body> fixed_cases() {
-    using Value = model::Option::Value;
+std::vector<Body> fixed_cases() {
+    using Value = Option::Value;
     const model::Tile square = grid(1, 1, {}, 8);
     model::Tile two_strips = east_strip(0, 2);
     two_strips.polygons.push_back(east_strip(3, 8).polygons[0]);
@@ -182,9 +169,9 @@ std::vector<model::Body> fixed_cases() {
         std::ranges::reverse(polygon.edges);
     }
     // The start, a wall and the opening are all but in one line.
-    const model::Point tip{533.3283F, 0, -0.025F};
-    const model::Point far{266.66165F, 0, 283.30832F};
-    const model::Point between{466.66162F, 0, 70.80833F};
+    const Point tip{533.3283F, 0, -0.025F};
+    const Point far{266.66165F, 0, 283.30832F};
+    const Point between{466.66162F, 0, 70.80833F};
     const model::Tile sliver{.polygons = {{{far, {533.3283F, 0, 316.64166F}, tip}, {{}, {}, inner(1)}},
                                           {{tip, between, far}, {{}, {}, inner(0)}}}};
     // The second opening is in line with the corner of the first.
@@ -203,21 +190,21 @@ std::vector<model::Body> fixed_cases() {
             going({mirrored}, 0, {3, 0, 1}, {5, 0, 1})};
 }
 
-void find_corridor(const model::Graph& graph, model::Question& question) {
-    const auto extend_to = [&](const model::Point& goal) {
+void find_corridor(const Graph& graph, Question& question) {
+    const auto extend_to = [&](const Point& goal) {
         constexpr std::size_t most_polygons = 256;  // stored cases depend on it
         extend_corridor(
-            graph, question, goal, [&goal](const model::Node& node) { return shortfall(node, goal); },
+            graph, question, goal, [&goal](const Node& node) { return shortfall(node, goal); },
             most_polygons);
     };
-    std::vector<model::Ref>& corridor = question.corridor;
+    std::vector<Ref>& corridor = question.corridor;
     if (corridor.empty()) {
         corridor = {question.start};
-        if (graph.find(question.start) == nullptr || !oracle::is_finite(question.end)) return;
-        if (const auto& waypoint = question.options[model::via]) extend_to(waypoint->point);
+        if (graph.find(question.start) == nullptr || !is_finite(question.end)) return;
+        if (const auto& waypoint = question.options[via]) extend_to(waypoint->point);
         extend_to(question.end);
     }
-    if (const auto& place = question.options[model::stale]; place && place->number < corridor.size())
+    if (const auto& place = question.options[stale]; place && place->number < corridor.size())
         corridor[place->number] = 0;
 }
 
@@ -230,14 +217,14 @@ constexpr Query query{.method = "findStraightPath",
                                     .max_results = true,
                                     .corridor = true,
                                     .least_results = 1,
-                                    .options = model::straight_options},
+                                    .options = straight_options},
                       .gives = {.points = true},
                       .generate = generate_question,
                       .reshape = generate::fit_for_lines,
                       .probes = choose_probes,
                       .reach = reach,
                       .complete = find_corridor,
-                      .oracle = oracle::rule_on_straight_path,
+                      .oracle = rule_on_straight_path,
                       .stock_cause = stock_cause};
 
 }  // namespace

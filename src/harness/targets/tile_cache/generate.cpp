@@ -34,11 +34,10 @@ char connections_of(const CellRows& rows, std::size_t x, std::size_t z) {
     unsigned bits = 0;
     for (unsigned side = 0; side < 4; ++side) {
         const auto [column, row] = sides[side];
-        if (row >= rows.size() || column >= rows[row].size()) {
+        if (row >= rows.size() || column >= rows[row].size())
             bits |= 16U << side;
-        } else if (rows[row][column] != '.' && std::abs(rows[row][column] - rows[z][x]) <= 5) {
+        else if (rows[row][column] != '.' && std::abs(rows[row][column] - rows[z][x]) <= 5)
             bits |= 1U << side;
-        }
     }
     return static_cast<char>(bits);
 }

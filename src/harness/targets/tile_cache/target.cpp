@@ -1,5 +1,5 @@
 #include "harness/check/cases.hpp"
-#include "harness/subjects/tile_cache.hpp"
+#include "harness/subjects/loaded_level.hpp"
 #include "harness/targets/tile_cache/generate.hpp"
 #include "vicinity/io/build_mesh.hpp"
 
@@ -13,9 +13,8 @@ std::string valid_input(std::mt19937_64& random) {
     std::vector<CellRows> layers(1 + random() % 2, CellRows(2 + random() % 12, blank));
     const auto roughness = 1 + random() % 30;
     for (CellRows& rows : layers) {
-        for (std::string& row : rows) {
+        for (std::string& row : rows)
             for (char& cell : row) cell = random() % roughness == 0 ? "....0369"[random() % 8] : '0';
-        }
     }
     return tile_cache_file(layers);
 }

@@ -14,9 +14,8 @@ model::Question generate_question(const QuestionSite& site) {
 
 std::vector<Probe> choose_probes(const model::Graph& graph, const model::Question& /*question*/) {
     std::vector<Probe> probes;
-    for (const RimSpot& spot : rim_spots(graph)) {
+    for (const RimSpot& spot : rim_spots(graph))
         if (probes.empty() || probes.back().node != spot.node) probes.push_back({spot.node, spot.middle});
-    }
     return probes;
 }
 

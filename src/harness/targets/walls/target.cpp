@@ -6,18 +6,14 @@ namespace {
 
 using namespace check;
 using namespace model::shapes;
-using oracle::OpeningEnds;
 
 constexpr Cause coarse_portal{
     "coarse-portal",
-    "An opening's ends are taken in 255ths of its edge, so walls are off by that, or stand in open ground.",
-    cured_by_replacing};
+    "An opening's ends are taken in 255ths of its edge, so walls are off by that, or stand in open ground."};
 constexpr Cause reversed_wall{
-    "reversed-wall", "Where two openings of an edge overlap, a wall is listed backwards across open ground.",
-    cured_by_replacing};
+    "reversed-wall", "Where two openings of an edge overlap, a wall is listed backwards across open ground."};
 constexpr Cause lost_opening{"lost-opening",
-                             "Only 14 openings of an edge are kept, and past those its walls are wrong.",
-                             cured_by_replacing};
+                             "Only 14 openings of an edge are kept, and past those its walls are wrong."};
 
 constexpr int stock_openings = 14;
 
@@ -25,13 +21,12 @@ const Cause* stock_cause(const Wrong& wrong) {
     if (!wrong.rule_as_stock(OpeningEnds::stepped).violation) return &coarse_portal;
     oracle::Ground& stepped = wrong.ground(OpeningEnds::stepped);
     const auto openings = stepped.open_ones(*stepped.graph().find(wrong.question.start), wrong.question);
-    for (const oracle::Opening& one : openings) {
-        const auto overlaps = [&one](const oracle::Opening& other) {
+    for (const Opening& one : openings) {
+        const auto overlaps = [&one](const Opening& other) {
             return &other != &one && other.edge == one.edge && other.from < one.to && one.from < other.to;
         };
         if (std::ranges::any_of(openings, overlaps)) return &reversed_wall;
-        if (std::ranges::count(openings, one.edge, &oracle::Opening::edge) > stock_openings)
-            return &lost_opening;
+        if (std::ranges::count(openings, one.edge, &Opening::edge) > stock_openings) return &lost_opening;
     }
     return nullptr;
 }

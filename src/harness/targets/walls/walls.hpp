@@ -1,6 +1,5 @@
 #pragma once
 
-#include "harness/generate/probes.hpp"
 #include "harness/generate/questions.hpp"
 #include "harness/oracle/ruling.hpp"
 
