@@ -65,7 +65,7 @@ TEST(Samples, GiveTheSameBitsFromEveryCompilerAndRelease) {
     EXPECT_EQ(portals.value, 6168752351474611257U);
 }
 
-TEST(Samples, GiveTheSameBitsToAWalkerFromEveryCompilerAndRelease) {
+TEST(Samples, GiveTheSameBitsToAWalkFromEveryCompilerAndRelease) {
     Digest digest;
     Scratch scratch;
     const auto add_segment = [&digest](const Segment& segment) {

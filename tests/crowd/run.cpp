@@ -106,12 +106,12 @@ private:
 
     /// To a goal that can be reached, if a few tries find one.
     void send_on(int index) {
-        const dtCrowdAgent& walker = *crowd_->getAgent(index);
+        const dtCrowdAgent& member = *crowd_->getAgent(index);
         std::array<dtPolyRef, 256> path{};
         for (int tries = 0; tries < 32; ++tries) {
             const auto [ref, goal] = choose_place(agents_[index]);
             int count = 0;
-            query_.findPath(walker.corridor.getFirstPoly(), ref, walker.npos, goal.data(),
+            query_.findPath(member.corridor.getFirstPoly(), ref, member.npos, goal.data(),
                             crowd_->getFilter(0), path.data(), &count, int{path.size()});
             crowd_->requestMoveTarget(index, ref, goal.data());
             if (count != 0 && path[count - 1] == ref) return;
@@ -119,23 +119,23 @@ private:
     }
 
     void observe(int index, int frame) {
-        const dtCrowdAgent& walker = *crowd_->getAgent(index);
+        const dtCrowdAgent& member = *crowd_->getAgent(index);
         Agent& agent = agents_[index];
-        const Vec3 at = to_vec3(walker.npos);
+        const Vec3 at = to_vec3(member.npos);
         const bool has_jumped =
-            walker.state == DT_CROWDAGENT_STATE_WALKING && level_distance(agent.before, at) > radius_ / 0.6F;
+            member.state == DT_CROWDAGENT_STATE_WALKING && level_distance(agent.before, at) > radius_ / 0.6F;
         if (has_jumped) run_.jumps.push_back({{agent.before.x, agent.before.z}, {at.x, at.z}});
         if (index < std::ssize(run_.tracks) && frame % 15 == 1) run_.tracks[index].push_back({at.x, at.z});
 
         const PolyRef polygon = yardstick_.nearest_polygon(at);
         run_.against_walls +=
             find_distance_to_wall(yardstick_, polygon, at, radius_ / 60, Filter{}, scratch_).hit ? 1 : 0;
-        const Vec3 centre = to_vec3(walker.boundary.getCenter());
+        const Vec3 centre = to_vec3(member.boundary.getCenter());
         if (std::exchange(agent.boundary_centre, centre) != centre && level_distance(centre, at) < radius_) {
             ++boundaries_;
-            run_.walls_unseen += lacks_a_wall(walker, centre) ? 1 : 0;
+            run_.walls_unseen += lacks_a_wall(member, centre) ? 1 : 0;
         }
-        if (level_distance(at, to_vec3(walker.targetPos)) < 2 * radius_) {
+        if (level_distance(at, to_vec3(member.targetPos)) < 2 * radius_) {
             ++run_.arrivals;
             agent.first_arrival = agent.first_arrival.value_or(frame);
             send_on(index);
@@ -143,17 +143,17 @@ private:
     }
 
     /// Its nth wall is farther than the right nth wall, by what a player could notice, or it has no nth wall.
-    bool lacks_a_wall(const dtCrowdAgent& walker, const Vec3& centre) {
+    bool lacks_a_wall(const dtCrowdAgent& member, const Vec3& centre) {
         std::array<BoundaryWall, 8> right{};
         const float noticeable = radius_ / 12;
         const Boundary found =
             find_local_boundary(yardstick_, yardstick_.nearest_polygon(centre), centre,
-                                walker.params.collisionQueryRange - noticeable, Filter{}, scratch_, right);
+                                member.params.collisionQueryRange - noticeable, Filter{}, scratch_, right);
         for (int i = 0; i < static_cast<int>(found.wall_count); ++i) {
-            if (i >= walker.boundary.getSegmentCount()) return true;
-            const float* const ends = walker.boundary.getSegment(i);
+            if (i >= member.boundary.getSegmentCount()) return true;
+            const float* const ends = member.boundary.getSegment(i);
             float share = 0;
-            if (std::sqrt(dtDistancePtSegSqr2D(walker.boundary.getCenter(), ends, ends + 3, share)) >
+            if (std::sqrt(dtDistancePtSegSqr2D(member.boundary.getCenter(), ends, ends + 3, share)) >
                 right[i].distance + noticeable)
                 return true;
         }

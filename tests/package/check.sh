@@ -101,13 +101,6 @@ check_verify_detour() {
     cp -R "$SOURCE/tests/package/fork" game
     "$CMAKE" -S game -B built -DVICINITY_SOURCE="$SOURCE" -DDETOUR_HEADERS="$DETOUR_HEADERS" -DDETOUR_LIBRARY="$DETOUR_LIBRARY" \
         -DDETOUR_DEFINES="$(sed -n 's/^Detour_DEFINITIONS:STRING=//p' "$BUILD/CMakeCache.txt")"
-    # All of it is a second build of the harness, which only the long run has time for.
-    if [[ ${VICINITY_SCALE:-1} == @(1|0.*) && $CMAKE_GENERATOR == Ninja ]]; then
-        "$CMAKE" --build built --parallel 2 --target "$SOURCE"/src/vicinity/{subjects/detour_mesh,cli/verify}.cpp^
-        "$CTEST" --test-dir built --show-only | tee results
-        expect_line '.*vicinity.verify' results
-        return
-    fi
     "$CMAKE" --build built --parallel 2
     "$CTEST" --test-dir built --verbose --no-tests=error | tee results
     expect_line '.*search-nodes .*' results

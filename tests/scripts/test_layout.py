@@ -5,10 +5,9 @@ import unittest
 
 from vicinity_tools.paths import ROOT
 
-SOURCE = ROOT / "src/vicinity"
+SOURCE = ROOT / "src"
 LIBRARY = {"core", "detour", "io"}
-WITHOUT_LIBRARY = {"model", "generate", "casefile", "draw", "oracle"}
-HARNESS = LIBRARY | WITHOUT_LIBRARY | {"subjects", "check"}
+BELOW_CHECK = {"core", "io", "model", "generate", "casefile", "draw", "oracle", "subjects"}
 MAY_USE = {
     "core": set(),
     "detour": {"core"},
@@ -19,43 +18,52 @@ MAY_USE = {
     "draw": {"model"},
     "oracle": {"model"},
     "subjects": LIBRARY | {"model"},
-    "check": HARNESS,
-    "parts": HARNESS | {"queries"},
-    "queries": HARNESS | {"parts"},
-    "parsers": HARNESS,
-    "audit": HARNESS,
-    "bench": HARNESS,
-    "cli": HARNESS | {"audit", "bench", "parts"},
+    "check": BELOW_CHECK,
+    "targets": BELOW_CHECK | {"check"},
+    "cli": BELOW_CHECK | {"check", "targets"},
 }
+FILES = sorted(SOURCE.rglob("*.[ch]pp"))
 
 
 def included_by(file):
-    return [SOURCE / name for name in re.findall(r'#include "vicinity/(.*\.hpp)"', file.read_text())]
+    return [SOURCE / name for name in re.findall(r'#include "((?:vicinity|harness|cli)/.*\.hpp)"', file.read_text())]
 
 
 def folder_of(file):
-    return file.relative_to(SOURCE).parts[0]
+    top, below = file.relative_to(SOURCE).parts[:2]
+    return top if top == "cli" else below
 
 
-def folders_reached_from(file):
-    seen, pending = set(), [file]
+def reached_from(file):
+    seen, pending = {file}, [file]
     while pending:
         fresh = {header for header in included_by(pending.pop()) if header.exists()} - seen
         seen |= fresh
         pending += fresh
-    return {folder_of(header) for header in seen}
+    return seen
 
 
 class Layout(unittest.TestCase):
     def test_each_folder_uses_only_those_below_it(self):
-        for file in SOURCE.rglob("*.[ch]pp"):
+        for file in FILES:
             with self.subTest(file=file.relative_to(SOURCE)):
                 used = {folder_of(header) for header in included_by(file)}
                 self.assertEqual(used - MAY_USE[folder_of(file)] - {folder_of(file)}, set())
 
-    def test_no_oracle_or_generator_of_a_target_reaches_the_library(self):
-        files = [file for kind in ("oracle", "generate") for file in SOURCE.glob(f"*/*/{kind}*.cpp")]
-        self.assertGreater(len(files), 5)
-        for file in files:
+    def test_no_oracle_or_generator_of_a_target_reaches_the_library_or_the_causes(self):
+        targets = SOURCE / "harness/targets"
+        listed = re.search(r"target_oracles .*?LINK", (targets / "CMakeLists.txt").read_text(), re.S)[0]
+        files = {targets / name for name in re.findall(r"\S+\.cpp", listed)}
+        by_name = {*targets.glob("*/oracle.?pp"), *targets.glob("*/generate.cpp")}
+        self.assertGreater(len(by_name), 5)
+        for file in files | by_name:
             with self.subTest(file=file.relative_to(SOURCE)):
-                self.assertEqual(folders_reached_from(file) & LIBRARY, set())
+                self.assertEqual({folder_of(header) for header in reached_from(file)} & (LIBRARY | {"check"}), set())
+
+    def test_only_the_subjects_and_the_cure_reach_detour(self):
+        including = {file for file in FILES if re.search(r'#include [<"]Detour', file.read_text())}
+        self.assertEqual({folder_of(file) for file in FILES if reached_from(file) & including}, {"subjects", "detour"})
+
+    def test_the_commands_know_no_query_by_its_folder(self):
+        headers = [header for file in FILES if folder_of(file) == "cli" for header in included_by(file)]
+        self.assertEqual({header.parent.name for header in headers if folder_of(header) == "targets"}, {"hash"})

@@ -44,7 +44,7 @@ Polygon* attach(Tile& tile, std::size_t parent, std::size_t edge) {
     return &tile.polygons.emplace_back(Polygon{{}, {shapes::inner(static_cast<int>(parent)), {}, {}, {}}});
 }
 
-/// More polygons in reach than Detour has nodes, or than a walker's queue holds.
+/// More polygons in reach than Detour has nodes, or than a search's queue holds.
 void add_fine_grid(Choices& choices, const Frame& frame, const Point& corner, Tile& tile) {
     const auto columns = static_cast<int>(choices.pick({8U, 9U, 5U, 13U}));
     const auto rows = static_cast<int>(choices.pick({8U, 9U, 14U, 4U}));

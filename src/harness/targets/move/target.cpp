@@ -124,7 +124,7 @@ model::WorldCase long_walk() {
     auto walk = std::get<model::Ask>(world.steps.back());
     walk.question.moves = 300;
     for (std::uint32_t id = 4; id < 12; ++id) {
-        // A walker whose tile has gone starts again in the next.
+        // A walk whose tile has gone starts again in the next.
         walk.place.tile = id - 3;
         world.steps.insert(world.steps.end(), {model::RemoveTile{id - 4}, walk,
                                                model::AddTile{id, tile(static_cast<int>(id % 4))}, walk});
