@@ -220,7 +220,7 @@ private:
 
         const model::Node* const start = graph.find(query.start);
         const Point& centre = query.centre;
-        census_.note("an answer past 64 polygons", expected.answer.polygons.size() > 64, Census::rare);
+        census_.note("an answer past 64 polygons", expected.answer.found.size() > 64, Census::rare);
         census_.note("a start that names nothing", start == nullptr);
         census_.note("an off-mesh start", start != nullptr && start->off_mesh);
         census_.note("a NaN centre", std::isnan(centre.x) || std::isnan(centre.y) || std::isnan(centre.z),

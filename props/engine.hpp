@@ -27,6 +27,9 @@ std::vector<Trial> trials_of(std::string_view target);
 struct Tally {
     int cases = 0;
     int abstained = 0;
+    int past_contract = 0;
+    int in_doubt =
+        0;  ///< an oracle abstained, or an answer past the contract is not what the rules would give
 };
 
 /// Generated cases pass the checks of their target.

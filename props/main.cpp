@@ -13,6 +13,11 @@
 namespace vicinity::props {
 namespace {
 
+/// If each case has just that chance, more come once in a thousand runs.
+double most_by_chance(double share, int cases) {
+    return std::ceil(share * cases + 3.1 * std::sqrt(share * cases * (1 - share)));
+}
+
 class Generated : public testing::Test {
 public:
     Generated(std::string_view target, int count, Trial trial)
@@ -23,14 +28,14 @@ private:
         const Tally tally = expect_passes(target_, count_, trial_);
         if (HasFailure()) return;
         std::cout << "the oracles abstained on " << tally.abstained << " of " << tally.cases << " cases\n";
+        if (tally.past_contract > 0)
+            std::cout << tally.past_contract << " had a question past the contract\n";
         // Detour works in floats, so more of what it does is too close to call.
         double most = trial_.subject.traits().stock_links ? 0.05 : 0.01;
         if (trial_.subject.assumes_finite_numbers())
             most += 0.05;  // the cases that hold a NaN or an infinity
-        // At just that share, chance passes this once in a thousand runs.
-        const double mean = most * tally.cases;
-        EXPECT_LE(tally.abstained, std::ceil(mean + 3.1 * std::sqrt(mean * (1 - most))))
-            << "FINDING oracle-abstains";
+        EXPECT_LE(tally.in_doubt, most_by_chance(most, tally.cases)) << "FINDING oracle-abstains";
+        EXPECT_LE(tally.past_contract, most_by_chance(0.2, tally.cases)) << "FINDING past-contract";
     }
 
     std::string_view target_;

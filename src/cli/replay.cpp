@@ -77,7 +77,7 @@ void replay_file(const fs::path& file, const Arguments& arguments, const check::
         throw std::runtime_error(file.string() + ": " + error.what());
     }
     ++tally.cases;
-    tally.abstained += verdict.abstained ? 1 : 0;
+    tally.abstained += verdict.is_partly_judged() ? 1 : 0;
     tally.notes.merge(verdict.notes);
     if (arguments.subject.empty() && !saved.read.expected_failure.empty() &&
         take_expected(verdict, saved.read.expected_failure))

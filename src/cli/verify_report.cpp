@@ -50,7 +50,7 @@ std::vector<std::string_view> causes(const VerifyReport& report, State state) {
 void VerifyTally::add(std::uint64_t number, const std::string& target, const check::Verdict& verdict,
                       const check::Accepted& accepted) {
     ++cases[target];
-    abstained += verdict.abstained ? 1 : 0;
+    abstained += verdict.is_partly_judged() ? 1 : 0;
     failed += verdict.first_not(accepted) != nullptr ? 1 : 0;
     notes.insert(verdict.notes.begin(), verdict.notes.end());
     for (const check::Failure& failure : verdict.failures) {

@@ -49,7 +49,7 @@ if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
     endif()
   endforeach()
 
-  vicinity_test(live_walking_test SOURCES walking_test.cpp LIBRARIES cured_methods vicinity_check)
+  vicinity_test(cured_walking_test SOURCES walking_test.cpp LIBRARIES cured_methods vicinity_check)
   vicinity_test(add_tile_test OPTIMISED SOURCES add_tile_test.cpp LIBRARIES cured_methods vicinity_property_engine ${CMAKE_DL_LIBS}
     LABEL property)
   vicinity_test(edited_filter_test SOURCES game_filter_test.cpp LIBRARIES cured_methods vicinity_convert vicinity_io Detour::Detour)

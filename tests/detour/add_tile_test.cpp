@@ -264,15 +264,15 @@ TEST(CuredAddTile, MendsTheTileOfAMeshThatHasOnlyOne) {
 }
 
 TEST(CuredAddTile, KeepsTheDataAndTheFlagsOfATileThatItLinksAnew) {
-    subjects::DetourMesh live(subjects::DetourMesh::fit({.tile_width = 8, .tile_depth = 8, .max_tiles = 4}));
+    subjects::DetourMesh nav(subjects::DetourMesh::fit({.tile_width = 8, .tile_depth = 8, .max_tiles = 4}));
     Tile square = subjects::to_library(grid(1, 1, {}, 8));
     square.max_link_count = 8;
-    const dtTileRef middle = *live.add(square);
+    const dtTileRef middle = *nav.add(square);
     const auto count_into = [&](dtTileRef tile) {
-        return std::ranges::count_if(links_of(live.mesh(), live.tile(middle)),
+        return std::ranges::count_if(links_of(nav.mesh(), nav.tile(middle)),
                                      [&](const Link& link) { return std::get<1>(link) - tile < 8; });
     };
-    const dtTileRef east = *live.add(subjects::to_library(placed(grid(1, 8, {8, 0, 0}), 1, 0)));
+    const dtTileRef east = *nav.add(subjects::to_library(placed(grid(1, 8, {8, 0, 0}), 1, 0)));
     EXPECT_EQ(count_into(east), 8);
 
     Tile column = subjects::to_library(placed(grid(1, 2, {-4, 0, 0}, 4), -1, 0));
@@ -280,12 +280,12 @@ TEST(CuredAddTile, KeepsTheDataAndTheFlagsOfATileThatItLinksAnew) {
     const std::vector<std::byte> bytes = *io::write_tile(column, 8 * sizeof(dtPolyRef));
     auto* const data = static_cast<unsigned char*>(dtAlloc(bytes.size(), DT_ALLOC_PERM));
     std::memcpy(data, bytes.data(), bytes.size());
-    ASSERT_EQ(live.mesh().addTile(data, static_cast<int>(bytes.size()), DT_TILE_FREE_DATA, 0, nullptr),
+    ASSERT_EQ(nav.mesh().addTile(data, static_cast<int>(bytes.size()), DT_TILE_FREE_DATA, 0, nullptr),
               DT_SUCCESS);
-    const dtMeshTile& west = *live.mesh().getTileAt(-1, 0, 0);
+    const dtMeshTile& west = *nav.mesh().getTileAt(-1, 0, 0);
     EXPECT_EQ(west.data, data);
     EXPECT_EQ(west.flags, DT_TILE_FREE_DATA);
-    EXPECT_EQ(count_into(live.mesh().getTileRef(&west)), 2);
+    EXPECT_EQ(count_into(nav.mesh().getTileRef(&west)), 2);
     EXPECT_EQ(count_into(east), 6);
 }
 

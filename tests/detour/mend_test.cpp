@@ -1,4 +1,4 @@
-// False and missing links on a live mesh. props/portal_test.cpp holds the mending to the oracle.
+// False and missing links on a dtNavMesh. props/portal_test.cpp holds the mending to the oracle.
 
 #include <gtest/gtest.h>
 
@@ -16,32 +16,32 @@ using Refs = std::vector<dtPolyRef>;
 
 class Mending : public testing::Test {
 protected:
-    dtTileRef add(const model::Tile& tile) { return live.add(subjects::to_library(tile)).value(); }
+    dtTileRef add(const model::Tile& tile) { return nav.add(subjects::to_library(tile)).value(); }
 
     dtStatus mend(dtTileRef tile) {
         unmade.resize(64);
         int count = -1;
-        const dtStatus status = cure::mend_links(live.mesh(), tile, &count, unmade.data(), 64);
+        const dtStatus status = cure::mend_links(nav.mesh(), tile, &count, unmade.data(), 64);
         unmade.resize(static_cast<std::size_t>(count));
         return status;
     }
 
     Refs linked_from(dtPolyRef ref) const {
         Refs targets;
-        for (const dtLink& link : detail::DetourPolygon::find(live.mesh(), ref).links())
+        for (const dtLink& link : detail::DetourPolygon::find(nav.mesh(), ref).links())
             targets.push_back(link.ref);
         return targets;
     }
 
     Refs path(dtPolyRef from, dtPolyRef to) const {
         const auto corner_of = [this](dtPolyRef ref) {
-            return detail::DetourPolygon::find(live.mesh(), ref).corner(0);
+            return detail::DetourPolygon::find(nav.mesh(), ref).corner(0);
         };
         const Vec3 start = corner_of(from);
         const Vec3 end = corner_of(to);
         Refs refs(16);
         int count = 0;
-        live.make_query()->findPath(from, to, &start.x, &end.x, &filter, refs.data(), &count, 16);
+        nav.make_query()->findPath(from, to, &start.x, &end.x, &filter, refs.data(), &count, 16);
         refs.resize(static_cast<std::size_t>(count));
         return refs;
     }
@@ -54,10 +54,10 @@ protected:
     dtTileRef add_square(std::int32_t room_for_links) {
         Tile tile = subjects::to_library(grid(1, 1, {}, 8));
         tile.max_link_count = room_for_links;
-        return live.add(tile).value();
+        return nav.add(tile).value();
     }
 
-    subjects::DetourMesh live{subjects::DetourMesh::fit({.tile_width = 8, .tile_depth = 8, .max_tiles = 64})};
+    subjects::DetourMesh nav{subjects::DetourMesh::fit({.tile_width = 8, .tile_depth = 8, .max_tiles = 64})};
     dtQueryFilter filter;
     std::vector<cure::UnmadeLink> unmade;
 };
@@ -104,9 +104,9 @@ TEST_F(Mending, SaysWhatDidNotFit) {
     // The count is whole, however short the buffer.
     int count = 0;
     unmade.assign(2, {});
-    EXPECT_EQ(cure::mend_links(live.mesh(), east, &count, unmade.data(), 1), DT_SUCCESS | DT_PARTIAL_RESULT);
+    EXPECT_EQ(cure::mend_links(nav.mesh(), east, &count, unmade.data(), 1), DT_SUCCESS | DT_PARTIAL_RESULT);
     EXPECT_EQ((Refs{static_cast<dtPolyRef>(count), unmade[0].to, unmade[1].to}), (Refs{2, east + 6, 0}));
-    EXPECT_EQ(cure::mend_links(live.mesh(), east), DT_SUCCESS | DT_PARTIAL_RESULT);
+    EXPECT_EQ(cure::mend_links(nav.mesh(), east), DT_SUCCESS | DT_PARTIAL_RESULT);
 }
 
 TEST_F(Mending, DoesNotStarveALaterNeighbourOfTheLinksThatStockWouldGiveIt) {
@@ -119,7 +119,7 @@ TEST_F(Mending, DoesNotStarveALaterNeighbourOfTheLinksThatStockWouldGiveIt) {
               (Refs{west + 3, west + 2, west + 1, west, east + 3, east + 2, east + 1, east}));
     EXPECT_EQ(unmade.size(), 8U);
 
-    ASSERT_TRUE(live.remove(west));
+    ASSERT_TRUE(nav.remove(west));
     EXPECT_EQ(mend(square), DT_SUCCESS);
     EXPECT_EQ(linked_from(square).size(), 8U);
 }
@@ -148,12 +148,12 @@ TEST_F(Mending, MakesNoLinkThatRemoveTileWouldLeaveBehind) {
 TEST_F(Mending, RefusesBadArguments) {
     const dtTileRef gone = add(column(1));
     const dtTileRef square = add_square(8);
-    ASSERT_TRUE(live.remove(gone));
-    const dtTileRef never_used = live.mesh().encodePolyId(1, 5, 0);
+    ASSERT_TRUE(nav.remove(gone));
+    const dtTileRef never_used = nav.mesh().encodePolyId(1, 5, 0);
     for (const dtTileRef bad : {dtTileRef{0}, gone, never_used})
         EXPECT_EQ(mend(bad), DT_FAILURE | DT_INVALID_PARAM);
-    EXPECT_EQ(cure::mend_links(live.mesh(), square, nullptr, nullptr, 1), DT_FAILURE | DT_INVALID_PARAM);
-    EXPECT_EQ(cure::mend_links(live.mesh(), square, nullptr, unmade.data(), -1),
+    EXPECT_EQ(cure::mend_links(nav.mesh(), square, nullptr, nullptr, 1), DT_FAILURE | DT_INVALID_PARAM);
+    EXPECT_EQ(cure::mend_links(nav.mesh(), square, nullptr, unmade.data(), -1),
               DT_FAILURE | DT_INVALID_PARAM);
 }
 

@@ -1,4 +1,4 @@
-// The queries that walk, on a live dtNavMesh: as functions, on a scratch, and as Detour's methods once they
+// The queries that walk, on a dtNavMesh: as functions, on a scratch, and as Detour's methods once they
 // are cured.
 
 #include <gtest/gtest.h>

@@ -107,7 +107,7 @@ TEST_F(Browser, ThePageLeadsWithWhatWasNotChecked) {
     report.subject = "detour";
     report.unchecked = {"91 of 169 tiles failed to load."};
     report.settings = {{"Radius", "1.5"}};
-    report.by_query = {{"move", {30, 9}, {"moveAlongSurface", "An agent is thrown."}, "moves"}};
+    report.by_query = {{"move", {30, 9}, "moveAlongSurface", "An agent is thrown.", "moves"}};
     EXPECT_EQ(run(report, "readTheSummary"), "passed");
 }
 

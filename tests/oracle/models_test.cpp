@@ -115,12 +115,8 @@ TEST(OraclePool, KnowsTheShapesThatFit) {
     EXPECT_FALSE(PoolModel::possible(1, 1U << 25));
 }
 
-Hash widened(std::uint32_t (*hash)(std::uint32_t)) {
-    return [hash](std::uint64_t key) { return hash(static_cast<std::uint32_t>(key)); };
-}
-
-std::uint32_t identity(std::uint32_t value) {
-    return value;
+std::uint32_t identity(std::uint64_t value) {
+    return static_cast<std::uint32_t>(value);
 }
 
 TEST(OracleHash, GivesTheKnownAnswers) {
@@ -134,7 +130,7 @@ TEST(OracleHash, GivesTheKnownAnswers) {
 }
 
 TEST(OracleMeter, ReadsTheIdentityAsWhollyBiased) {
-    const Avalanche measured = measure_avalanche(widened(identity), 32, 100, 1);
+    const Avalanche measured = measure_avalanche(identity, 32, 100, 1);
     EXPECT_EQ(measured.flips[11][11], 1);
     EXPECT_EQ(measured.least_cell, 0);
     EXPECT_EQ(measured.mean, 1.0 / 32);
@@ -144,21 +140,21 @@ TEST(OracleMeter, ReadsTheIdentityAsWhollyBiased) {
 
 TEST(OracleMeter, ReadsLowbias32AsItsBiasPlusNoise) {
     constexpr std::uint32_t samples = 1U << 16;
-    const Avalanche measured = measure_avalanche(widened(lowbias32), 32, samples, 1);
+    const Avalanche measured = measure_avalanche(lowbias32, 32, samples, 1);
     EXPECT_NEAR(measured.bias, std::hypot(0.17353355999581582, 1000 / std::sqrt(samples)), 0.3);
     EXPECT_NEAR(measured.least_row, 0.5, 0.002);
     EXPECT_NEAR(measured.greatest_row, 0.5, 0.002);
-    EXPECT_NEAR(measure_avalanche(widened(wang32), 32, samples, 1).bias, 107.9, 1);
+    EXPECT_NEAR(measure_avalanche(wang32, 32, samples, 1).bias, 107.9, 1);
 }
 
 TEST(OracleMeter, SeesKeysPileUp) {
     std::vector<std::uint64_t> keys(1024);
     std::iota(keys.begin(), keys.end(), 0);
-    EXPECT_EQ(measure_load(widened(identity), keys, 1024).collision_ratio, 0);
+    EXPECT_EQ(measure_load(identity, keys, 1024).collision_ratio, 0);
     for (std::uint64_t& key : keys) key <<= 10;
-    EXPECT_EQ(measure_load(widened(identity), keys, 256).longest, 1024U);
-    EXPECT_EQ(measure_load(widened(identity), keys, 256).collision_ratio, 256);
-    EXPECT_NEAR(measure_load(widened(lowbias32), keys, 256).collision_ratio, 1, 0.1);
+    EXPECT_EQ(measure_load(identity, keys, 256).longest, 1024U);
+    EXPECT_EQ(measure_load(identity, keys, 256).collision_ratio, 256);
+    EXPECT_NEAR(measure_load(lowbias32, keys, 256).collision_ratio, 1, 0.1);
 }
 
 }  // namespace

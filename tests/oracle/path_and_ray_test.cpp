@@ -44,6 +44,7 @@ protected:
 
     /// These two check too that the oracle accepts its own answer.
     bool path_passes(const Answer& answer, const Strictness& strictness = {}) {
+        question.start = question.corridor.front();
         const Ruling ruling = rule_on_straight_path({ground, question, answer, strictness});
         EXPECT_FALSE(rule_on_straight_path({ground, question, ruling.expected, strictness}).violation);
         return !ruling.violation;

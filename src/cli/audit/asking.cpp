@@ -37,9 +37,10 @@ std::vector<Mark> ask_everywhere(const LoadedBlock& block, const check::Target& 
                     question_at(block.graph().nodes[probes[i].node].ref, probes[i], runner.query, options),
                     false);
                 const double error = judged.ruling.violation ? std::abs(judged.ruling.violation->error) : 0;
-                marks[i] = judged.failure ? Mark{true, false, static_cast<float>(std::min(error, 1e38)),
-                                                 judged.failure->cause}
-                                          : Mark{true, judged.abstained};
+                marks[i] =
+                    judged.failure
+                        ? Mark{true, false, static_cast<float>(std::min(error, 1e38)), judged.failure->cause}
+                        : Mark{true, judged.abstained || judged.past_contract != check::PastContract::no};
                 if (marks[i].cause == &check::hang) ++hangs;
             }
         }

@@ -39,7 +39,7 @@ bool may_walk_doubtful_twin(const JudgedLinks& links, const Judgement& judged) {
 
 /// The question, both answers, and the oracle's complaint.
 std::string describe_mismatch(const Judgement& judged) {
-    const auto& [query, question, actual, ruling, failure, abstained] = judged;
+    const auto& [query, question, actual, ruling, failure, abstained, past_contract] = judged;
     const model::Arguments& taken = query->arguments;
     return fmt::format("the query from {}{}{}{}{}\nexpected: {}\ncame:     {}{}{}", question.start,
                        taken.centre ? " at " + spelt(question.centre) : "",
@@ -153,12 +153,14 @@ Judgement Runner::judge(Question question, bool in_all_variants) {
         return static_cast<float>(std::clamp(from + by, -3e38, 3e38));
     };
     bool abstained = false;
+    PastContract past_contract = PastContract::no;
     for (std::uint32_t done = 1;; ++done) {
         std::tie(question.start, question.centre) = *std::exchange(last_stop_, std::nullopt);
         question.end = {moved(question.centre.x, step.x), question.centre.y,
                         moved(question.centre.z, step.z)};
         Judgement judged = judge_one(question, in_all_variants);
         judged.abstained = abstained |= judged.abstained;
+        judged.past_contract = past_contract = std::max(past_contract, judged.past_contract);
         const model::Answer& answer = judged.actual;
         if (judged.failure || answer.polygons.empty() || answer.buffer_too_small) return judged;
         last_stop_ = {answer.polygons.back(), *answer.position};
@@ -187,7 +189,9 @@ Judgement Runner::judge_one(const Question& question, bool in_all_variants) {
         if (cause != nullptr && cause != &no_verdict)
             judged.failure = {"query-answer", cause, in_all_variants ? describe_mismatch(judged) : ""};
         else
-            judged.abstained = cause == &no_verdict || ruling.abstained || is_past_contract;
+            judged.abstained = cause == &no_verdict || ruling.abstained;
+        if (is_past_contract && !judged.failure)
+            judged.past_contract = ruling.violation ? PastContract::breaks_rules : PastContract::keeps_rules;
         if (in_all_variants && (!judged.failure || judged.failure->cause->known)) ask_other_variants(judged);
     } catch (const subjects::SubjectCrash& crashed) {
         judged.failure = failure_of(crashed);

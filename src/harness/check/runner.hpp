@@ -21,6 +21,7 @@ struct Judgement {
     oracle::Ruling ruling;
     std::optional<Failure> failure;
     bool abstained = false;
+    PastContract past_contract = PastContract::no;
 
     /// Those that either answer depends on.
     std::vector<model::Ref> polygons() const;

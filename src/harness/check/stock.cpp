@@ -67,7 +67,7 @@ const Cause* explain_on_ground(Runner& runner, Judgement& judged) {
     const Node* const start = sets.back().ground().graph().find(question.start);
     if (start == nullptr || judged.ruling.expected.invalid_param) return &unexplained;
     if (judged.ruling.is_past_contract && judged.ruling.violation->rule != oracle::Rule::well_formed)
-        return &no_verdict;
+        return nullptr;
     if (!is_stock) return &unexplained;
     float largest = question.radius;
     for (const auto& [x, y, z] : {question.centre, question.end})

@@ -26,7 +26,7 @@ inline constexpr Cause dented_polygon{
     "A polygon is concave, if only by rounding, so an edge's line cuts it. Rays stop at that line, and paths "
     "pass through walls."};
 
-/// Not a cause: stock's rounding may have decided, or nothing is promised there. It counts as an abstention.
+/// Not a cause: stock's rounding may have decided. It counts as an abstention, and only a Detour can have it.
 inline constexpr Cause no_verdict{};
 
 /// Stock takes a polygon for all that lies to the right of its edges' lines. Null if that is the polygon.

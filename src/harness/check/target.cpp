@@ -24,6 +24,7 @@ void check_query(const Target& target, const model::WorldCase& world, Run& run) 
         if (!steps.may_ask(question)) continue;
         const Judgement judged = runner.judge(question, true);
         run.verdict.abstained |= judged.abstained;
+        run.verdict.past_contract = std::max(run.verdict.past_contract, judged.past_contract);
         const Failure* const failure = judged.failure ? &*judged.failure : nullptr;
         if (run.watcher)
             run.watcher({[&] { return judged.draw(links.verdict.right, failure != nullptr); }, failure,

@@ -86,6 +86,10 @@ void require(bool holds, const char* check, std::string_view expected, std::stri
 /// Stops unless a viewer can show it. `has_ground` if there is a polygon that it must show.
 void check_picture(const char* check, const std::string& svg, bool has_ground);
 
+/// Whether a question lies past the contract, which its answer has no say in; and if so, whether that answer
+/// keeps the rules all the same.
+enum class PastContract : std::uint8_t { no, keeps_rules, breaks_rules };
+
 struct Verdict {
     /// The first of each name. A case goes on past a known cause, and stops at any other.
     std::vector<Failure> failures;
@@ -93,6 +97,9 @@ struct Verdict {
     bool abstained = false;
     /// Ways in which the subject differs from stock Detour and breaks no promise.
     std::set<std::string> notes;
+    PastContract past_contract = PastContract::no;
+
+    bool is_partly_judged() const { return abstained || past_contract != PastContract::no; }
 
     void add(Failure failure);
 

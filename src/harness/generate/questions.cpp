@@ -110,7 +110,7 @@ void add_island(Choices& choices, WorldCase& world, Island (*make)(Choices&, con
 }
 
 void fit_for_lines(Choices& choices, WorldCase& world) {
-    const bool keeps_misfits = choices.one_in(12);
+    const bool keeps_detached = choices.one_in(12);
     const bool keeps_windings = choices.one_in(3);
     for (Step& step : world.steps) {
         auto* const add = std::get_if<AddTile>(&step);
@@ -118,7 +118,7 @@ void fit_for_lines(Choices& choices, WorldCase& world) {
             Polygon& polygon = add->tile.polygons[i];
             if (!keeps_windings) wind_as_detour_does(polygon);
             polygon.area = std::array<std::uint8_t, 5>{0, 0, 1, 1, 63}.at(i % 5);
-            for (std::size_t edge = 0; edge < polygon.edges.size() && !keeps_misfits; ++edge) {
+            for (std::size_t edge = 0; edge < polygon.edges.size() && !keeps_detached; ++edge) {
                 Edge& across = polygon.edges[edge];
                 if (across.kind == Edge::Kind::inner &&
                     !lies_against(polygon, edge, add->tile.polygons.at(across.to)))

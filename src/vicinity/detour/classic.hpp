@@ -8,7 +8,7 @@
 
 namespace vicinity::classic {
 
-/// The very answers of a stock Detour that is built without fused multiply-add or fast maths, on a live
+/// The very answers of a stock Detour that is built without fused multiply-add or fast maths, on a
 /// dtNavMesh of any Detour.
 /// After the mesh, the arguments and the status are those of dtNavMeshQuery::findLocalNeighbourhood.
 /// Unlike the drop-in, this needs vicinity::core linked.

@@ -10,7 +10,7 @@
 #include "vicinity/core/mesh_options.hpp"
 #include "vicinity/detour/detail/walking.hpp"
 
-// The corrected queries on a live dtNavMesh: headers only, with no preparation and no copy of the mesh.
+// The corrected queries on a dtNavMesh: headers only, with no preparation and no copy of the mesh.
 // Compile it with the defines that your Detour was compiled with.
 namespace vicinity::detour {
 

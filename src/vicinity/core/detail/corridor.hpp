@@ -187,10 +187,10 @@ private:
             double least = std::numeric_limits<double>::infinity();
             std::optional<Stretch> meant;
             view_.for_each_stretch(polygon, link, next, [&](const Stretch& stretch) {
-                const double misfit = std::abs(stretch.from * edge_steps - limits[0]) +
-                                      std::abs(stretch.to * edge_steps - limits[1]);
-                if (misfit < least) meant = stretch;
-                least = std::min(least, misfit);
+                const double limit_error = std::abs(stretch.from * edge_steps - limits[0]) +
+                                           std::abs(stretch.to * edge_steps - limits[1]);
+                if (limit_error < least) meant = stretch;
+                least = std::min(least, limit_error);
             });
             if (!meant) continue;
             widest_seam_ = std::max(widest_seam_, meant->apart);

@@ -7,7 +7,7 @@
 
 #include "vicinity/core/detail/border.hpp"
 
-// What an algorithm sees of a mesh. `OwnMeshView` gives it for a `Mesh`, and `DetourMeshView` for a live
+// What an algorithm sees of a mesh. `OwnMeshView` gives it for a `Mesh`, and `DetourMeshView` for a
 // dtNavMesh, so that each algorithm is written once.
 namespace vicinity::detail {
 

@@ -7,7 +7,7 @@
 #include "vicinity/core/detail/border.hpp"
 #include "vicinity/detour/detail/polygon.hpp"
 
-// What a live dtNavMesh's border links really join.
+// What a dtNavMesh's border links really join.
 namespace vicinity::detail {
 
 /// Nearer the origin than this, Detour's floats keep the slack well enough to link no corners.
@@ -36,14 +36,14 @@ void for_each_facing_edge(const BorderProfile& edge, std::uint8_t side, DetourPo
 }
 
 /// How many steps the worse of a link's limits is from the stretch's end, before any rounding.
-inline double misfit(const dtLink& link, const Stretch& stretch) noexcept {
+inline double limit_error(const dtLink& link, const Stretch& stretch) noexcept {
     return std::max(std::abs(stretch.from * edge_steps - link.bmin),
                     std::abs(stretch.to * edge_steps - link.bmax));
 }
 
 /// Some releases of Detour round a link's limits, and some truncate them.
 inline bool fits(const dtLink& link, const Stretch& stretch) noexcept {
-    return misfit(link, stretch) <= 1.001;
+    return limit_error(link, stretch) <= 1.001;
 }
 
 /// The most that two edges may share and still meet only at a corner. Near the origin that is taken
@@ -67,7 +67,7 @@ VICINITY_APART inline bool is_false_link(DetourPolygon from, const dtLink& link,
     bool is_due = false;
     for_each_facing_edge(edge, link.side, to, [&](const SharedStretch& shared) {
         double& best = shared.length() <= corner ? best_corner : best_stretch;
-        best = std::min(best, misfit(link, shared.stretch()));
+        best = std::min(best, limit_error(link, shared.stretch()));
         is_due |= fits(link, shared.stretch()) && shared.is_to_be_linked(to.tile->header->walkableClimb);
     });
     return !is_due && best_corner < best_stretch;

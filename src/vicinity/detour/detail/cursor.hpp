@@ -62,7 +62,7 @@ struct DetourRequest {
     dtPolyRef* parents;
 };
 
-/// Takes the search over a live dtNavMesh, working out portals and overlaps as it goes.
+/// Takes the search over a dtNavMesh, working out portals and overlaps as it goes.
 template <class Kernels, std::size_t Nodes>
 class DetourCursor {
 public:

@@ -11,7 +11,7 @@
 #define VICINITY_REPLACEMENT_NODES 512
 #endif
 
-// Where a query on a live dtNavMesh works. Each kind of memory has `run<Part, NodesOnStack>(work)`, which
+// Where a query on a dtNavMesh works. Each kind of memory has `run<Part, NodesOnStack>(work)`, which
 // calls `work(part)` with a scratch of that kind. The work gives a result with a `status`, and may be done
 // again in a larger scratch.
 namespace vicinity::detail {

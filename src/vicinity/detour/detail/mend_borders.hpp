@@ -48,8 +48,8 @@ inline void mend_edge(LinkEditor& editor, const LinkEditor::Polygon& from, std::
     while (count > 0) {
         const dtLink& made = there[--count];
         const auto best = std::min_element(due.begin(), end, [&](const Due& a, const Due& b) {
-            return std::pair(a.is_made, misfit(made, a.stretch)) <
-                   std::pair(b.is_made, misfit(made, b.stretch));
+            return std::pair(a.is_made, limit_error(made, a.stretch)) <
+                   std::pair(b.is_made, limit_error(made, b.stretch));
         });
         best->is_made |= fits(made, best->stretch);
     }

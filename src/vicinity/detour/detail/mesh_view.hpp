@@ -8,7 +8,7 @@
 
 namespace vicinity::detail {
 
-/// The `MeshView` of a live dtNavMesh.
+/// The `MeshView` of a dtNavMesh.
 class DetourMeshView {
 public:
     using Ref = DetourRef;

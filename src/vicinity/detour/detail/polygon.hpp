@@ -14,7 +14,7 @@
 #include "vicinity/core/detail/search.hpp"
 #include "vicinity/core/tile.hpp"
 
-// Reading a live dtNavMesh.
+// Reading a dtNavMesh.
 namespace vicinity::detail {
 
 static_assert(DT_VERTS_PER_POLYGON <= max_corners);
