@@ -1,4 +1,23 @@
-# Most of a small file's time goes on library headers, so our own quick builds parse them once.
+# Most of a small file's time goes on library headers, so our own quick builds read them fewer times.
+
+# GCC would collect its garbage at 128 MB, which takes a seventh of its time.
+if(VICINITY_PRECOMPILE AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_compile_options(--param=ggc-min-heapsize=786432)
+endif()
+
+# vicinity_compile_as_one(NAME PATTERN): its sources that match. Each must have a named namespace that the others
+# lack, so that no name of one can clash with another's.
+function(vicinity_compile_as_one name pattern)
+  get_target_property(sources ${name} SOURCES)
+  list(FILTER sources INCLUDE REGEX "${pattern}")
+  list(LENGTH sources count)
+  if(VICINITY_PRECOMPILE AND count GREATER 1)
+    string(MAKE_C_IDENTIFIER "${pattern}" group)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endif()
+endfunction()
 
 # vicinity_precompile(NAME KIND): KIND is `oracles`, `harness`, `commands` or `tests`, and NAME must have the options
 # of that kind.

@@ -10,6 +10,8 @@ vicinity_precompile(vicinity_property_engine tests)
 add_library(vicinity_generated_properties OBJECT main.cpp)
 vicinity_target(vicinity_generated_properties)
 target_link_libraries(vicinity_generated_properties PUBLIC vicinity_property_engine)
+target_compile_options(vicinity_generated_properties PRIVATE -O0)
+vicinity_precompile(vicinity_generated_properties tests)
 vicinity_test(properties SOURCES node_pool_test.cpp hash_test.cpp portal_test.cpp overlap_test.cpp neighbourhood_test.cpp
   census_test.cpp census_pairs_test.cpp mending_test.cpp move_test.cpp ray_test.cpp
   LIBRARIES vicinity_generated_properties LABEL property)

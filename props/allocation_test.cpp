@@ -56,7 +56,7 @@ void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { std
 void operator delete[](void* memory, std::size_t, std::align_val_t) noexcept { std::free(memory); }
 // clang-format on
 
-namespace vicinity::props {
+namespace vicinity::props::allocation_test {
 namespace {
 
 constexpr std::uint32_t most_results = 256;
@@ -231,4 +231,4 @@ TEST(Allocation, NoneInAQueryOfDetoursMesh) {
 #endif
 
 }  // namespace
-}  // namespace vicinity::props
+}  // namespace vicinity::props::allocation_test

@@ -11,7 +11,7 @@
 #include "props/census.hpp"
 #include "props/engine.hpp"
 
-namespace vicinity::props {
+namespace vicinity::props::census_pairs_test {
 namespace {
 
 using model::Point;
@@ -118,4 +118,4 @@ TEST(Census, WorldsOfVersion2ReachEveryPairOfFeatures) {
 }
 
 }  // namespace
-}  // namespace vicinity::props
+}  // namespace vicinity::props::census_pairs_test

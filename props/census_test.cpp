@@ -15,7 +15,7 @@
 #include "props/census.hpp"
 #include "props/engine.hpp"
 
-namespace vicinity::props {
+namespace vicinity::props::census_test {
 namespace {
 
 using model::Point;
@@ -272,4 +272,4 @@ TEST(Census, PoolsReachEveryKind) {
 }
 
 }  // namespace
-}  // namespace vicinity::props
+}  // namespace vicinity::props::census_test

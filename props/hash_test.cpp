@@ -11,7 +11,7 @@
 #include "props/engine.hpp"
 #include "vicinity/core/mesh/mesh_state.hpp"
 
-namespace vicinity::props {
+namespace vicinity::props::hash_test {
 namespace {
 
 constexpr const char* hash_is_hidden = "this subject shows only part of its hash";
@@ -138,4 +138,4 @@ TEST(Hash, SpreadsRealRefsOverBuckets) {
 }
 
 }  // namespace
-}  // namespace vicinity::props
+}  // namespace vicinity::props::hash_test

@@ -12,7 +12,7 @@
 #include "props/engine.hpp"
 #include "vicinity/detour/cure.hpp"
 
-namespace vicinity::props {
+namespace vicinity::props::mending_test {
 namespace {
 
 using Kind = oracle::LinkFault::Kind;
@@ -160,6 +160,6 @@ TEST(Mending, LeavesNoFaultThatItDoesNotReport) {
 }
 
 }  // namespace
-}  // namespace vicinity::props
+}  // namespace vicinity::props::mending_test
 
 #endif

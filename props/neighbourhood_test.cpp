@@ -10,7 +10,7 @@
 #include "harness/oracle/geometry.hpp"
 #include "props/engine.hpp"
 
-namespace vicinity::props {
+namespace vicinity::props::neighbourhood_test {
 namespace {
 
 using model::Answer;
@@ -200,4 +200,4 @@ TEST(Neighbourhood, AnswersAlikeWhereverTheWorldLies) {
 }
 
 }  // namespace
-}  // namespace vicinity::props
+}  // namespace vicinity::props::neighbourhood_test

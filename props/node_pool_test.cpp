@@ -10,7 +10,7 @@
 #include "props/engine.hpp"
 #include "vicinity/core/detail/flood.hpp"
 
-namespace vicinity::props {
+namespace vicinity::props::node_pool_test {
 namespace {
 
 using model::PoolStep;
@@ -103,4 +103,4 @@ TEST(NodePool, OfAFixedSizeNumbersRefsInOrderUntilItIsFullOrCleared) {
 }
 
 }  // namespace
-}  // namespace vicinity::props
+}  // namespace vicinity::props::node_pool_test

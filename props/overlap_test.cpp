@@ -9,7 +9,7 @@
 #include "harness/oracle/geometry.hpp"
 #include "props/engine.hpp"
 
-namespace vicinity::props {
+namespace vicinity::props::overlap_test {
 namespace {
 
 constexpr const char* overlap_is_stock = "stock Detour's overlap test does not keep this rule";
@@ -78,4 +78,4 @@ TEST(Overlap, IgnoresOrderWindingFirstCornerAndHeight) {
 }
 
 }  // namespace
-}  // namespace vicinity::props
+}  // namespace vicinity::props::overlap_test

@@ -10,7 +10,7 @@
 #include "harness/oracle/plane.hpp"
 #include "props/engine.hpp"
 
-namespace vicinity::props {
+namespace vicinity::props::portal_test {
 namespace {
 
 using namespace model::shapes;
@@ -88,4 +88,4 @@ TEST(Portal, BackIsTheSameWithLeftAndRightSwapped) {
 }
 
 }  // namespace
-}  // namespace vicinity::props
+}  // namespace vicinity::props::portal_test

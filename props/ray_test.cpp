@@ -10,7 +10,7 @@
 #include "harness/targets/ray/region.hpp"
 #include "props/engine.hpp"
 
-namespace vicinity::props {
+namespace vicinity::props::ray_test {
 namespace {
 
 using model::Answer;
@@ -233,4 +233,4 @@ TEST(Move, EndsWhereThereIsAHeight) {
 }
 
 }  // namespace
-}  // namespace vicinity::props
+}  // namespace vicinity::props::ray_test

@@ -10,7 +10,7 @@
 
 #include "props/callers/differences.hpp"
 
-namespace vicinity::callers {
+namespace vicinity::callers::agreement_test {
 namespace {
 
 /// With ample room and every output. It is the very call that the harness's oracle judges.
@@ -189,4 +189,4 @@ INSTANTIATE_TEST_SUITE_P(Callers, Agreement,
                          [](const auto& target) { return std::string(target.param); });
 
 }  // namespace
-}  // namespace vicinity::callers
+}  // namespace vicinity::callers::agreement_test

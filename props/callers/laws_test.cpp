@@ -12,7 +12,7 @@
 #include "harness/oracle/plane.hpp"
 #include "props/callers/differences.hpp"
 
-namespace vicinity::callers {
+namespace vicinity::callers::laws_test {
 namespace {
 
 using oracle::spot_of;
@@ -310,4 +310,4 @@ TEST(Callers, AFollowerArrives) {
 }
 
 }  // namespace
-}  // namespace vicinity::callers
+}  // namespace vicinity::callers::laws_test

@@ -7,7 +7,7 @@
 #include "harness/check/finding.hpp"
 #include "harness/draw/markup.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::audit_command {
 namespace {
 
 namespace fs = std::filesystem;
@@ -179,7 +179,7 @@ void print_summary(const Json& all, std::size_t errors) {
 
 }  // namespace
 
-int audit(const Arguments& arguments) {
+int run(const Arguments& arguments) {
     const subjects::Subject& subject = subject_or_detour(arguments);
     const bool wants_report = !arguments.report.empty();
     audit::Options options{{.radius = arguments.radius.value_or(usual_radius),
@@ -289,4 +289,4 @@ int audit(const Arguments& arguments) {
     return all["failed"] == 0 ? exit_fine : exit_check_failed;
 }
 
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::audit_command

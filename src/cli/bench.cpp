@@ -1,9 +1,9 @@
 #include "cli/bench/bench.hpp"
 #include "cli/commands.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::bench_command {
 
-int bench(const Arguments& arguments) {
+int run(const Arguments& arguments) {
     constexpr unsigned rounds = 9;
     const io::Level level = open_level(arguments);
     mesh_of(level);  // refuses a level that is past the limits, in the library's words
@@ -46,4 +46,4 @@ int bench(const Arguments& arguments) {
     return level.skipped.empty() ? exit_fine : exit_bad_input;
 }
 
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::bench_command

@@ -72,15 +72,17 @@ inline const check::Target& chosen_query(const Arguments& arguments) {
     return arguments.query.empty() ? check::default_query() : check::target_named(arguments.query);
 }
 
-int info(const Arguments& arguments);
-int query(const Arguments& arguments);
-int audit(const Arguments& arguments);
-int bench(const Arguments& arguments);
-int verify(const Arguments& arguments);
-int replay(const Arguments& arguments);
-int show(const Arguments& arguments);
-int minimise(const Arguments& arguments);
-int hash(const Arguments& arguments);
+// clang-format off
+namespace info_command { int run(const Arguments& arguments); }
+namespace query_command { int run(const Arguments& arguments); }
+namespace audit_command { int run(const Arguments& arguments); }
+namespace bench_command { int run(const Arguments& arguments); }
+namespace verify_command { int run(const Arguments& arguments); }
+namespace replay_command { int run(const Arguments& arguments); }
+namespace show_command { int run(const Arguments& arguments); }
+namespace minimise_command { int run(const Arguments& arguments); }
+namespace hash_command { int run(const Arguments& arguments); }
+// clang-format on
 
 // Opening the MESH argument. Bad tiles of a game server's map are reported, and the rest is used.
 

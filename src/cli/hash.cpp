@@ -6,7 +6,7 @@
 #include "harness/targets/hash/hash.hpp"
 #include "vicinity/core/hash.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::hash_command {
 namespace {
 
 struct Measured {
@@ -87,7 +87,7 @@ void print(const std::vector<Measured>& all) {
 
 }  // namespace
 
-int hash(const Arguments& arguments) {
+int run(const Arguments& arguments) {
     const hash::Hash ref32 = [](std::uint64_t ref) { return hash_ref(static_cast<std::uint32_t>(ref)); };
     const hash::Hash ref64 = [](std::uint64_t ref) { return hash_ref(ref); };
     const std::vector all{measure("ref32", ref32, 32, arguments), measure("ref64", ref64, 64, arguments),
@@ -107,4 +107,4 @@ int hash(const Arguments& arguments) {
     return lost == 0 ? exit_fine : exit_check_failed;
 }
 
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::hash_command

@@ -6,7 +6,7 @@
 #include "vicinity/core/classic.hpp"
 #include "vicinity/core/overlap.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::info_command {
 namespace {
 
 struct Survey {
@@ -95,7 +95,7 @@ Json sum_up_sizes(const Json& maps) {
 
 }  // namespace
 
-int info(const Arguments& arguments) {
+int run(const Arguments& arguments) {
     Json maps = Json::array();
     const Visited visited = for_each_level(arguments, [&](const io::Level& level) {
         const Survey found = survey(level);
@@ -110,4 +110,4 @@ int info(const Arguments& arguments) {
     return visited.errors.empty() ? exit_fine : exit_bad_input;
 }
 
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::info_command

@@ -95,12 +95,15 @@ void refuse_to_draw_over_input(const Arguments& arguments) {
 
 class Command {
 public:
-    Command(CLI::App& parent, const char* name, const char* summary, Arguments& arguments,
-            int (*action)(const Arguments&), int& code)
+    Command(CLI::App& parent, const char* name, const char* summary, int (*action)(const Arguments&),
+            Arguments& arguments)
         : app_(parent.add_subcommand(name, summary)), arguments_(arguments) {
-        app_->callback([&arguments, action, &code] {
+        app_->callback([&arguments, action] {
             refuse_to_draw_over_input(arguments);
-            code = action(arguments);
+            const int code = action(arguments);
+            if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+                throw std::runtime_error("standard output could not be written");
+            throw CLI::RuntimeError(code);
         });
     }
 
@@ -226,13 +229,13 @@ private:
     Arguments& arguments_;
 };
 
-void add_mesh_commands(CLI::App& app, Arguments& arguments, int& code) {
-    const Command about(app, "info", "Say what a navmesh file holds", arguments, info, code);
+void add_mesh_commands(CLI::App& app, Arguments& arguments) {
+    const Command about(app, "info", "Say what a navmesh file holds", info_command::run, arguments);
     about.mesh();
     about.json();
 
     const Command ask(app, "query", "Ask one query of a level, such as for the polygons around a point",
-                      arguments, query, code);
+                      query_command::run, arguments);
     ask.mesh();
     ask.query(false);
     ask.point("--centre", "--center", arguments.centre, "Where to look around, or to go from");
@@ -253,8 +256,8 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments, int& code) {
     ask.svg("Draw the search");
     ask.json();
 
-    const Command judge(app, "audit", "Find where a level gets wrong answers, and why", arguments, audit,
-                        code);
+    const Command judge(app, "audit", "Find where a level gets wrong answers, and why", audit_command::run,
+                        arguments);
     judge.mesh();
     judge.query(true);
     judge.subject("detour, if it is linked");
@@ -274,7 +277,7 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments, int& code) {
     judge.jobs();
     judge.json();
 
-    const Command time(app, "bench", "Time each subject on a level", arguments, bench, code);
+    const Command time(app, "bench", "Time each subject on a level", bench_command::run, arguments);
     time.mesh();
     time.query(false);
     time.length("--radius", arguments.radius, "How far to look [7.2]");
@@ -285,9 +288,9 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments, int& code) {
     time.json();
 }
 
-void add_case_commands(CLI::App& app, Arguments& arguments, int& code) {
+void add_case_commands(CLI::App& app, Arguments& arguments) {
     const Command test(app, "verify", "Check a Detour on generated cases, and say which faults it has",
-                       arguments, verify, code);
+                       verify_command::run, arguments);
     test.subject("detour, if it is linked");
     test.accept();
     test.whole("--seconds", arguments.seconds, 1U, 1'000'000U, "How long to go on [30]");
@@ -295,28 +298,28 @@ void add_case_commands(CLI::App& app, Arguments& arguments, int& code) {
     test.jobs();
     test.json();
 
-    const Command again(app, "replay", "Run saved cases and crash files", arguments, replay, code);
+    const Command again(app, "replay", "Run saved cases and crash files", replay_command::run, arguments);
     again.cases(1 << 20);
     again.accept();
     again->add_flag("--in-process", arguments.in_process,
                     "For a debugger: let a crash or a hang stop the program");
     again.json();
 
-    const Command print(app, "show", "Print a case as text, and draw it", arguments, show, code);
+    const Command print(app, "show", "Print a case as text, and draw it", show_command::run, arguments);
     print.cases(1);
     print.svg("Draw the moment at which it fails, or else its last");
     print->add_flag("--expect", arguments.expect,
                     "If it fails by a known cause, state that as its expected failure");
 
-    const Command cut(app, "minimise", "Cut a case down while the same check fails", arguments, minimise,
-                      code);
+    const Command cut(app, "minimise", "Cut a case down while the same check fails", minimise_command::run,
+                      arguments);
     cut->alias("minimize");
     cut.cases(1);
     cut.accept();
     cut->add_option("-o,--output", arguments.output, "Write the text case here [standard output]")
         ->type_name("FILE");
 
-    const Command mix(app, "hash", "Measure the ref hash", arguments, hash, code);
+    const Command mix(app, "hash", "Measure the ref hash", hash_command::run, arguments);
     mix.whole("--samples", arguments.count, 1U, 1U << 30, "Inputs for the avalanche [524288]");
     mix.seed();
     mix->add_flag("--exhaustive", arguments.exhaustive, "Check the inverse on all 2^32 inputs");
@@ -328,26 +331,22 @@ void add_case_commands(CLI::App& app, Arguments& arguments, int& code) {
 int run(int count, char** words) {
     Arguments arguments;
     arguments.jobs = std::max(std::thread::hardware_concurrency(), 1U);
-    int code = exit_fine;
 
     CLI::App app("Local queries for navmeshes, and the checks that judge them.", "vicinity");
     app.footer("Exit codes: 0 fine, 1 a check failed, 2 bad input or usage.");
     app.set_version_flag("--version", VICINITY_VERSION);
     app.require_subcommand(0, 1);
-    add_mesh_commands(app, arguments, code);
-    add_case_commands(app, arguments, code);
+    add_mesh_commands(app, arguments);
+    add_case_commands(app, arguments);
     try {
         app.parse(count, words);
+    } catch (const CLI::RuntimeError& ended) {
+        return ended.get_exit_code();
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? exit_fine : exit_bad_input;
     }
-    if (app.get_subcommands().empty()) {
-        std::fputs(app.help().c_str(), stderr);
-        return exit_bad_input;
-    }
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
-        throw std::runtime_error("standard output could not be written");
-    return code;
+    std::fputs(app.help().c_str(), stderr);
+    return exit_bad_input;
 }
 
 }  // namespace

@@ -5,9 +5,9 @@
 #include "harness/check/cases.hpp"
 #include "harness/check/finding.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::minimise_command {
 
-int minimise(const Arguments& arguments) {
+int run(const Arguments& arguments) {
     const std::filesystem::path& file = arguments.cases.at(0);
     const SavedCase saved = open_case(file, arguments);
     const auto run = [&](const model::Case& candidate, unsigned timeout) {
@@ -54,4 +54,4 @@ int minimise(const Arguments& arguments) {
     return exit_fine;
 }
 
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::minimise_command

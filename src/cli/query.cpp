@@ -3,7 +3,7 @@
 #include "harness/check/corridor_search.hpp"
 #include "harness/check/runner.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::query_command {
 namespace {
 
 model::Ref choose_start(const io::Level& level, const Mesh& mesh, const Arguments& arguments) {
@@ -104,7 +104,7 @@ Json to_json(const model::Answer& answer, const check::AnswerParts& parts) {
 
 }  // namespace
 
-int query(const Arguments& arguments) {
+int run(const Arguments& arguments) {
     const check::Target& target = chosen_query(arguments);
     const check::Query& asked = *target.query;
     check_options(arguments, target);
@@ -177,4 +177,4 @@ int query(const Arguments& arguments) {
     return level.skipped.empty() ? exit_fine : exit_bad_input;
 }
 
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::query_command

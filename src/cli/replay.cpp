@@ -2,7 +2,7 @@
 #include "harness/check/finding.hpp"
 #include "harness/draw/markup.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::replay_command {
 namespace {
 
 namespace fs = std::filesystem;
@@ -131,7 +131,7 @@ Json to_json(const Tally& tally) {
 
 }  // namespace
 
-int replay(const Arguments& arguments) {
+int run(const Arguments& arguments) {
     const check::Accepted accepted = check::parse_accepted(arguments.accept);
     if (!arguments.subject.empty()) subjects::subject_named(arguments.subject);
     std::vector<fs::path> files;
@@ -158,4 +158,4 @@ int replay(const Arguments& arguments) {
     return tally.failed == 0 ? exit_fine : exit_check_failed;
 }
 
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::replay_command

@@ -3,9 +3,9 @@
 #include "harness/check/cases.hpp"
 #include "harness/check/finding.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::show_command {
 
-int show(const Arguments& arguments) {
+int run(const Arguments& arguments) {
     SavedCase saved = open_case(arguments.cases.at(0), arguments);
     const bool wants_picture = !arguments.svg.empty();
     if (const model::Body& body = saved.read.body;
@@ -42,4 +42,4 @@ int show(const Arguments& arguments) {
     return verdict.notes.empty() ? exit_fine : exit_bad_input;
 }
 
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::show_command

@@ -7,7 +7,7 @@
 #include "harness/check/cases.hpp"
 #include "harness/check/finding.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::verify_command {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -147,7 +147,7 @@ struct Verification {
 
 }  // namespace
 
-int verify(const Arguments& arguments) {
+int run(const Arguments& arguments) {
     const VerifyReport report = Verification{arguments}.run();
     if (arguments.json)
         print_json(to_json(report));
@@ -162,4 +162,4 @@ int verify(const Arguments& arguments) {
     return code;
 }
 
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::verify_command

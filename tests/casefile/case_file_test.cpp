@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <random>
 
-namespace vicinity::check {
+namespace vicinity::check::case_file_test {
 namespace {
 
 using namespace model;
@@ -101,4 +101,4 @@ TEST(Shrink, LeavesOnlyWhatTheFailureNeedsAndAlwaysAValidCase) {
 }
 
 }  // namespace
-}  // namespace vicinity::check
+}  // namespace vicinity::check::case_file_test

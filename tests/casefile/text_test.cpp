@@ -12,7 +12,7 @@
 #include "harness/check/runner.hpp"
 #include "harness/model/answer.hpp"
 
-namespace vicinity::check {
+namespace vicinity::check::text_test {
 namespace {
 
 using namespace model;
@@ -328,4 +328,4 @@ TEST(Text, SpellsAnswers) {
 }
 
 }  // namespace
-}  // namespace vicinity::check
+}  // namespace vicinity::check::text_test

@@ -9,7 +9,7 @@
 #include "tests/io/samples.hpp"
 #include "tests/io/writers.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::audit_test {
 namespace {
 
 using namespace model::shapes;
@@ -289,4 +289,4 @@ TEST_F(Audits, LeadWithTheTilesThatWereNotChecked) {
 }
 
 }  // namespace
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::audit_test

@@ -8,7 +8,7 @@
 #include "tests/io/samples.hpp"
 #include "tests/io/writers.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::commands_test {
 namespace {
 
 using namespace io::writers;
@@ -372,4 +372,4 @@ TEST_F(Command, HashReportsItsBiasBesideABetterHash) {
 }
 
 }  // namespace
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::commands_test

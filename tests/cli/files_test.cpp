@@ -10,7 +10,7 @@
 #include "tests/io/samples.hpp"
 #include "tests/io/writers.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::files_test {
 namespace {
 
 using namespace io::writers;
@@ -176,4 +176,4 @@ TEST_F(Files, ReplayDoesNotWaitOnAPipeInAFolder) {
 }
 
 }  // namespace
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::files_test

@@ -14,7 +14,7 @@
 #include "tests/core/samples.hpp"
 #include "tests/io/writers.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::levels_test {
 namespace {
 
 using namespace model::shapes;
@@ -142,4 +142,4 @@ TEST_F(Levels, SmallOnesShowEachFaultOfDetourAndNoneOfOurs) {
 }
 
 }  // namespace
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::levels_test

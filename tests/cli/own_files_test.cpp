@@ -8,7 +8,7 @@
 #include "tests/cli/command.hpp"
 #include "tests/core/samples.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::own_files_test {
 namespace {
 
 class OwnFiles : public CommandTest {
@@ -190,4 +190,4 @@ TEST_F(OwnFiles, AnAuditKeepsAnEditedCrashAndGivesItsVerdictWithNowhereToSave) {
 #endif
 
 }  // namespace
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::own_files_test

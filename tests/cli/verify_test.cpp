@@ -3,7 +3,7 @@
 #include "harness/check/target.hpp"
 #include "tests/cli/command.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::verify_test {
 namespace {
 
 using Verify = CommandTest;
@@ -105,4 +105,4 @@ TEST_F(Verify, FindsOnlyTheLinkersCausesInTheCure) {
 #endif
 
 }  // namespace
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::verify_test

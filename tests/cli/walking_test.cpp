@@ -7,7 +7,7 @@
 #include "tests/cli/command.hpp"
 #include "tests/core/samples.hpp"
 
-namespace vicinity::cli {
+namespace vicinity::cli::walking_test {
 namespace {
 
 using Queries = CommandTest;
@@ -136,4 +136,4 @@ TEST_F(Queries, AreMentionedByAPlainAuditAndCanBeTimed) {
 }
 
 }  // namespace
-}  // namespace vicinity::cli
+}  // namespace vicinity::cli::walking_test

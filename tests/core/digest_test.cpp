@@ -10,7 +10,7 @@
 #include "vicinity/core/walking.hpp"
 #include "vicinity/io/build_mesh.hpp"
 
-namespace vicinity {
+namespace vicinity::digest_test {
 namespace {
 
 using samples::must;
@@ -124,4 +124,4 @@ TEST(Samples, GiveTheSameBitsToAWalkFromEveryCompilerAndRelease) {
 }
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::digest_test

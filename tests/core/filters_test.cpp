@@ -10,7 +10,7 @@
 #include "vicinity/core/detail/box_tree.hpp"
 #include "vicinity/core/detail/kernels.hpp"
 
-namespace vicinity::detail {
+namespace vicinity::detail::filters_test {
 namespace {
 
 /// The corners at which `measure` is least and greatest.
@@ -225,4 +225,4 @@ TEST_P(Filters, BoxTreeVisitsJustTheBoxesThatShareArea) {
 }
 
 }  // namespace
-}  // namespace vicinity::detail
+}  // namespace vicinity::detail::filters_test

@@ -6,7 +6,7 @@
 #include "harness/check/target.hpp"
 #include "harness/model/shapes.hpp"
 
-namespace vicinity {
+namespace vicinity::judged_query_test {
 namespace {
 
 using namespace model::shapes;
@@ -138,4 +138,4 @@ TEST(TileFarFromItsCell, IsStillSeenToOverlap) {
 }
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::judged_query_test

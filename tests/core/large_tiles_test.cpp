@@ -12,7 +12,7 @@
 #include "tests/io/refusal.hpp"
 #include "vicinity/io/build_mesh.hpp"
 
-namespace vicinity {
+namespace vicinity::large_tiles_test {
 namespace {
 
 using namespace model::shapes;
@@ -103,4 +103,4 @@ TEST(LinkLimit, CountsBordersAndLandingsAndLeavesTheMeshAsItWas) {
 }
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::large_tiles_test

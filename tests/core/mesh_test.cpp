@@ -13,7 +13,7 @@
 #include "vicinity/core/query.hpp"
 #include "vicinity/io/build_mesh.hpp"
 
-namespace vicinity {
+namespace vicinity::mesh_test {
 namespace {
 
 using samples::must;
@@ -401,4 +401,4 @@ TEST(MeshLimits, CountsLinksBeforeItMakesThemAndForgetsThoseRemoved) {
 }
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::mesh_test

@@ -13,7 +13,7 @@
 #include "vicinity/core/node_pool.hpp"
 #include "vicinity/core/overlap.hpp"
 
-namespace vicinity {
+namespace vicinity::parts_test {
 namespace {
 
 TEST(RefHash, GivesTheKnownAnswers) {
@@ -195,4 +195,4 @@ TEST(PolygonsOverlap, NeverWithoutAreaOrFiniteNumbers) {
 }
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::parts_test

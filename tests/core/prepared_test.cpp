@@ -10,7 +10,7 @@
 #include "tests/core/samples.hpp"
 #include "vicinity/core/mesh/mesh_state.hpp"
 
-namespace vicinity {
+namespace vicinity::prepared_test {
 namespace {
 
 using samples::must;
@@ -58,4 +58,4 @@ TEST_F(Prepared, ErrorBoundFollowsAPolygonsSizeAndNotItsPlace) {
 }
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::prepared_test

@@ -12,7 +12,7 @@
 #include "tests/core/samples.hpp"
 #include "vicinity/core/classic.hpp"
 
-namespace vicinity {
+namespace vicinity::query_test {
 namespace {
 
 using samples::must;
@@ -163,4 +163,4 @@ TEST_F(RowQuery, LetsAPredicateMakeAQueryInAnotherScratchButNotInItsOwn) {
 }
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::query_test

@@ -11,7 +11,7 @@
 
 #include "vicinity/core/detail/plane.hpp"
 
-namespace vicinity::detail {
+namespace vicinity::detail::rim_test {
 namespace {
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
@@ -117,4 +117,4 @@ TEST(EdgeBounds, RuleNothingOutWhereSquaresOverflow) {
 }
 
 }  // namespace
-}  // namespace vicinity::detail
+}  // namespace vicinity::detail::rim_test

@@ -15,7 +15,7 @@
 #include "vicinity/detour/drop_in.hpp"
 #endif
 
-namespace vicinity {
+namespace vicinity::threads_test {
 namespace {
 
 constexpr int room = 256;
@@ -84,4 +84,4 @@ TEST(Threads, ShareDetoursMeshEachWithItsThreadLocalScratch) {
 #endif
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::threads_test

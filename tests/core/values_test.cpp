@@ -3,7 +3,7 @@
 #include "vicinity/core/ref.hpp"
 #include "vicinity/core/tile.hpp"
 
-namespace vicinity {
+namespace vicinity::values_test {
 namespace {
 
 /// Each member in turn is changed, and must make the two unequal.
@@ -48,4 +48,4 @@ TEST(Values, AreEqualOnlyInEveryMember) {
 }
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::values_test

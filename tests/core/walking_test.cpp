@@ -13,7 +13,7 @@
 #include "tests/core/samples.hpp"
 #include "tests/core/walking_worlds.hpp"
 
-namespace vicinity {
+namespace vicinity::walking_test {
 namespace {
 
 using namespace model::shapes;
@@ -368,4 +368,4 @@ TEST(Ray, SumsCostsAndNeedsNodesOnlyForAChoice) {
 }
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::walking_test

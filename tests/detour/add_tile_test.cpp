@@ -17,7 +17,7 @@
 #include "vicinity/detour/detail/link_editor.hpp"
 #include "vicinity/io/tile_data.hpp"
 
-namespace vicinity {
+namespace vicinity::add_tile_test {
 namespace {
 
 using namespace model::shapes;
@@ -290,4 +290,4 @@ TEST(CuredAddTile, KeepsTheDataAndTheFlagsOfATileThatItLinksAnew) {
 }
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::add_tile_test

@@ -7,7 +7,7 @@
 
 #include "tests/detour/nav_mesh.hpp"
 
-namespace vicinity {
+namespace vicinity::crowd_test {
 namespace {
 
 /// Two unit squares side by side, which have six walls between them.
@@ -49,4 +49,4 @@ TEST(StockCrowd, MissesWallsFarFromTheOrigin) {
 #endif
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::crowd_test

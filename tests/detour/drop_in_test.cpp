@@ -16,7 +16,7 @@
 #include "tests/detour/nav_mesh.hpp"
 #include "vicinity/detour/classic.hpp"
 
-namespace vicinity {
+namespace vicinity::drop_in_test {
 namespace {
 
 using Refs = std::vector<dtPolyRef>;
@@ -246,4 +246,4 @@ TEST(Classic, LosesWhatDetourLosesWhenItsQueueIsFull) {
 }
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::drop_in_test

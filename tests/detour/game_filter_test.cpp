@@ -44,7 +44,7 @@ bool dtNavMeshQuery::isValidPolyRef(dtPolyRef ref, const dtQueryFilter* filter) 
 #endif
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
-namespace vicinity {
+namespace vicinity::game_filter_test {
 namespace {
 
 using samples::GridMesh;
@@ -198,4 +198,4 @@ TEST_F(SUITE, PricesEachPartOfARayBetweenItsNeighbours) {
 #endif
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::game_filter_test

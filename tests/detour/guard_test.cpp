@@ -9,7 +9,7 @@
 #include "tests/io/samples.hpp"
 #include "tests/io/writers.hpp"
 
-namespace vicinity::mesh_file {
+namespace vicinity::mesh_file::guard_test {
 namespace {
 
 using namespace io::writers;
@@ -42,4 +42,4 @@ TEST(GuardedTiles, AreSafeInDetourWhicheverByteIsDamaged) {
 }
 
 }  // namespace
-}  // namespace vicinity::mesh_file
+}  // namespace vicinity::mesh_file::guard_test

@@ -7,7 +7,7 @@
 #include "harness/subjects/detour_mesh.hpp"
 #include "harness/subjects/subject.hpp"
 
-namespace vicinity::subjects {
+namespace vicinity::subjects::hang_test {
 namespace {
 
 double processor_seconds() {
@@ -48,4 +48,4 @@ TEST(Hang, InAChildProcessShortensTheWaitForThatCallAlone) {
 }
 
 }  // namespace
-}  // namespace vicinity::subjects
+}  // namespace vicinity::subjects::hang_test

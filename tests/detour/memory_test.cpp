@@ -13,7 +13,7 @@
 #include "tests/detour/grid_mesh.hpp"
 #include "vicinity/detour/drop_in.hpp"
 
-namespace vicinity {
+namespace vicinity::memory_test {
 namespace {
 
 using samples::CountingAllocator;
@@ -293,4 +293,4 @@ TEST(NodePoolOfQuery, HoldsTheSearchForAWall) {
 }
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::memory_test

@@ -8,7 +8,7 @@
 #include "vicinity/detour/cure.hpp"
 #include "vicinity/detour/drop_in.hpp"
 
-namespace vicinity {
+namespace vicinity::mend_test {
 namespace {
 
 using namespace model::shapes;
@@ -158,4 +158,4 @@ TEST_F(Mending, RefusesBadArguments) {
 }
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::mend_test

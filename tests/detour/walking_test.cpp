@@ -8,7 +8,7 @@
 #include "tests/detour/grid_mesh.hpp"
 #include "vicinity/detour/drop_in.hpp"
 
-namespace vicinity {
+namespace vicinity::walking_test {
 namespace {
 
 using detail::to_vec3;
@@ -276,4 +276,4 @@ TEST(CuredWalking, RefusesEachNullPointerAsDetourDoes) {
 }
 
 }  // namespace
-}  // namespace vicinity
+}  // namespace vicinity::walking_test

@@ -12,7 +12,7 @@
 #include "harness/draw/markup.hpp"
 #include "tests/draw/picture_fixtures.hpp"
 
-namespace vicinity::draw {
+namespace vicinity::draw::browser_test {
 namespace {
 
 using namespace model;
@@ -124,4 +124,4 @@ TEST_F(Browser, OneBadPolygonInAQuarterOfAMillionShows) {
 }
 
 }  // namespace
-}  // namespace vicinity::draw
+}  // namespace vicinity::draw::browser_test

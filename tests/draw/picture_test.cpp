@@ -12,7 +12,7 @@
 #include "harness/targets/overlap/overlap.hpp"
 #include "tests/draw/picture_fixtures.hpp"
 
-namespace vicinity::draw {
+namespace vicinity::draw::picture_test {
 namespace {
 
 using namespace model;
@@ -217,4 +217,4 @@ TEST(ReportPage, OfAMillionPolygonsIsUnder15Megabytes) {
 }
 
 }  // namespace
-}  // namespace vicinity::draw
+}  // namespace vicinity::draw::picture_test

@@ -2,7 +2,7 @@
 
 #include "tests/io/refusal.hpp"
 
-namespace vicinity::io::detail {
+namespace vicinity::io::detail::fastlz_test {
 namespace {
 
 using namespace std::string_literals;
@@ -40,4 +40,4 @@ TEST(FastLz, RefusesWhatDoesNotAddUp) {
 }
 
 }  // namespace
-}  // namespace vicinity::io::detail
+}  // namespace vicinity::io::detail::fastlz_test

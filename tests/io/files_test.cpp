@@ -21,7 +21,7 @@
 #include "vicinity/io/level.hpp"
 #include "vicinity/io/tile_data.hpp"
 
-namespace vicinity::io {
+namespace vicinity::io::files_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -257,4 +257,4 @@ TEST_F(Files, AMapDoesNotWaitOnAPipe) {
 #endif
 
 }  // namespace
-}  // namespace vicinity::io
+}  // namespace vicinity::io::files_test

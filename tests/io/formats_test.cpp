@@ -11,7 +11,7 @@
 #include "vicinity/io/level.hpp"
 #include "vicinity/io/tile_data.hpp"
 
-namespace vicinity::io {
+namespace vicinity::io::formats_test {
 namespace {
 
 using namespace writers;
@@ -314,4 +314,4 @@ TEST(Lookalikes, AreToldWhatTheyAre) {
 }
 
 }  // namespace
-}  // namespace vicinity::io
+}  // namespace vicinity::io::formats_test

@@ -5,7 +5,7 @@
 #include "tests/io/writers.hpp"
 #include "vicinity/io/tile_data.hpp"
 
-namespace vicinity::io {
+namespace vicinity::io::guard_test {
 namespace {
 
 using namespace writers;
@@ -40,4 +40,4 @@ TEST(Guard, RefusesVersion6) {
 }
 
 }  // namespace
-}  // namespace vicinity::io
+}  // namespace vicinity::io::guard_test

@@ -9,7 +9,7 @@
 #include "tests/io/writers.hpp"
 #include "vicinity/io/tile_data.hpp"
 
-namespace vicinity::io {
+namespace vicinity::io::validate_test {
 namespace {
 
 using namespace writers;
@@ -232,4 +232,4 @@ TEST(WriteTile, RefusesWhatDetourCannotHold) {
 }
 
 }  // namespace
-}  // namespace vicinity::io
+}  // namespace vicinity::io::validate_test

@@ -9,7 +9,7 @@
 
 #include "harness/oracle/linker.hpp"
 
-namespace vicinity::oracle {
+namespace vicinity::oracle::geometry_test {
 namespace {
 
 using model::Outline;
@@ -174,4 +174,4 @@ TEST_F(OraclePortal, IsAllThatTheTwoEdgesShareAndInTheirOrder) {
 }
 
 }  // namespace
-}  // namespace vicinity::oracle
+}  // namespace vicinity::oracle::geometry_test

@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-namespace vicinity::oracle {
+namespace vicinity::oracle::linker_test {
 namespace {
 
 using model::Edge;
@@ -229,4 +229,4 @@ TEST(OracleLanding, AnEndLandsInEachLayerOnceItsStartHas) {
 }
 
 }  // namespace
-}  // namespace vicinity::oracle
+}  // namespace vicinity::oracle::linker_test

@@ -7,7 +7,7 @@
 #include "harness/targets/hash/hash.hpp"
 #include "harness/targets/node_pool/oracle.hpp"
 
-namespace vicinity::oracle {
+namespace vicinity::oracle::models_test {
 namespace {
 
 using model::Outcome;
@@ -158,4 +158,4 @@ TEST(OracleMeter, SeesKeysPileUp) {
 }
 
 }  // namespace
-}  // namespace vicinity::oracle
+}  // namespace vicinity::oracle::models_test

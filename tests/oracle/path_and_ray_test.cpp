@@ -7,7 +7,7 @@
 #include "harness/targets/ray/ray.hpp"
 #include "harness/targets/straight/straight.hpp"
 
-namespace vicinity::oracle {
+namespace vicinity::oracle::path_and_ray_test {
 namespace {
 
 using namespace model;
@@ -181,4 +181,4 @@ TEST_F(PathAndRay, RayCostsCountHeights) {
 }
 
 }  // namespace
-}  // namespace vicinity::oracle
+}  // namespace vicinity::oracle::path_and_ray_test

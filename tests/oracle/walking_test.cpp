@@ -10,7 +10,7 @@
 #include "harness/targets/move/move.hpp"
 #include "harness/targets/walls/walls.hpp"
 
-namespace vicinity::oracle {
+namespace vicinity::oracle::walking_test {
 namespace {
 
 using namespace model;
@@ -230,4 +230,4 @@ TEST_F(Walking, Height) {
 }
 
 }  // namespace
-}  // namespace vicinity::oracle
+}  // namespace vicinity::oracle::walking_test

@@ -64,6 +64,14 @@ class Layout(unittest.TestCase):
         including = {file for file in FILES if re.search(r'#include [<"]Detour', file.read_text())}
         self.assertEqual({folder_of(file) for file in FILES if reached_from(file) & including}, {"subjects", "detour"})
 
+    def test_files_that_are_compiled_as_one_have_namespaces_of_their_own(self):
+        for file in [*ROOT.glob("props/**/*_test.cpp"), *ROOT.glob("tests/**/*_test.cpp")]:
+            with self.subTest(file=file.relative_to(ROOT)):
+                self.assertTrue(re.search(rf"(?m)^namespace vicinity.*::{file.stem} {{$", file.read_text()))
+        for file in [*SOURCE.glob("harness/targets/*/target.cpp"), *SOURCE.glob("harness/targets/*/generate.cpp")]:
+            with self.subTest(file=file.relative_to(ROOT)):
+                self.assertEqual(re.findall(r"(?m)^namespace (\S+) {$", file.read_text()), [f"vicinity::{file.parent.name}"])
+
     def test_the_commands_know_no_query_by_its_folder(self):
         headers = [header for file in FILES if folder_of(file) == "cli" for header in included_by(file)]
         self.assertEqual({header.parent.name for header in headers if folder_of(header) == "targets"}, {"hash"})

@@ -14,16 +14,8 @@ vicinity_harness_library(targets SOURCES
   node_pool/target.cpp overlap/causes.cpp overlap/picture.cpp overlap/target.cpp portal/target.cpp ray/target.cpp
   straight/target.cpp table.cpp tile_cache/target.cpp walls/target.cpp
   LINK vicinity_check vicinity_target_oracles)
+vicinity_compile_as_one(vicinity_target_oracles /generate.cpp)
+vicinity_compile_as_one(vicinity_targets /target.cpp)
 
-set(rows "")
-foreach(name IN LISTS vicinity_targets)
-  foreach(column number max_bytes property_cases)
-    vicinity_target_column(${column} ${name} ${column})
-  endforeach()
-  vicinity_subjects_of(subjects ${name})
-  list(TRANSFORM subjects REPLACE ".+" "\"\\0\"")
-  list(JOIN subjects ", " subjects)
-  string(APPEND rows "VICINITY_TARGET(${name}, ${number}, {${subjects}}, ${max_bytes}, ${property_cases})\n")
-endforeach()
-file(CONFIGURE OUTPUT targets.inc CONTENT "${rows}" @ONLY)
+vicinity_write_target_rows(targets.inc)
 target_include_directories(vicinity_targets PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
