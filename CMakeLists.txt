@@ -5,7 +5,7 @@ set(vicinity_version ${PROJECT_VERSION} CACHE INTERNAL "")
 
 option(VICINITY_BUILD_TOOLS "The vicinity command: needs Boost, CLI11, Expat, fmt, md4c, nlohmann-json and zlib" ${PROJECT_IS_TOP_LEVEL})
 set(VICINITY_BUILD_TESTS AUTO CACHE STRING "Tests and properties: ON, OFF, or AUTO for when GoogleTest and RapidCheck are there")
-option(VICINITY_SLOW_TESTS "With the tests: those of packages, forks and the browser, and the benchmarks" ON)
+option(VICINITY_SLOW_TESTS "With the tests: those of packages, forks, the linked cure and the browser, and the benchmarks" ON)
 option(VICINITY_BUILD_FUZZERS "The fuzzers: needs Clang" OFF)
 option(VICINITY_WITH_DETOUR "Check and benchmark an installed Detour, if there is one" ON)
 option(VICINITY_INSTALL "Install rules and packages" ${PROJECT_IS_TOP_LEVEL})

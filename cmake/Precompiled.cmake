@@ -1,12 +1,12 @@
 # Most of a small file's time goes on library headers, so our own quick builds read them fewer times.
 
-# GCC would collect its garbage at 128 MB, which takes a seventh of its time.
+# GCC would collect its garbage at 128 MB, which takes about a tenth of its time.
 if(VICINITY_PRECOMPILE AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(--param=ggc-min-heapsize=786432)
 endif()
 
-# vicinity_compile_as_one(NAME PATTERN): its sources that match. Each must have a named namespace that the others
-# lack, so that no name of one can clash with another's.
+# vicinity_compile_as_one(NAME PATTERN): its sources that match. No two may have an unnamed namespace within the same
+# named one, so that no name of one can clash with another's.
 function(vicinity_compile_as_one name pattern)
   get_target_property(sources ${name} SOURCES)
   list(FILTER sources INCLUDE REGEX "${pattern}")

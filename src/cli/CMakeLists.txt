@@ -12,5 +12,5 @@ vicinity_link_harness_first(vicinity audit bench report)
 # Arguments and JSON take no time to run and long to optimise.
 target_compile_options(vicinity PRIVATE -O0)
 vicinity_precompile(vicinity commands)
-vicinity_compile_as_one(vicinity "^(audit|bench|info|minimise|query|replay|show|verify).cpp")
+vicinity_compile_as_one(vicinity "^(audit|bench|info|minimise|query|replay|saved_case|show|verify|verify_report).cpp")
 set_source_files_properties(hash.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)

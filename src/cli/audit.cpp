@@ -104,7 +104,7 @@ void print(const report::AuditReport& report, const fs::path& folder) {
             fmt::print("    {:<14}{:>9} of {:>9} ({})\n", query, tally.wrong, tally.queries,
                        share(tally.wrong, tally.queries));
     if (report.abstained != 0)
-        fmt::print("  {} hung on a rounding, such as a portal at the radius, and went unjudged.\n",
+        fmt::print("  {} went unjudged: a rounding decides them, or they are past the contract.\n",
                    report.abstained);
     for (const report::Finding& finding : report.findings) print(finding, report, folder);
 

@@ -50,8 +50,7 @@ struct Verification {
     }
 
     /// Every target's fixed cases, and then generated ones without end, from each target and each version of
-    /// its
-    /// generator in turn. A seed gives the same ones on every machine.
+    /// its generator in turn. A seed gives the same ones on every machine.
     model::Case case_at(std::uint64_t number) const {
         if (number < fixed.size()) return fixed[number];
         std::mt19937_64 random(arguments.seed * 0x9e3779b97f4a7c15 + number);

@@ -25,8 +25,7 @@ struct Options {
 using Queries = std::span<const check::Target* const>;
 
 /// Asks the subject each query all over the level, and judges each answer by the oracle. The report does not
-/// depend on the number of jobs, nor on the blocks. Throws a std::runtime_error if the subject cannot hold
-/// the level.
+/// depend on the number of jobs, nor on the blocks. Throws a std::runtime_error if the level does not fit.
 report::AuditReport run_audit(const io::Level& level, Queries queries, const subjects::Subject& subject,
                               const Options& options);
 
@@ -47,8 +46,7 @@ struct Mark {
     const check::Cause* cause = nullptr;
 };
 
-/// A mark for each probe of the block's graph, on all the options' threads. `hangs` counts on from where it
-/// is.
+/// A mark for each probe of the block's graph, on all the options' threads. It adds to `hangs`.
 std::vector<Mark> ask_everywhere(const LoadedBlock& block, const check::Target& target,
                                  std::span<const generate::Probe> probes, const Options& options,
                                  std::atomic<std::size_t>& hangs, const subjects::ShowProgress& progress);

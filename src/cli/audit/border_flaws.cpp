@@ -114,12 +114,17 @@ std::vector<BorderFlaw> find_steep_links(const LoadedBlock& block) {
         if (!block.owns(node.ref)) continue;
         oracle::Ground ground(block.graph(), source, {}, 0);
         for (const oracle::Opening& opening : ground.openings_of(node)) {
-            const bool is_at_end = std::abs(opening.rise[1]) > std::abs(opening.rise[0]);
-            const double step = std::abs(opening.rise[is_at_end ? 1 : 0]);
-            const Point place = oracle::point_on(node, opening.edge, is_at_end ? opening.to : opening.from);
+            const auto step_at = [&](double rise, double share) {
+                return BorderFlaw{node.ref, oracle::point_on(node, opening.edge, share), std::abs(rise)};
+            };
+            const auto rank = [](const BorderFlaw& end) {
+                return std::pair(end.length, -end.place.x - end.place.z);
+            };
+            const BorderFlaw step = std::ranges::max(step_at(opening.rise[0], opening.from),
+                                                     step_at(opening.rise[1], opening.to), {}, rank);
             // A step of just the climb comes out a rounding over it.
-            if (step > linker.climb_of(node.ref) * 1.001 + 0x1p-20 * std::abs(place.y))
-                steps.push_back({node.ref, place, step});
+            if (step.length > linker.climb_of(node.ref) * 1.001 + 0x1p-20 * std::abs(step.place.y))
+                steps.push_back(step);
         }
     }
     return steps;

@@ -66,7 +66,7 @@ struct AuditReport {
     float radius = 0;
     std::uint64_t queries = 0;
     std::uint64_t wrong = 0;
-    std::uint64_t abstained = 0;  ///< too close to call
+    std::uint64_t abstained = 0;  ///< too close to call, or past the contract
     /// These two are empty if no page is wanted. Of a level in blocks, only connections have their links.
     model::Graph graph;
     std::vector<Tally> tallies;  ///< one for each of the graph's nodes

@@ -9,8 +9,7 @@
 namespace vicinity::report {
 namespace {
 
-/// Calls `change(inside)` for what stands between each `open` and the next `close`, and puts that in their
-/// place.
+/// Puts `change(inside)` in the place of each `open`, the next `close`, and what stands between them.
 template <class Change>
 void rewrite(std::string& html, std::string_view open, std::string_view close, Change change) {
     for (std::size_t at = 0; (at = html.find(open, at)) != std::string::npos;) {

@@ -73,7 +73,8 @@ std::string summary(const AuditReport& report, std::string_view manual) {
         fails ? "failed" : "fine", verdict_of(report), who_answered(report.subject), queries(report.queries),
         counted(report.graph.nodes.size(), "polygon"), report.wrong == 0 ? "none" : grouped(report.wrong));
     if (report.abstained > 0)
-        html += fmt::format(" Not judged, as too close to call: {}.", queries(report.abstained));
+        html += fmt::format(" Not judged, as too close to call or past the contract: {}.",
+                            queries(report.abstained));
     if (!findings.empty() && main_cause == findings.end()) html += " You have accepted every cause.";
     if (!report.flaws.empty()) html += " The mesh itself has <a href=\"#flaws\">flaws</a>.";
     html += "</p>\n";

@@ -40,8 +40,7 @@ std::string table_of(std::initializer_list<std::string_view> headings,
 std::vector<std::size_t> worst_places(const report::AuditReport& report);
 
 /// The JSON that page/map.js reads, in about `most_bytes` or fewer. The polygons that do not fit are summed
-/// in squares; those that the page names always fit. It holds only numbers, so no user's text reaches a
-/// script.
+/// in squares; those that the page names always fit. It holds only numbers, so no user's text can run.
 std::string map_data(const report::AuditReport& report, std::size_t most_bytes);
 
 /// A floor for each of the graph's nodes, from 0 up, such that no polygon hides another of its floor.

@@ -3,8 +3,7 @@
 #include "harness/casefile/text_scanner.hpp"
 #include "harness/model/case.hpp"
 
-// What frames a case: the lines around its text, or the header of a fuzzer's input. docs/cases.md defines
-// both.
+// What frames a case, as in docs/cases.md: the lines around its text, or the header of a fuzzer's input.
 namespace vicinity::casefile {
 
 /// The newest version of the format. Every release reads all the versions before its own.

@@ -39,8 +39,7 @@ struct Shrinker {
         return true;
     }
 
-    /// Tries to drop runs of `count` items, long ones first. `keep_items(body, keep)` gives how many are
-    /// left.
+    /// Tries to drop runs of `count` items, long ones first. `keep_items(body, keep)` counts what is left.
     template <class Kind, class Keep>
     void thin(std::size_t count, Keep keep_items) {
         for (std::size_t length = count; length > 0; length /= 2) {

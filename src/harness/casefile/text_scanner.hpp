@@ -87,8 +87,7 @@ public:
     using Names = std::vector<std::string_view>;
     LineKeys(TextScanner& in, const Names& required, const Names& optional = {});
 
-    /// Takes a key, whose values the caller then reads. False at the line's end, if no required key is
-    /// missing.
+    /// Takes a key, and the caller its values. False at the line's end, if no required key is missing.
     bool next();
     bool is(std::string_view key) const { return key == current_; }
 

@@ -116,8 +116,7 @@ Runner& Runner::other(std::string_view name) {
 
 /// A connection on which a point must be found is given its ends as they have landed in the subject.
 std::list<LinkSet> Runner::make_link_sets(std::span<const model::Node* const> connections) const {
-    // A Detour has no say in the tolerance, and a cured one has the default. In a search it only says what
-    // overlaps.
+    // A Detour takes no tolerance, and a cured one has the default. In a search it only says what overlaps.
     const bool is_stock = world.traits().stock_queries();
     const float tolerance = is_stock && !query.search ? default_tolerance : world.options().tolerance;
     std::list<LinkSet> sets;

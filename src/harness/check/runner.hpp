@@ -5,7 +5,6 @@
 #include "harness/check/judged_links.hpp"
 #include "harness/check/target.hpp"
 
-// An answer in words.
 namespace vicinity::check {
 
 /// From a subject's refs to those that the user knows.
@@ -46,8 +45,7 @@ struct LinkSet {
 };
 
 /// Asks one query of one world, and judges the answers, from one thread. An answer goes to the oracle, a
-/// violation to the causes of stock.hpp, and what they make of it is the verdict. What it is given must
-/// outlive it.
+/// violation to the causes of stock.hpp, and they give the verdict. What it is given must outlive it.
 class Runner {
 public:
     Runner(const Target& target, const subjects::World& asked)
@@ -70,8 +68,7 @@ public:
             {set.ground(ends), question, answer, held_to, world.traits().stock_links, &set.search});
     }
 
-    /// The right links; and if the subject's have faults, those as the cure follows them, and then as stock
-    /// does.
+    /// The right links; then, if the subject's have faults, those as the cure and as stock follow them.
     std::list<LinkSet>& link_sets() { return for_connections_.empty() ? link_sets_ : for_connections_; }
 
     /// For another query of the same subject.

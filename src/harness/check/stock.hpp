@@ -3,8 +3,7 @@
 #include "harness/check/runner.hpp"
 #include "harness/model/shapes.hpp"
 
-// Which of stock Detour's faults a violation is: the step after the oracle. Each target's own causes are in
-// its folder.
+// The step after the oracle: which of stock's faults a violation is. A target's own causes are in its folder.
 namespace vicinity::check {
 
 using model::Node;

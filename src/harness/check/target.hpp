@@ -24,8 +24,7 @@ struct AnswerParts {
     bool edge_and_cost = false;
 };
 
-/// A query that follows links, as the neighbourhood does, where the others cross openings. It has one right
-/// answer.
+/// A query that follows links and not openings, as the neighbourhood does. It has one right answer.
 struct SearchParts {
     /// In place of `explain_on_ground`.
     const Cause* (*explain)(Runner& runner, Judgement& judged);
@@ -85,11 +84,9 @@ struct Checks {
     model::Body kind = model::WorldCase{};
     const Query* query = nullptr;  ///< whose questions its worlds hold
     model::Body (*generate)(generate::Choices&) = nullptr;
-    std::string (*valid_input)(std::mt19937_64&) =
-        nullptr;                ///< of a parser, whose cases are bytes as they come
+    std::string (*valid_input)(std::mt19937_64&) = nullptr;  ///< of a parser, whose cases are bare bytes
     bool parses_cases = false;  ///< so a text case with no header is its input, and not a case to be read
-    /// Adds known failures to the run's verdict, and throws `Stop` at any other. A query's own target has
-    /// none.
+    /// Adds known failures to the run's verdict, and throws `Stop` at any other. Null for a query.
     void (*check)(const model::Body&, Run&) = nullptr;
     std::vector<const Cause*> causes;  ///< the known ones that it defines
     /// Made by hand: one that shows each of those causes, and one at each of stock Detour's limits.
@@ -101,9 +98,7 @@ struct Checks {
 struct Target : Checks {
     std::uint8_t number;  ///< what an input's header holds, so it never changes
     std::string_view name;
-
-    std::vector<std::string_view>
-        subjects;  ///< those that lead it into different code; none if it cannot run
+    std::vector<std::string_view> subjects;  ///< that lead it into different code; none if it cannot run
     std::size_t max_bytes;
     int property_cases;  ///< 0 if random bytes make no useful case
 

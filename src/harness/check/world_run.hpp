@@ -19,8 +19,7 @@ public:
     /// False, and counted as an abstention, for a question that this subject promises nothing for.
     bool may_ask(const model::Question& question);
 
-    /// The links as they now stand, judged on first asking. Stops the case at a fault that is not a known
-    /// one.
+    /// The links as they now stand, judged on first asking. A fault that is not known stops the case.
     const JudgedLinks& links();
 
     /// Records a failure, shows it to the watcher, and stops the case unless its cause is a known one.

@@ -4,8 +4,7 @@
 #include "harness/model/case.hpp"
 #include "harness/model/graph.hpp"
 
-// What the queries' generators share. Saved inputs are read through it, so what it makes of given bytes is
-// frozen.
+// What the queries' generators share. What it makes of given bytes is frozen, for saved inputs.
 namespace vicinity::generate {
 
 /// A point, and how far from it something of the mesh lies, to within a float step.
@@ -82,8 +81,7 @@ struct RimSpot {
     model::Point outside(double length, int steps = 0) const;
 };
 
-/// The middle of every opening, and of every wall. Random probes meet a seam or a part-open edge once in
-/// thousands.
+/// The middle of every opening, and of every wall. Random probes seldom meet a seam or a part-open edge.
 std::vector<RimSpot> rim_spots(const model::Graph& graph);
 
 /// Each at a random point of a random ground polygon, with an end up to `step` from it along x and along z. A

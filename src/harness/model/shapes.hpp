@@ -57,8 +57,7 @@ inline Tile with_room_for_links(Tile tile, int squares) {
     return tile;
 }
 
-/// In the cell east of a square of side 8 at the origin: a strip that faces it from `z0` to `z1`, and no
-/// more.
+/// In the cell east of a square of side 8 at the origin: a strip that faces it from `z0` to `z1`.
 inline Tile east_strip(float z0, float z1, std::int32_t layer = 0) {
     Tile tile{1, 0, layer, 0.5F, {rectangle(8, z0, 16, z1)}};
     tile.polygons[0].edges[low_x] = border(low_x);

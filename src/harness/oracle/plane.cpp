@@ -18,8 +18,7 @@ template <class Number>
 using Place = bg::model::point<Number, 2, bg::cs::cartesian>;
 using Line = bg::model::segment<Place<double>>;
 
-/// From `origin` to each spot, in units that make them all whole. Rationals are many times quicker with
-/// those.
+/// From `origin` to each spot, in units that make them all whole, for which rationals are far quicker.
 auto whole_offsets(std::span<const Spot> spots, Spot origin) {
     Grid grid;
     for (const double value : {origin.x, origin.z}) grid.include(value);

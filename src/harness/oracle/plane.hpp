@@ -4,8 +4,7 @@
 #include "harness/model/graph.hpp"
 #include "harness/oracle/geometry.hpp"
 
-// Measuring on polygons and their edges, by Boost.Geometry. Everything is in the xz plane, and polygons are
-// closed.
+// Measuring on closed polygons and their edges in the xz plane, by Boost.Geometry.
 namespace vicinity::oracle {
 
 using model::Spot;

@@ -20,8 +20,7 @@ enum class Rule : std::uint8_t {
     cost,
     polygons,  ///< which they are, and in what order
 
-    // The rest change an answer by no more than the tolerance, or only where it has a choice. They can be
-    // waived.
+    // The rest can be waived. They change an answer within the tolerance, or only where it has a choice.
     exact_numbers,      ///< good to a few float steps, or bit for bit
     exact_walls,        ///< no wall is a sliver or reversed, and none is too short to list
     exact_order,        ///< among ties
@@ -63,8 +62,7 @@ struct Ruling {
     bool abstained = false;            ///< some rule was too close to call, and was not applied
     model::Answer expected;            ///< one right answer, to print and to draw
     std::vector<model::Ref> involved;  ///< the polygons that the right answer depends on, the start first
-    /// Only `Rule::well_formed` binds here. That depends on the question and the ground, and never on the
-    /// answer.
+    /// Only `Rule::well_formed` binds here. The question and the ground decide that, and never the answer.
     bool is_past_contract = false;
     std::vector<model::Visit> visits;  ///< of a search
 };

@@ -10,8 +10,7 @@
 #endif
 
 // The queries on a dtNavMesh: the linked Detour's, the cure's and `classic`. Each `call_` makes the call and
-// no more, since it is timed. It leaves the number of results in `count`, and gives a function that reads the
-// answer.
+// no more, since it is timed. It sets `count`, and gives a function that reads the answer.
 namespace vicinity::subjects {
 namespace {
 

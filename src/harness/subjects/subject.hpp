@@ -33,8 +33,7 @@ struct Traits {
     /// Its mesh is a dtNavMesh, linked by Detour.
     bool stock_links = false;
 
-    /// Its queries and its overlap test are a Detour's: floats, no say in the tolerance or in the pool's
-    /// size.
+    /// Its queries and its overlap test are a Detour's: floats, with no say in tolerance or pool size.
     bool stock_queries() const { return implementation >= Implementation::classic; }
 };
 
@@ -80,8 +79,7 @@ enum class Removal : std::uint8_t {
     left_links_in_unseen_layers,  ///< as stock Detour does past 32 layers. They have been taken away since.
 };
 
-/// A vector path, an overload or a kind of memory. The default is the usual one, and all must give its
-/// answer.
+/// A vector path, an overload or a kind of memory. All must give the answer of the default, the usual one.
 struct Variant {
     std::string_view name;
     bool portable = false;

@@ -169,8 +169,7 @@ private:
         } else if (kind == 7) {
             remove(id);
         } else if (kind == 8) {
-            // As a game that streams may: under its old ref, or under that of another tile, which may be
-            // there still.
+            // As a game that streams may: under its old ref, or another tile's, which may be there still.
             const std::uint32_t old = choices_.one_in(4) ? choices_.below(tiles_.size()) : id;
             add(remove(id), choices_.one_in(2) ? std::optional(old) : std::nullopt);
         } else if (kind == 9) {

@@ -22,8 +22,7 @@ const Cause* cause_in_walls(const Wrong& wrong) {
         if (judged.failure) return judged.failure->cause;
         if (judged.actual.segments.size() > stock_walls_of_polygon) return &boundary_cut_short;
     }
-    // A wall that stock's links call for may be lost by another of its faults, which leaves the walls
-    // right.
+    // A wall that stock's links call for may be lost by another of its faults, and the walls be right.
     for (std::size_t i = 0; i < wrong.runner.links->causes.size(); ++i)
         if (std::ranges::count(wrong.answer.polygons, wrong.runner.links->verdict.faults[i].from) != 0)
             return wrong.runner.links->causes[i];

@@ -16,8 +16,7 @@ constexpr Cause roundabout_wall{
 constexpr Cause bad_normal{"bad-normal",
                            "On the wall itself the normal is not a number, or points anywhere."};
 
-/// Null unless the answer is the nearest point of an edge that stock could reach, and could take for a
-/// wall.
+/// Null unless the answer is the nearest point of an edge that stock could reach and take for a wall.
 const Cause* cause_of_edge_hit(const Wrong& wrong) {
     oracle::Ground& whole = wrong.ground(OpeningEnds::whole_edges);
     const Spot centre = oracle::spot_of(wrong.question.centre);

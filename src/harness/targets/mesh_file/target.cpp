@@ -54,7 +54,7 @@ void query_and_draw(const World& world, const model::Graph& graph) {
                                      .radius = 7.2F,
                                      .max_results = 32,
                                      .end = graph.nodes[(i + 1) % graph.nodes.size()].corners[1]};
-            // The others' contracts are for polygons that are convex. On these they must only end, and do no
+            // The others' contracts are for convex polygons. On these they must only end, and do no
             // harm.
             if (!runner.query.search) {
                 runner.query.complete(graph, question);

@@ -98,8 +98,7 @@ const Cause* stock_cause(const Wrong& wrong) {
     if (touched.size() > stock_nodes || reached.size() > stock_queue + 1 || has_too_many_links)
         return &move_cut_short;
     if (is_lost) return &lost_step;
-    // It compares distances in floats, which tie for points that are well apart, and break ties between
-    // floors.
+    // It compares distances in floats, which tie for points well apart, and break ties between floors.
     const double least = oracle::distance(right, to);
     const double rounding =
         2 * oracle::float_step(std::max(std::abs(right.x), std::abs(right.z))) + 0x1p-21 * least;

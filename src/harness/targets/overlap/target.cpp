@@ -36,8 +36,7 @@ bool is_unused(const subjects::Subject& subject) {
     return !neighbourhood::profile_of(subject).false_overlap && subject.overlap(far.a, far.b, 0).front();
 }
 
-/// A Detour's test takes no tolerance. It is wrong only where it is wrong at this one, at none and at its
-/// own.
+/// A Detour's test takes no tolerance. To be wrong, it must be so at this one, at none and at its own.
 void check_stock(const model::OverlapCase& pair, Run& run) {
     const bool actual = run.subject.overlap(pair.a, pair.b, pair.tolerance).front();
     const float tolerance = actual ? 0 : pair.tolerance;

@@ -88,8 +88,7 @@ void check_case(const model::Body& body, Run& run) {
     const auto& world = std::get<model::WorldCase>(body);
     WorldRun steps(world, run);
     bool are_links_checked = false;
-    // A question's start, which may be stale or forged, is the other end of the pairs that must have no
-    // portal.
+    // A question's start, perhaps stale or forged, is the other end of the pairs that must have no portal.
     const auto check_from = [&](model::Ref asked) {
         if (!std::exchange(are_links_checked, true)) check_links(steps);
         for (const model::Node& node : steps.links().claimed.nodes) {

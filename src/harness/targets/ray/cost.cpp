@@ -30,8 +30,7 @@ void include_edge(const RayRegion& region, Stop& stop, const Node& owner, std::u
     }
 }
 
-/// Where the part of the path's polygon `index` ends. The ray ends at `hit`, which is infinite if it is
-/// clear.
+/// Where the part of the path's polygon `index` ends. The ray ends at `hit`, which is infinite if clear.
 Stop stop_in(const Inquiry& asked, const RayRegion& region, double slack, const RayRegion::Path& path,
              std::size_t index, double hit, double radius) {
     const Node& owner = *region.pieces()[path[index]].node;

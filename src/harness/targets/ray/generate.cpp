@@ -1,5 +1,4 @@
-// Saved inputs are read through `generate_question` and `reshape_world`, so what they make of given bytes is
-// frozen.
+// What `generate_question` and `reshape_world` make of given bytes is frozen, for saved inputs.
 
 #include <map>
 #include <utility>

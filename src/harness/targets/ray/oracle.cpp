@@ -35,8 +35,7 @@ public:
             right_path_ = {0};
             return miss();
         }
-        // Just wide enough for the rounding of doubles, where seams cross, and a start that lies just
-        // outside.
+        // Just wide enough for the rounding of doubles, where seams cross, and a start just outside.
         const double outside = distance(course_.at(0), node(0));
         const double radius = 1e-6 * region_.blur() +
                               std::max(region_.apart(), outside <= slack_ ? outside : 0) +

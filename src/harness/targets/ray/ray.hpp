@@ -9,8 +9,7 @@ namespace vicinity::oracle {
 /// missing.
 Ruling rule_on_ray(const Inquiry& asked, std::span<const float> area_costs);
 
-/// Whether the ray comes near an opening of these polygons that has one beyond it which does not lie against
-/// it.
+/// Whether the ray comes near an opening of these polygons whose neighbour does not lie against it.
 bool meets_detached_polygon(const Ground& ground, const model::Question& question,
                             std::span<const model::Ref> polygons);
 

@@ -27,8 +27,7 @@ struct Range {
     }
 };
 
-/// The floods of a ray, from the widest that an answer may take to the narrowest. Distances run along the
-/// ray.
+/// The floods of a ray, from the widest that an answer may take to the narrowest. Distances run along it.
 class RayRegion {
 public:
     struct Door {
@@ -73,8 +72,7 @@ public:
     /// Whether it crosses the opening with more than `margin` to spare on all sides.
     bool crosses(const Door& door, double margin) const;
 
-    /// How far the narrowest flood from a piece takes it, through doors past `beyond`. Infinite if to its
-    /// end.
+    /// How far the narrowest flood from a piece takes it, through doors past `beyond`. Infinite if clear.
     double sure_reach(std::size_t from, double beyond) const;
 
     /// The path to each piece that it reaches when grown by `radius`, depth first and in link order.

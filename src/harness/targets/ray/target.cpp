@@ -150,8 +150,7 @@ const Cause* cause_of(const Wrong& wrong) {
     return is_alike ? cause_on_whole_path(wrong, whole) : nullptr;
 }
 
-/// Stock holds the cross product of the ray and an edge against a fixed 1e-6, or 1e-8 before upstream's
-/// 8e9c308a.
+/// Stock holds the cross product of the ray and an edge against 1e-6, or 1e-8 before upstream's 8e9c308a.
 bool crosses_tiny_edge(const Wrong& wrong) {
     const std::array ray{oracle::spot_of(wrong.question.centre), oracle::spot_of(wrong.question.end)};
     const oracle::Course course(ray[0], ray[1]);
