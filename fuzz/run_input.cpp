@@ -46,7 +46,7 @@ bool run_input(const check::Target& target, std::string_view bytes) {
 
     const check::Verdict verdict = check::run_case(input, run.subject);
     ++run.cases;
-    run.abstained += verdict.abstained ? 1 : 0;
+    run.abstained += verdict.is_in_doubt() ? 1 : 0;
     if (const check::Failure* failure = verdict.first_not(run.accepted)) {
         fmt::print(stderr, "\n{}\n",
                    check::save_finding({input, *failure}, run.subject, check::findings_folder(".")));
@@ -54,7 +54,7 @@ bool run_input(const check::Target& target, std::string_view bytes) {
         std::abort();
     }
     // Kept, such an input would breed more that the oracle cannot wholly judge.
-    return !verdict.abstained;
+    return !verdict.is_in_doubt();
 }
 
 }  // namespace vicinity::fuzz

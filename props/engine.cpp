@@ -173,8 +173,8 @@ Tally expect_passes(std::string_view target, int count, const Trial& trial) {
         const check::Verdict verdict = check::run_case(tried, trial.subject);
         tally.abstained += verdict.abstained ? 1 : 0;
         tally.past_contract += verdict.past_contract != check::PastContract::no ? 1 : 0;
-        tally.in_doubt +=
-            verdict.abstained || verdict.past_contract == check::PastContract::breaks_rules ? 1 : 0;
+        tally.past_contract_and_rules += verdict.past_contract == check::PastContract::breaks_rules ? 1 : 0;
+        tally.in_doubt += verdict.is_in_doubt() ? 1 : 0;
         if (const check::Failure* failure = verdict.first_not(trial.accepted)) throw check::Stop{*failure};
     };
     if (const auto found = find_counterexample(target, count, passes, tally.cases))

@@ -28,8 +28,8 @@ struct Tally {
     int cases = 0;
     int abstained = 0;
     int past_contract = 0;
-    int in_doubt =
-        0;  ///< an oracle abstained, or an answer past the contract is not what the rules would give
+    int past_contract_and_rules = 0;
+    int in_doubt = 0;
 };
 
 /// Generated cases pass the checks of their target.

@@ -29,13 +29,17 @@ private:
         if (HasFailure()) return;
         std::cout << "the oracles abstained on " << tally.abstained << " of " << tally.cases << " cases\n";
         if (tally.past_contract > 0)
-            std::cout << tally.past_contract << " had a question past the contract\n";
+            std::cout << tally.past_contract << " had a question past the contract, and in "
+                      << tally.past_contract_and_rules << " its answer is not what the rules would give\n";
         // Detour works in floats, so more of what it does is too close to call.
         double most = trial_.subject.traits().stock_links ? 0.05 : 0.01;
         if (trial_.subject.assumes_finite_numbers())
             most += 0.05;  // the cases that hold a NaN or an infinity
         EXPECT_LE(tally.in_doubt, most_by_chance(most, tally.cases)) << "FINDING oracle-abstains";
         EXPECT_LE(tally.past_contract, most_by_chance(0.2, tally.cases)) << "FINDING past-contract";
+        if (trial_.subject.traits().stock_queries()) return;
+        EXPECT_LE(tally.past_contract_and_rules, most_by_chance(0.01, tally.cases))
+            << "FINDING past-contract";
     }
 
     std::string_view target_;

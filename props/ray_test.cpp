@@ -27,18 +27,20 @@ struct Scene {
     Question question;
     bool is_excused = false;
 
-    std::vector<model::Ref> passed{question.start};  ///< by any answer so far
+    std::vector<std::pair<std::string_view, Question>> asked_so_far;
 
     Answer ask(std::string_view query, const Question& asked) {
-        const Answer answer = world.caller(query)->ask(asked);
-        for (const auto* refs : {&answer.polygons, &asked.corridor})
-            passed.insert(passed.end(), refs->begin(), refs->end());
-        return answer;
+        asked_so_far.emplace_back(query, asked);
+        return world.caller(query)->ask(asked);
     }
 
-    bool has_passed_detached_polygon() const {
-        return oracle::has_detached_neighbour(world.graph(), passed,
-                                              oracle::Detached::elsewhere_or_folded_back);
+    /// The oracles tell that with no answer.
+    bool has_asked_past_contract() {
+        return std::ranges::any_of(asked_so_far, [this](const auto& asked) {
+            return check::target_named(asked.first)
+                .query->oracle({ground, asked.second, {.invalid_param = true}, {}})
+                .is_past_contract;
+        });
     }
 
     /// Where the ray or the move begins.
@@ -111,8 +113,9 @@ void expect_walking_law(const char* target, const std::function<bool(Scene&)>& l
                     oracle::is_finite(question.end)) {
                     try {
                         applied += law(scene) ? 1 : 0;
-                    } catch (const check::Stop&) {
-                        if (!scene.has_passed_detached_polygon()) throw;
+                    } catch (const check::Stop& stopped) {
+                        if (stopped.failure.check == "prefix-buffer" || !scene.has_asked_past_contract())
+                            throw;
                         scene.is_excused = true;
                     }
                     excused += scene.is_excused ? 1 : 0;

@@ -352,13 +352,10 @@ bool crosses_part_open_edge(const std::vector<double>& visited, const Site& site
     return std::ranges::adjacent_find(visited, is_part_open) != visited.end();
 }
 
-std::string explain(const Both& both, const Call& call, Site& site) {
-    if (as_asked(both[cured], call) != both[cured]) return "";
-    Question asked = call.question;
-    if (call.room < ample) asked.max_results = call.room;
-    const std::string_view cures = site.verdict(cured, call.target, asked);
-    if (!Site::is_right(cures) && cures != "no verdict") return "";
+namespace {
 
+std::string name_of(const Both& both, const Call& call, Site& site, const Question& asked,
+                    std::string_view cures) {
     std::string_view fault = site.verdict(stock, call.target, asked);
     // The oracle of boundaries passes over a polygon that is missing, if it has no wall.
     if (call.target == "boundary" && !Site::is_fault(fault) &&
@@ -390,6 +387,18 @@ std::string explain(const Both& both, const Call& call, Site& site) {
     if (is_close_call(both[cured], call, site)) return close_call;
     if (is_upright) return "unjudged: on a connection that goes straight up";
     return site.is_malformed(polygons_of(call, both)) ? "unjudged: on polygons that no baker makes" : "";
+}
+
+}  // namespace
+
+std::string explain(const Both& both, const Call& call, Site& site) {
+    if (as_asked(both[cured], call) != both[cured]) return "";
+    Question asked = call.question;
+    if (call.room < ample) asked.max_results = call.room;
+    const std::string_view cures = site.verdict(cured, call.target, asked);
+    if (!Site::is_right(cures) && cures != "no verdict") return "";
+    const std::string name = name_of(both, call, site, asked, cures);
+    return cures == "no verdict" && !name.empty() ? "unjudged: past the contract" : name;
 }
 
 }  // namespace vicinity::callers

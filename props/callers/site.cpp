@@ -223,8 +223,16 @@ double Site::noticeable(const Question& question) const {
 }
 
 Tally::~Tally() {
-    for (const auto& [what, counts] : counts_)
+    long calls = 0;
+    long unjudged = 0;
+    for (const auto& [what, counts] : counts_) {
         fmt::print("{:>9} {:>9}  {}\n", counts[stock], counts[cured], what);
+        calls += what == "calls" ? counts[stock] : 0;
+        unjudged += what.starts_with("unjudged") ? counts[stock] : 0;
+    }
+    if (calls > 0) {
+        EXPECT_LE(unjudged, 10 + calls / 100) << "FINDING too many differences are unjudged";
+    }
 }
 
 void Tally::fail(const std::string& what, const Site& site, const std::string& details) {

@@ -2,6 +2,7 @@
 
 import re
 import unittest
+from fnmatch import fnmatchcase
 
 from vicinity_tools.paths import ROOT
 
@@ -70,7 +71,15 @@ class Layout(unittest.TestCase):
                 self.assertTrue(re.search(rf"(?m)^namespace vicinity.*::{file.stem} {{$", file.read_text()))
         for file in [*SOURCE.glob("harness/targets/*/target.cpp"), *SOURCE.glob("harness/targets/*/generate.cpp")]:
             with self.subTest(file=file.relative_to(ROOT)):
-                self.assertEqual(re.findall(r"(?m)^namespace (\S+) {$", file.read_text()), [f"vicinity::{file.parent.name}"])
+                self.assertEqual(
+                    re.findall(r"(?m)^namespace (\S+) {$", file.read_text()), [f"vicinity::{file.parent.name}"]
+                )
+
+    def test_the_lists_of_what_guides_afl_and_what_coverage_counts_name_real_files(self):
+        for name in ("afl.allowlist", "coverage.list"):
+            patterns = re.findall(r"(?m)^(?:src|source): ?([^=\n]+)", (ROOT / "fuzz" / name).read_text())
+            self.assertTrue(patterns, name)
+            self.assertEqual([p for p in patterns if not any(fnmatchcase(str(file), p) for file in FILES)], [])
 
     def test_the_commands_know_no_query_by_its_folder(self):
         headers = [header for file in FILES if folder_of(file) == "cli" for header in included_by(file)]

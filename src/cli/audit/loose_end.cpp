@@ -43,7 +43,7 @@ LooseEnd find_loose_end(const LoadedBlock& block, const model::Node& connection)
     };
 
     // A start lands only in its own tile, and a far end only in the cell on its side.
-    const oracle::World::Cell named =
+    const oracle::PlacedTiles::Cell named =
         oracle::cell_beside({owner.x, owner.y}, given.side < 8 ? given.side : model::no_side);
     NearMiss sought;
     NearMiss elsewhere;
@@ -52,8 +52,8 @@ LooseEnd find_loose_end(const LoadedBlock& block, const model::Node& connection)
         const std::array step{std::int64_t{tile.x} - owner.x, std::int64_t{tile.y} - owner.y};
         if (std::max(std::abs(step[0]), std::abs(step[1])) > 1) continue;
         come_nearer(
-            (is_start ? i == home : oracle::World::Cell(tile.x, tile.y) == named) ? sought : elsewhere, block,
-            i, place, given.radius, owner.walkable_climb);
+            (is_start ? i == home : oracle::PlacedTiles::Cell(tile.x, tile.y) == named) ? sought : elsewhere,
+            block, i, place, given.radius, owner.walkable_climb);
     }
 
     const auto [low_x, low_z] = corner_of_cell(owner, block.level);

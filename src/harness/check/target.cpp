@@ -58,8 +58,9 @@ const std::vector<const Target*>& all_queries() {
 
 void require_runs_on(const Target& target, const subjects::Subject& subject) {
     if (target.runs_on(subject)) return;
-    throw subjects::Unsupported("the subject " + std::string(subject.traits().name) + " has no query '" +
-                                std::string(target.name) + "' in this build");
+    throw subjects::Unsupported(
+        fmt::format("the subject {} has no query '{}' in this build; --subject names another",
+                    subject.traits().name, target.name));
 }
 
 Verdict run_case(const model::Case& to_run, const subjects::Subject& subject, const Watcher& watcher) {

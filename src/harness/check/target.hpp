@@ -103,7 +103,10 @@ struct Target : Checks {
     int property_cases;  ///< 0 if random bytes make no useful case
 
     bool is_query() const { return check == nullptr; }
-    bool runs_on(const subjects::Subject& subject) const { return !is_query() || subject.has_query(name); }
+    bool runs_on(const subjects::Subject& subject) const {
+        return !is_query() ||
+               (std::ranges::count(subjects, subject.traits().name) != 0 && !subject.lacks(name));
+    }
 
     /// Of the byte format.
     unsigned newest_version() const;

@@ -99,6 +99,7 @@ struct Verdict {
     std::set<std::string> notes;
     PastContract past_contract = PastContract::no;
 
+    bool is_in_doubt() const { return abstained || past_contract == PastContract::breaks_rules; }
     bool is_partly_judged() const { return abstained || past_contract != PastContract::no; }
 
     void add(Failure failure);

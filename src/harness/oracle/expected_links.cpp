@@ -24,9 +24,10 @@ std::optional<Landing> landing_by_link_back(const Graph& claimed, Ref connection
 
 }  // namespace
 
-ExpectedLinks::ExpectedLinks(const World& world, const Graph& claimed, Precision precision)
+ExpectedLinks::ExpectedLinks(const PlacedTiles& world, const Graph& claimed, Precision precision)
     : world_(world), claimed_(claimed), precision_(precision) {
     std::vector<const PlacedTile*> arrivals;
+    arrivals.reserve(world.tiles.size());
     for (const auto& [ref, placed] : world.tiles) arrivals.push_back(&placed);
     std::sort(arrivals.begin(), arrivals.end(), [](auto* a, auto* b) { return a->arrival < b->arrival; });
     for (const PlacedTile* placed : arrivals) add(*placed);

@@ -114,7 +114,7 @@ bool may_lie_on(const model::Polygon& polygon, model::Point point);
 class ExpectedLinks {
 public:
     /// `claimed` only picks among the landings that are allowed.
-    ExpectedLinks(const World& world, const model::Graph& claimed, Precision precision);
+    ExpectedLinks(const PlacedTiles& world, const model::Graph& claimed, Precision precision);
 
     /// Replaces `expected` with one polygon's, in link order.
     void links_of(const PlacedTile& placed, std::size_t polygon, std::vector<ExpectedLink>& expected) const;
@@ -128,7 +128,7 @@ private:
     void land_ends(const PlacedTile& owner, const PlacedTile& ground, std::uint8_t side);
     void land(const PlacedTile& owner, std::size_t connection, bool at_start, const PlacedTile& ground);
 
-    const World& world_;
+    const PlacedTiles& world_;
     const model::Graph& claimed_;
     Precision precision_;
     std::multimap<model::Ref, ExpectedLink>

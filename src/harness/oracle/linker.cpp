@@ -32,7 +32,8 @@ LinkFault polygon_fault(Ref ref, const Node* right, const Node* claimed) {
 }
 
 /// Detour moves each end of a connection onto the ground that it last landed on, and leaves it there.
-bool may_have_moved(const World& world, const PlacedTile& owner, std::size_t polygon, const Node& claimed) {
+bool may_have_moved(const PlacedTiles& world, const PlacedTile& owner, std::size_t polygon,
+                    const Node& claimed) {
     const Connection& given = owner.tile.connections[polygon - owner.tile.polygons.size()];
     if (claimed.corners.size() != 2 || !may_move_to(given.start, claimed.corners[0], given.radius) ||
         !may_move_to(given.end, claimed.corners[1], given.radius)) {
@@ -77,7 +78,7 @@ std::optional<Ref> Linker::take_slot(Ref restore) {
 }
 
 std::optional<Ref> Linker::add(const Tile& tile, Ref restore) {
-    const World::Cell cell{tile.x, tile.y};
+    const PlacedTiles::Cell cell{tile.x, tile.y};
     const auto [first, last] = world_.cells.equal_range(cell);
     if (std::any_of(first, last, [&](const auto& other) { return other.second->tile.layer == tile.layer; }) ||
         tile.polygons.size() + tile.connections.size() > Ref{1} << settings_.polygon_bits)

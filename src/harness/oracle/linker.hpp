@@ -75,7 +75,7 @@ struct PlacedTile {
 };
 
 /// The tiles now present.
-struct World {
+struct PlacedTiles {
     /// Wider than a tile's x and y, so that every tile has eight cells around it.
     using Cell = std::pair<std::int64_t, std::int64_t>;
 
@@ -84,9 +84,9 @@ struct World {
     bool has_lost_tiles = false;
 };
 
-inline World::Cell cell_beside(const model::Tile& tile, std::uint8_t side) {
+inline PlacedTiles::Cell cell_beside(const model::Tile& tile, std::uint8_t side) {
     if (side == model::no_side) return {tile.x, tile.y};
-    constexpr std::array<World::Cell, 8> moves{
+    constexpr std::array<PlacedTiles::Cell, 8> moves{
         {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
     return {tile.x + moves[side].first, tile.y + moves[side].second};
 }
@@ -126,7 +126,7 @@ private:
     }
 
     model::Settings settings_;
-    World world_;
+    PlacedTiles world_;
     std::map<std::uint64_t, std::uint64_t> salts_;  ///< of the slots that have been used
     std::vector<std::uint64_t> freed_;
     std::uint64_t fresh_ = 0;

@@ -76,6 +76,7 @@ Trace ReferenceSearch::run(const Question& question) {
     Visit arrival{.target = question.start};
     arrival.outcome = admit(question, start, arrival);
     if (!goes_on(arrival)) return trace;
+    // NOLINTNEXTLINE(modernize-loop-convert): it grows on the way
     for (std::size_t expanded = 0; expanded < accepted_.size(); ++expanded) {
         Note& from = *accepted_[expanded];
         for (std::uint32_t link = 0; link < from.targets.size(); ++link) {

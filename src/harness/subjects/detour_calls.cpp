@@ -61,20 +61,19 @@ constexpr bool is_linked = std::is_same_v<Methods, dtNavMeshQuery&>;
 
 /// What a call works with, and what it gives.
 struct OnNavMesh {
-    static constexpr std::size_t spare = 1024;
-
     dtQueryFilter filter;
     int room = 0;
+    std::size_t spare = 0;
     bool with_parents = true;
     dtStatus status = 0;
     int count = 0;
     float value = 0;
     Floats position{};
     Floats normal{};
-    Buffer<dtPolyRef, spare> refs;
-    Buffer<dtPolyRef, spare> parents;
-    Buffer<float, spare> points;
-    Buffer<unsigned char, spare> flags;
+    Buffer<dtPolyRef> refs;
+    Buffer<dtPolyRef> parents;
+    Buffer<float> points;
+    Buffer<unsigned char> flags;
     std::vector<dtPolyRef> corridor;
     std::array<BoundaryWall, 8> walls{};
     std::array<dtPolyRef, 16> remembered{};
@@ -83,7 +82,7 @@ struct OnNavMesh {
 #endif
 
     auto* in(auto& buffer, std::size_t each = 1) const {
-        return buffer.with_room(each * static_cast<std::size_t>(room)).data();
+        return buffer.with_room(each * static_cast<std::size_t>(room), spare).data();
     }
 
     Answer answer() const {
@@ -318,6 +317,8 @@ private:
 
     void prepare(const Question& asked, std::uint32_t room, std::size_t nodes, const Variant& variant) {
         on_.room = static_cast<int>(room);
+        // Our own code has exact buffers in the other variants, unless that would make them null.
+        on_.spare = is_guarded ? 1024 : variant.name.empty() || room == 0 ? 4 : 0;
         on_.with_parents = variant.parents;
         on_.count = -1;
         on_.filter.setIncludeFlags(asked.include);

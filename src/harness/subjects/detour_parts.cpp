@@ -117,7 +117,7 @@ public:
     DetourSubject() : OnDetourMesh({"detour", Implementation::detour, true}) {}
 
 #ifndef VICINITY_WITH_CROWD
-    bool has_query(std::string_view query) const override { return query != "boundary"; }
+    bool lacks(std::string_view query) const override { return query == "boundary"; }
 #endif
 
     bool has_width(unsigned ref_bits) const override { return ref_bits == DetourMesh::ref_bits; }

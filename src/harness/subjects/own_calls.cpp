@@ -18,8 +18,8 @@ struct OnMesh {
     std::size_t room = 0;
     bool with_parents = true;
     std::optional<Scratch> scratch;
-    Buffer<PolyRef, 0> refs;
-    Buffer<PolyRef, 0> parents;
+    Buffer<PolyRef> refs;
+    Buffer<PolyRef> parents;
     std::vector<Segment> segments;
     std::vector<PathPoint> points;
     std::vector<PolyRef> corridor;

@@ -16,9 +16,6 @@ public:
     explicit OwnSubject(const Traits& traits) : traits_(traits) {}
 
     Traits traits() const override { return traits_; }
-    bool has_query(std::string_view query) const override {
-        return traits_.implementation != Implementation::classic || query == "neighbourhood";
-    }
     bool has_width(unsigned /*ref_bits*/) const override { return true; }
     bool refuses_bad_pools() const override { return true; }
     HashReading hash(std::uint64_t value, unsigned ref_bits) const override;
@@ -42,13 +39,14 @@ std::unique_ptr<Caller> own_caller(const World& world, std::string_view query, I
 std::unique_ptr<Caller> detour_caller(const World& world, std::string_view query,
                                       Implementation implementation);
 
-/// A caller's result buffer. With no `Spare`, a sanitizer sees any write past its end. A library that is
-/// built without one gets some, so that such a write is noticed here and spoils nothing.
-template <class T, std::size_t Spare>
+/// A caller's result buffer. With no `spare`, a sanitizer sees any access past its end. With some, a write
+/// there is noticed here, in any build, and spoils nothing.
+template <class T>
 class Buffer {
 public:
-    std::span<T> with_room(std::size_t room) {
-        if (items_.size() != room + Spare) items_ = std::vector<T>(room + Spare, blank);
+    std::span<T> with_room(std::size_t room, std::size_t spare = 0) {
+        if (items_.size() != room + spare) items_ = std::vector<T>(room + spare, blank);
+        spare_ = spare;
         return std::span(items_).first(room);
     }
 
@@ -56,9 +54,10 @@ public:
     /// `overrun`, for an oracle to see.
     std::vector<T> take(std::integral auto count, std::size_t overrun = 0) {
         const auto size = static_cast<std::size_t>(count);
-        const std::size_t room = items_.size() - Spare;
-        if (size > room + overrun) throw SubjectCrash("its count is not one that its buffer can hold");
-        if (Spare != 0 && std::exchange(items_[std::max(room, size)], blank) != blank)
+        const std::size_t room = items_.size() - spare_;
+        if (size > room + std::min(overrun, spare_))
+            throw SubjectCrash("its count is not one that its buffer can hold");
+        if (spare_ != 0 && std::exchange(items_[std::max(room, size)], blank) != blank)
             throw SubjectCrash("it writes past the end of its buffer");
         std::vector<T> taken(items_.data(), items_.data() + size);
         std::fill_n(items_.begin(), size, blank);
@@ -70,6 +69,7 @@ public:
 private:
     static constexpr T blank{1};  ///< no polygon's ref, since no salt is 0
     std::vector<T> items_;
+    std::size_t spare_ = 0;
 };
 
 inline model::Answer answer_with(Status status) {

@@ -12,7 +12,8 @@ model::Answer Caller::ask(const model::Question& question, const Variant& varian
                                           std::min(question.max_nodes, nodes_), variant);
         if (answer.out_of_nodes && nodes_ < std::min(question.max_nodes, 1U << 30))
             nodes_ *= 4;
-        else if (answer.buffer_too_small && room_ < std::min(question.max_results, 1U << 22))
+        else if (answer.buffer_too_small && (answer.found.empty() || answer.found.size() == room_) &&
+                 room_ < std::min(question.max_results, 1U << 22))
             room_ *= 4;
         else
             return answer;

@@ -161,7 +161,9 @@ class Subject {
 public:
     virtual ~Subject() = default;
     virtual Traits traits() const = 0;
-    virtual bool has_query(std::string_view query) const = 0;
+
+    /// A query that the table of targets gives it, and that this build cannot call.
+    virtual bool lacks(std::string_view /*query*/) const { return false; }
 
     /// Whether it has a hash and a pool for refs of this width, and refuses an impossible pool.
     virtual bool has_width(unsigned ref_bits) const = 0;

@@ -368,9 +368,15 @@ Ruling rule_from_polygon(const Inquiry& asked, std::span<const float> area_costs
 /// That one's cost is not judged.
 Ruling rule_from_connection(const Inquiry& asked, std::span<const float> area_costs) {
     const Question& question = asked.question;
-    const Course course(spot_of(question.centre), spot_of(question.end));
+    const std::optional<Spot> moved = start_on(asked.ground, *asked.start, question.centre, asked.strictness);
+    const Course course(moved.value_or(spot_of(question.centre)), spot_of(question.end));
+    // Rounding the moved start turns a short ray.
+    const double turn = moved && distance(*moved, spot_of(question.centre)) > 0
+                            ? float_step_at(*asked.start) / course.length()
+                            : 0;
     const double slack =
-        std::max(slack_on(asked.ground, {&asked.start, 1}, asked.strictness), slack_at(question.centre));
+        std::max({slack_on(asked.ground, {&asked.start, 1}, asked.strictness), slack_at(question.centre),
+                  std::min(turn, 1.0) * length(*asked.start, {0})});
     const double width =
         course.aside(spot_of(asked.start->corners[0])) - course.aside(spot_of(asked.start->corners[1]));
     Ruling alone = rule_from_polygon(asked, area_costs);

@@ -259,7 +259,7 @@ private:
 
     /// Compares the answer between two of its points with the shortest line between them. If it `goes_on`, as
     /// a short buffer's does, it is first completed in the shortest way.
-    Broken detour(std::size_t first, std::size_t last, bool goes_on) const {
+    Broken excess_between(std::size_t first, std::size_t last, bool goes_on) const {
         const auto gates_from = [&](std::size_t index) {
             const auto inner = between(ranks_[index], goes_on ? gates_.size() - 1 : ranks_[last]);
             std::vector<Gate> gates{gate_at(points_[index].position)};
@@ -294,19 +294,17 @@ private:
 
     Broken fault_in_length() {
         const std::size_t last = points_.size() - 1;
-        if (last == 0 || !detour(0, last, !whole_)) return {};
         // In a concave polygon, the shortest line through the openings may pass through a wall.
         const auto is_concave = [this](const Node* node) { return concavity(node->corners) > slack_; };
-        if (std::ranges::any_of(corridor_.nodes, is_concave)) {
-            abstained_ = true;
-            return {};
-        }
+        const bool has_concave = std::ranges::any_of(corridor_.nodes, is_concave);
+        abstained_ |= has_concave;
+        if (has_concave || last == 0 || !excess_between(0, last, !whole_)) return {};
         // Where the corridor doubles back the subject chooses the turn, so the parts between are judged.
         for (std::size_t first = 0, i = 1; i <= last; ++i) {
             const bool is_chosen = doubles_back_at(i);
             if (i < last && !is_chosen) continue;
             const bool goes_on = !whole_ && !is_chosen;
-            if (auto found = detour(first, i, goes_on)) {
+            if (auto found = excess_between(first, i, goes_on)) {
                 // A turn that the answer does not show may have drawn it aside.
                 std::size_t rank = ranks_[first] + 1;
                 const std::size_t stop = goes_on ? gates_.size() : ranks_[i];

@@ -5,7 +5,7 @@
 #include "props/census.hpp"
 #include "props/engine.hpp"
 
-namespace vicinity::props::move_test {
+namespace vicinity::props::census_habits_test {
 namespace {
 
 /// Whether two links of one edge lead to ground that lies more than `climb` apart in height.
@@ -47,4 +47,4 @@ TEST(Census, WorldsOfVersion3AreAskedAsGamesAsk) {
 }
 
 }  // namespace
-}  // namespace vicinity::props::move_test
+}  // namespace vicinity::props::census_habits_test
