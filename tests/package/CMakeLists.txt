@@ -20,6 +20,8 @@ endforeach()
 foreach(name edits crowds)
   vicinity_package_test(configure.sh ${name})
 endforeach()
+# It builds the whole harness once more, so it starts first.
+set_tests_properties(package.verify_detour PROPERTIES TIMEOUT 1800 COST 1000)
 # They write the build folder's install manifest.
 set_tests_properties(package.installed package.archive package.cure_installed PROPERTIES RESOURCE_LOCK install)
 
