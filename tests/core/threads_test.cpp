@@ -61,7 +61,7 @@ TEST(Threads, ShareAMesh) {
 }
 
 #ifdef VICINITY_WITH_DETOUR
-TEST(Threads, ShareDetoursMeshEachWithItsThreadLocalScratch) {
+TEST(Threads, ShareDetoursMesh) {
     for (const char* name : samples::names) {
         const samples::NavMesh mesh(samples::read(name));
         expect_threads_agree([&] {
