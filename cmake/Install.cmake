@@ -11,13 +11,15 @@ install(DIRECTORY src/vicinity/core src/vicinity/detour src/vicinity/io
         REGEX "/vicinity/(core/mesh|io/detail)$" EXCLUDE)
 install(EXPORT vicinity NAMESPACE vicinity:: FILE vicinityTargets.cmake DESTINATION ${package_dir})
 configure_package_config_file(cmake/vicinityConfig.cmake.in vicinityConfig.cmake
-                              INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
-install(FILES cmake/Cure.cmake cmake/Digests.cmake cmake/upstream_digests.txt
+                              INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_DATADIR CMAKE_INSTALL_BINDIR)
+install(FILES cmake/Cure.cmake cmake/Digests.cmake cmake/Verify.cmake cmake/upstream_digests.txt
               ${PROJECT_BINARY_DIR}/vicinityConfig.cmake DESTINATION ${package_dir})
 
 install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND [[${CMAKE_COMMAND}]]
   [[-DOUT=${PROJECT_BINARY_DIR}/cure]] -P [[${PROJECT_SOURCE_DIR}/cmake/Amalgamate.cmake]])")
 install(DIRECTORY ${PROJECT_BINARY_DIR}/cure DESTINATION ${CMAKE_INSTALL_DATADIR}/vicinity)
+
+install(DIRECTORY src/harness/adapter DESTINATION ${CMAKE_INSTALL_DATADIR}/vicinity)
 
 # Every release keeps what the ones before it offered.
 write_basic_package_version_file(vicinityConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

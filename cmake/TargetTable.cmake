@@ -1,20 +1,21 @@
-# Reads the table of targets. `vicinity_targets` lists their names, and `vicinity_queries` those of
-# the queries.
+# Reads the table of targets. `vicinity_targets` lists their names, and `vicinity_cured_queries` those of
+# the queries that the cure replaces.
 
 set(vicinity_table_file ${vicinity_SOURCE_DIR}/src/harness/targets/targets.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${vicinity_table_file})
 file(READ ${vicinity_table_file} vicinity_table)
 
 set(vicinity_targets "")
-set(vicinity_queries "")
+set(vicinity_cured_queries "")
 string(JSON vicinity_target_count LENGTH "${vicinity_table}")
 foreach(place RANGE 1 ${vicinity_target_count})
   math(EXPR row "${place} - 1")
   string(JSON name GET "${vicinity_table}" ${row} name)
   string(JSON is_query ERROR_VARIABLE absent GET "${vicinity_table}" ${row} is_query)
   list(APPEND vicinity_targets ${name})
-  if(is_query)
-    list(APPEND vicinity_queries ${name})
+  string(JSON subjects GET "${vicinity_table}" ${row} subjects)
+  if(is_query AND subjects MATCHES "drop-in")
+    list(APPEND vicinity_cured_queries ${name})
   endif()
 endforeach()
 
@@ -50,10 +51,12 @@ function(vicinity_write_target_rows file)
     foreach(column number max_bytes property_cases)
       vicinity_target_column(${column} ${name} ${column})
     endforeach()
-    vicinity_subjects_of(subjects ${name})
+    vicinity_target_column(subjects ${name} subjects)
+    vicinity_target_column(needs_detour ${name} needs_detour)
+    string(COMPARE EQUAL "${needs_detour}" ON needs_detour)
     list(TRANSFORM subjects REPLACE ".+" "\"\\0\"")
     list(JOIN subjects ", " subjects)
-    string(APPEND rows "VICINITY_TARGET(${name}, ${number}, {${subjects}}, ${max_bytes}, ${property_cases})\n")
+    string(APPEND rows "VICINITY_TARGET(${name}, ${number}, {${subjects}}, ${needs_detour} != 0, ${max_bytes}, ${property_cases})\n")
   endforeach()
   file(CONFIGURE OUTPUT ${file} CONTENT "${rows}" @ONLY)
 endfunction()

@@ -12,7 +12,7 @@ namespace vicinity::fuzz {
 namespace {
 
 struct Fuzzing {
-    const subjects::Subject& subject = subjects::subject_from_environment();
+    const subjects::Subject& subject;
     check::Accepted accepted = check::accepted_from_environment();
     std::uint64_t cases = 0;
     std::uint64_t abstained = 0;
@@ -21,10 +21,11 @@ struct Fuzzing {
     ~Fuzzing() { print_tally(); }
 };
 
-Fuzzing& fuzzing() {
+Fuzzing& fuzzing(const check::Target& target) {
     try {
         [[maybe_unused]] static const bool prepared = (check::prepare_process(), true);
-        static Fuzzing one;
+        static Fuzzing one{subjects::subject_from_environment(target.usual_subject())};
+        require_runs_on(target, one.subject);
         return one;
     } catch (const std::runtime_error& error) {
         fmt::print(stderr, "vicinity: {}\n", error.what());
@@ -35,7 +36,7 @@ Fuzzing& fuzzing() {
 }  // namespace
 
 bool run_input(const check::Target& target, std::string_view bytes) {
-    Fuzzing& run = fuzzing();
+    Fuzzing& run = fuzzing(target);
     model::Case input;
     try {
         input = check::read_case(bytes, &target);

@@ -156,9 +156,9 @@ std::vector<Trial> trials_of(std::string_view target) {
     std::vector<Trial> trials;
     if (is_set("VICINITY_SUBJECT")) trials.push_back(chosen_trial());
     for (const std::string_view name : check::target_named(target).subjects) {
-        const subjects::Subject& subject = subjects::subject_named(name);
-        if (!is_set("VICINITY_SUBJECT"))
-            trials.push_back({subject, check::unavoidable_causes(subject.traits())});
+        const subjects::Subject* const subject = subjects::find_subject(name);
+        if (!is_set("VICINITY_SUBJECT") && subject != nullptr)
+            trials.push_back({*subject, check::unavoidable_causes(subject->traits())});
     }
     std::vector<Trial> possible;
     std::ranges::copy_if(trials, std::back_inserter(possible), [target](const Trial& trial) {

@@ -65,8 +65,7 @@ int main(int count, char** words) try {
     vicinity::check::prepare_process();
     testing::InitGoogleTest(&count, words);
     for (const vicinity::check::Target& target : vicinity::check::all_targets()) {
-        if (target.property_cases > 0 && !target.subjects.empty())
-            vicinity::props::register_generated(target);
+        if (target.property_cases > 0) vicinity::props::register_generated(target);
     }
     return RUN_ALL_TESTS();
 } catch (const std::exception& error) {

@@ -109,7 +109,7 @@ private:
     }
 
     unsigned slot_of(model::Ref polygon) const {
-        return mended_->detour_mesh()->mesh().decodePolyIdTile(subjects::to_detour(polygon));
+        return subjects::nav_mesh_of(*mended_->adapted_mesh()).decodePolyIdTile(subjects::to_detour(polygon));
     }
 
     oracle::LinkVerdict judge_stock(const model::Graph& unmended) {
@@ -120,8 +120,8 @@ private:
 
     Pairs mend(model::Ref tile) {
         int count = 0;
-        cure::mend_links(mended_->detour_mesh()->mesh(), subjects::to_detour(tile), &count, unmade_.data(),
-                         static_cast<int>(unmade_.size()));
+        cure::mend_links(subjects::nav_mesh_of(*mended_->adapted_mesh()), subjects::to_detour(tile), &count,
+                         unmade_.data(), static_cast<int>(unmade_.size()));
         Pairs pairs;
         for (int i = 0; i < count; ++i) pairs.emplace(unmade_.at(i).from, unmade_.at(i).to);
         return pairs;

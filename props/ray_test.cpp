@@ -102,7 +102,7 @@ void expect_walking_law(const char* target, const std::function<bool(Scene&)>& l
                 const auto source = [&](model::Ref ref) -> const model::Polygon& {
                     return links.linker->polygon(ref);
                 };
-                const auto climb = [&](model::Ref ref) { return links.linker->climb_of(ref); };
+                const auto climb = [&](model::Ref ref) { return links.linker->placed(ref).tile.climb; };
                 Scene scene{run.world(),
                             links.verdict.right,
                             {links.verdict.right, source, climb, world.settings.tolerance},

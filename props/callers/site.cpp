@@ -85,7 +85,7 @@ Site::Site(std::string called, float agents_radius, std::array<Loaded, 2> loaded
       random_(seed) {
     for (const Side side : sides) {
         switch_to(side);
-        queries_.push_back(loaded_[side].world->detour_mesh()->make_query(2048));
+        queries_.push_back(subjects::make_query(*loaded_[side].world->adapted_mesh(), 2048));
     }
     for (const model::Node& node : graph_.nodes) {
         if (!node.off_mesh && node.flags != 0) ground_.push_back(&node);

@@ -78,7 +78,7 @@ private:
     void place_end(Question& question);
 
     std::array<Loaded, 2> loaded_;
-    std::vector<subjects::DetourMesh::QueryHandle> queries_;
+    std::vector<subjects::QueryHandle> queries_;
     std::array<std::map<std::string_view, std::unique_ptr<check::Runner>>, 2> runners_;
     model::Graph graph_;
     std::vector<const model::Node*> ground_;

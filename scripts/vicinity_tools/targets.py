@@ -30,7 +30,7 @@ class Target:
     @property
     def corpus_subjects(self) -> tuple[str, ...]:
         """Those that a corpus is chosen for and measured on."""
-        return tuple(subject for subject in self.subjects if subject != "detour")
+        return tuple(subject for subject in self.subjects if subject != "detour") or self.subjects
 
     @property
     def dictionary(self) -> Path | None:

@@ -6,6 +6,7 @@
 #include "cli/report/report_page.hpp"
 #include "harness/check/finding.hpp"
 #include "harness/draw/markup.hpp"
+#include "harness/subjects/adapter.hpp"
 
 namespace vicinity::cli::audit_command {
 namespace {
@@ -29,12 +30,36 @@ Json to_json(const report::Finding& finding, const fs::path& folder) {
              {"expected", example.expected.polygons},
              {"returned", example.actual.polygons},
              {"case", example.case_file.empty() ? Json() : Json((folder / example.case_file).string())}});
+        if (example.end) places.back()["end"] = for_json(*example.end);
     }
-    return {{"cause", finding.cause},
-            {"query", finding.query},
-            {"count", finding.count},
-            {"accepted", finding.accepted},
-            {"places", places}};
+    return {{"cause", finding.cause}, {"function", finding.function}, {"query", finding.query},
+            {"count", finding.count}, {"accepted", finding.accepted}, {"places", places}};
+}
+
+Json to_json(const report::Routes& routes) {
+    Json json{{"reachable", routes.reachable},
+              {"unreachable", routes.unreachable},
+              {"measured", routes.measured},
+              {"too_long", routes.too_long},
+              {"mean_ratio", routes.mean_ratio},
+              {"worst", Json::array()},
+              {"nodes", routes.nodes},
+              {"out_of_nodes", routes.out_of_nodes},
+              {"nodes_for_most", routes.nodes_for_most},
+              {"nodes_for_all", routes.nodes_for_all},
+              {"islands", Json::array()}};
+    for (const auto& [start, from, to, length, shortest] : routes.worst)
+        json["worst"].push_back({{"start", std::to_string(start)},
+                                 {"centre", for_json(from)},
+                                 {"end", for_json(to)},
+                                 {"length", length},
+                                 {"shortest", shortest}});
+    for (const auto& [polygon, place, polygons, area] : routes.islands)
+        json["islands"].push_back({{"polygon", std::to_string(polygon)},
+                                   {"place", for_json(place)},
+                                   {"polygons", polygons},
+                                   {"area", area}});
+    return json;
 }
 
 Json to_json(const report::AuditReport& report, const fs::path& folder) {
@@ -43,6 +68,7 @@ Json to_json(const report::AuditReport& report, const fs::path& folder) {
         {"queries", report.queries},     {"wrong", report.wrong},     {"failed", failed_in(report)},
         {"abstained", report.abstained}, {"findings", Json::array()}, {"flaws", Json::array()}};
     json["unchecked"] = report.unchecked;
+    if (report.routes) json["paths"] = to_json(*report.routes);
     for (const report::AuditedQuery& query : report.by_query)
         json["by_query"][query.name] = {{"queries", query.tally.queries}, {"wrong", query.tally.wrong}};
     for (const report::Finding& finding : report.findings)
@@ -64,14 +90,16 @@ Json to_json(const report::AuditReport& report, const fs::path& folder) {
 void print(const report::Finding& finding, const report::AuditReport& report, const fs::path& folder) {
     const std::uint64_t queries =
         std::ranges::find(report.by_query, finding.query, &report::AuditedQuery::name)->tally.queries;
-    fmt::print("\n  {}{}: {} ({}){}\n    {}\n", finding.cause,
+    fmt::print("\n  {}{}: {} ({}){}\n    {}\n    At fault: {}.\n", finding.cause,
                report.by_query.size() > 1 ? " in " + finding.query : "", finding.count,
-               share(finding.count, queries), finding.accepted ? ", accepted" : "", finding.meaning);
+               share(finding.count, queries), finding.accepted ? ", accepted" : "", finding.meaning,
+               finding.function);
     for (const report::Example& example : finding.examples) {
         const auto& [x, y, z] = example.centre;
         const std::size_t expected = example.expected.polygons;
         const std::size_t returned = example.actual.polygons;
         fmt::print("    at {},{},{} in polygon {}", x, y, z, example.start);
+        if (example.end) fmt::print(" to {}", check::spelt(*example.end));
         if (!example.actual.brief.empty())
             fmt::print(": {}\n      where the right answer is {}", example.actual.brief,
                        example.expected.brief);
@@ -80,7 +108,8 @@ void print(const report::Finding& finding, const report::AuditReport& report, co
         fmt::print("\n");
         if (example.case_file.empty()) continue;
         fmt::print("      vicinity replay {}\n",
-                   printable(draw::shell_word((folder / example.case_file).string())));
+                   printable(draw::shell_word((folder / example.case_file).string()) +
+                             subjects::adapter_option(draw::shell_word)));
     }
 }
 
@@ -106,6 +135,11 @@ void print(const report::AuditReport& report, const fs::path& folder) {
     if (report.abstained != 0)
         fmt::print("  {} went unjudged: a rounding decides them, or they are past the contract.\n",
                    report.abstained);
+    for (const auto& [text, places] :
+         report.routes ? remarks_on(*report.routes) : std::vector<report::Remark>()) {
+        fmt::print("\n  {}\n", text);
+        for (const auto& [polygon, place, words] : places) fmt::print("    {}\n", words);
+    }
     for (const report::Finding& finding : report.findings) print(finding, report, folder);
 
     for (const auto& [cure, causes] : causes_by_cure(report)) {
@@ -183,13 +217,15 @@ int run(const Arguments& arguments) {
     const subjects::Subject& subject = subject_or_detour(arguments);
     const bool wants_report = !arguments.report.empty();
     audit::Options options{{.radius = arguments.radius.value_or(usual_radius),
-                            .max_results = arguments.max_results.value_or(model::unlimited)},
+                            .max_results = arguments.max_results.value_or(model::unlimited),
+                            .extents = arguments.extents.value_or(usual_extents)},
                            arguments.count.value_or(0),
                            arguments.seed,
                            arguments.jobs,
                            check::parse_accepted(arguments.accept),
                            arguments.noticeable,
-                           wants_report};
+                           wants_report,
+                           arguments.nodes.value_or(usual_nodes)};
 
     std::vector<const check::Target*> queries;
     std::string others;

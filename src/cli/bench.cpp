@@ -9,12 +9,19 @@ int run(const Arguments& arguments) {
     mesh_of(level);  // refuses a level that is past the limits, in the library's words
     const check::Target& target = chosen_query(arguments);
     const bool is_default = &target == &check::default_query();
+    const bool is_far = target.query->arguments.needs_goal;
     const bench::Work work{arguments.radius.value_or(usual_radius),
-                           arguments.max_results.value_or(is_default ? subjects::polygon_count(level) : 64),
-                           arguments.count.value_or(20000), arguments.seed};
+                           arguments.max_results.value_or(is_default ? subjects::polygon_count(level)
+                                                          : is_far   ? 256
+                                                                     : 64),
+                           arguments.count.value_or(is_far ? 1000 : 20000),
+                           arguments.seed,
+                           arguments.extents.value_or(usual_extents),
+                           arguments.nodes.value_or(usual_nodes)};
     std::vector<const subjects::Subject*> timed;
     std::ranges::copy_if(subjects::all_subjects(), std::back_inserter(timed),
                          [&target](const subjects::Subject* subject) { return target.runs_on(*subject); });
+    if (timed.empty()) require_runs_on(target, subjects::subject_named(target.usual_subject()));
     const std::vector<bench::Timing> timings =
         time_in_turns(make_workloads(level, target, work, timed), rounds);
 

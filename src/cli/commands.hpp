@@ -18,8 +18,10 @@ inline constexpr int exit_bad_input = 2;
 
 inline constexpr unsigned most_jobs = 1024;
 
-/// That of the crowd in Recast's demo.
+/// Those of Recast's demo.
 inline constexpr float usual_radius = 7.2F;
+inline constexpr model::Point usual_extents{2, 4, 2};
+inline constexpr std::uint32_t usual_nodes = 2048;
 
 /// Each command reads those that it offers.
 struct Arguments {
@@ -40,6 +42,9 @@ struct Arguments {
     std::vector<model::Ref> corridor;
     std::map<std::string_view, std::optional<model::Option::Value>> options;  ///< those that queries declare
     std::optional<std::uint64_t> start;
+    std::optional<std::uint64_t> goal;
+    std::optional<model::Point> extents;
+    std::optional<std::uint32_t> nodes;
     std::optional<std::uint32_t> max_results;
     std::uint16_t include = 0xffff;
     std::uint16_t exclude = 0;
@@ -50,6 +55,8 @@ struct Arguments {
     std::uint64_t seed = 1;
     unsigned jobs = 1;
     unsigned seconds = 30;
+    std::filesystem::path baseline;
+    std::filesystem::path write_baseline;
 
     std::vector<std::filesystem::path> cases;
     std::string target;

@@ -1,10 +1,12 @@
 #include <charconv>
 #include <cstdio>
+#include <cstdlib>
 #include <thread>
 
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "harness/adapter/adapter.h"
 #include "harness/check/finding.hpp"
 #include "harness/check/runner.hpp"
 
@@ -152,9 +154,14 @@ public:
 
     void options_of(const check::Target& query) const {
         for (const model::Option& option : query.query->arguments.options) {
+            if (arguments_.options.contains(option.name)) continue;  // another query has it too
             auto& value = arguments_.options[option.name];
             const std::string name = "--" + std::string(option.name);
-            const std::string help = std::string(query.name) + ": " + std::string(option.help);
+            std::string help;
+            for (const check::Target* row : check::all_queries())
+                if (std::ranges::count(row->query->arguments.options, option.name, &model::Option::name) != 0)
+                    (help += help.empty() ? "" : ", ") += row->name;
+            (help += ": ") += option.help;
             if (option.kind == model::Option::Kind::flag) {
                 app_->add_flag_callback(name, [&value] { value = model::Option::Value{}; }, help);
                 continue;
@@ -200,6 +207,25 @@ public:
 
     void subject(const std::string& usual) const {
         named("--subject", arguments_.subject, "vicinity, drop-in, classic or detour [" + usual + "]");
+        adapter();
+    }
+
+    /// By the environment, which the fuzzers read too.
+    void adapter() const {
+        typed("--adapter", "FILE", "The module of your own Detour, which is then the subject detour",
+              [](const std::string& file) { setenv("VICINITY_ADAPTER", file.c_str(), 1); })
+            ->check(check_not_empty);
+    }
+
+    void searches() const {
+        typed("--extents", "X,Y,Z", "nearest: half the sides of the box to look in [2,4,2]",
+              [&extents = arguments_.extents](const std::string& text) {
+                  extents = to_point("--extents", text);
+                  if (std::min({extents->x, extents->y, extents->z}) < 0)
+                      throw CLI::ValidationError("--extents", "'" + text + "' has a negative one");
+              });
+        whole("--nodes", arguments_.nodes, model::least_detour_nodes, model::most_detour_nodes,
+              "The size of a search's node pool [2048 for a path; otherwise enough]");
     }
 
     void accept() const {
@@ -244,6 +270,9 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments) {
     ask->add_flag("--openings", arguments.with_openings, "List them beside the walls");
     ask.whole("--start", arguments.start, std::uint64_t{0}, ~std::uint64_t{0},
               "The start polygon's ref [the one nearest the centre]");
+    ask.whole("--goal", arguments.goal, std::uint64_t{0}, ~std::uint64_t{0},
+              "The polygon that a path leads to [the one nearest the end]");
+    ask.searches();
     ask.corridor();
     for (const check::Target* row : check::all_queries()) ask.options_of(*row);
     ask.max_results("The result buffer's size [room for the whole answer]");
@@ -251,7 +280,7 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments) {
               "A polygon must have one of these flags [0xffff]");
     ask.whole("--exclude", arguments.exclude, std::uint16_t{0}, std::uint16_t{0xffff},
               "And none of these [0]");
-    ask.subject("vicinity");
+    ask.subject("vicinity, if it has the query");
     ask.tolerance();
     ask.svg("Draw the search");
     ask.json();
@@ -265,6 +294,7 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments) {
     judge.max_results("The result buffer's size; the crowd's is 16 [room for the whole answer]", 1);
     judge.whole("--sample", arguments.count, 1U, 100'000'000U,
                 "Ask at this many random points, and not from every polygon");
+    judge.searches();
     judge.seed();
     judge.accept();
     judge->add_flag("--strict", arguments.strict, "Let flaws of the mesh itself fail the audit too");
@@ -283,6 +313,8 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments) {
     time.length("--radius", arguments.radius, "How far to look [7.2]");
     time.max_results("The result buffer's size [all for the neighbourhood; otherwise 64]");
     time.whole("--queries", arguments.count, 1U, 100'000'000U, "How many different ones [20000]");
+    time.searches();
+    time.adapter();
     time.seed();
     time.tolerance();
     time.json();
@@ -294,6 +326,15 @@ void add_case_commands(CLI::App& app, Arguments& arguments) {
     test.subject("detour, if it is linked");
     test.accept();
     test.whole("--seconds", arguments.seconds, 1U, 1'000'000U, "How long to go on [30]");
+    CLI::Option* const compared =
+        test->add_option("--baseline", arguments.baseline,
+                         "Fail if it is plainly worse than this record [stock Detour's]")
+            ->type_name("FILE")
+            ->check(check_not_empty);
+    test->add_option("--write-baseline", arguments.write_baseline, "Record which cases it gets right")
+        ->type_name("FILE")
+        ->check(check_not_empty)
+        ->excludes(compared);
     test.seed();
     test.jobs();
     test.json();
@@ -335,6 +376,9 @@ int run(int count, char** words) {
     CLI::App app("Local queries for navmeshes, and the checks that judge them.", "vicinity");
     app.footer("Exit codes: 0 fine, 1 a check failed, 2 bad input or usage.");
     app.set_version_flag("--version", VICINITY_VERSION);
+    app.add_flag_callback(
+        "--adapter-version", [] { throw CLI::CallForVersion(std::to_string(VICINITY_ADAPTER_VERSION), 0); },
+        "Print the version of the adapters that it loads");
     app.require_subcommand(0, 1);
     add_mesh_commands(app, arguments);
     add_case_commands(app, arguments);

@@ -2,9 +2,20 @@
 #include "cli/own_files.hpp"
 #include "harness/check/corridor_search.hpp"
 #include "harness/check/runner.hpp"
+#include "harness/subjects/adapter.hpp"
 
 namespace vicinity::cli::query_command {
 namespace {
+
+/// The one that is given with the option, or else the one nearest the point.
+model::Ref choose_polygon(const io::Level& level, const Mesh& mesh, std::string_view option,
+                          std::optional<model::Ref> given, const model::Point& near) {
+    const PolyRef chosen = given ? PolyRef{*given} : mesh.nearest_polygon({near.x, near.y, near.z});
+    if (mesh.polygon(chosen)) return static_cast<model::Ref>(chosen);
+    if (!given) throw std::runtime_error(level.name + ": it has no ground to start on");
+    throw std::runtime_error(
+        fmt::format("{}: {} {} is not the ref of any polygon here", level.name, option, *given));
+}
 
 model::Ref choose_start(const io::Level& level, const Mesh& mesh, const Arguments& arguments) {
     for (const model::Ref ref : arguments.corridor)
@@ -12,12 +23,7 @@ model::Ref choose_start(const io::Level& level, const Mesh& mesh, const Argument
             throw std::runtime_error(fmt::format(
                 "{}: --corridor has {}, which is not the ref of any polygon here", level.name, ref));
     if (!arguments.corridor.empty()) return arguments.corridor.front();
-    const auto [x, y, z] = arguments.centre.value_or(model::Point{});
-    const PolyRef start = arguments.start ? PolyRef{*arguments.start} : mesh.nearest_polygon({x, y, z});
-    if (mesh.polygon(start)) return static_cast<model::Ref>(start);
-    if (!arguments.start) throw std::runtime_error(level.name + ": it has no ground to start on");
-    throw std::runtime_error(
-        fmt::format("{}: --start {} is not the ref of any polygon here", level.name, *arguments.start));
+    return choose_polygon(level, mesh, "--start", arguments.start, arguments.centre.value_or(model::Point{}));
 }
 
 /// A query needs its points and its radius, and an option that it would not read is a mistake.
@@ -28,8 +34,14 @@ void check_options(const Arguments& arguments, const check::Target& target) {
         if (is_given && !is_taken)
             throw std::runtime_error(fmt::format("the query '{}' takes no {}", target.name, option));
     };
-    check("--centre", arguments.centre.has_value(), true, taken.centre || !arguments.start);
-    check("--radius", arguments.radius.has_value(), taken.radius, taken.radius);
+    const bool has_place = std::ranges::none_of(taken.options, [&](const model::Option& option) {
+        return option.needs_no_place && arguments.options.at(option.name);
+    });
+    check("--centre", arguments.centre.has_value(), true, has_place && (taken.centre || !arguments.start));
+    check("--radius", arguments.radius.has_value(), taken.radius, has_place && taken.radius);
+    check("--extents", arguments.extents.has_value(), taken.extents, false);
+    check("--goal", arguments.goal.has_value(), taken.goal, false);
+    check("--nodes", arguments.nodes.has_value(), taken.goal, false);
     check("--end", arguments.end.has_value(), taken.end, taken.end);
     check("--openings", arguments.with_openings, taken.with_openings, false);
     check("--corridor", !arguments.corridor.empty(), taken.corridor, false);
@@ -82,6 +94,7 @@ Json to_json(const model::Answer& answer, const check::AnswerParts& parts) {
     const auto or_null = [](const auto& part) { return part ? Json(for_json(*part)) : Json(); };
     Json json{{"flags", flag_names(answer)}};
     if (!parts.value.empty()) json[std::string(parts.value)] = or_null(answer.value);
+    if (parts.polygon) json["polygon"] = answer.polygon ? Json(std::to_string(*answer.polygon)) : Json();
     if (parts.position) json["position"] = or_null(answer.position);
     if (parts.normal) json["normal"] = or_null(answer.normal);
     if (parts.edge_and_cost) json["edge"] = answer.edge ? Json(*answer.edge) : Json();
@@ -95,10 +108,14 @@ Json to_json(const model::Answer& answer, const check::AnswerParts& parts) {
     for (const auto& [from, to, beyond] : answer.segments)
         json["segments"].push_back(
             {{"from", for_json(from)}, {"to", for_json(to)}, {"beyond", std::to_string(beyond)}});
-    if (parts.polygons || parts.found) json["polygons"] = Json::array();
-    for (const model::Ref ref : answer.polygons) json["polygons"].push_back(std::to_string(ref));
-    for (const auto& [ref, parent] : answer.found)
-        json["polygons"].push_back({{"ref", std::to_string(ref)}, {"parent", std::to_string(parent)}});
+    if (parts.polygons || parts.found || (parts.polygon && !answer.polygon)) json["polygons"] = Json::array();
+    for (const model::Ref ref : answer.polygons)
+        json[parts.found ? "path" : "polygons"].push_back(std::to_string(ref));
+    for (std::size_t i = 0; i < answer.found.size(); ++i) {
+        json["polygons"].push_back({{"ref", std::to_string(answer.found[i].ref)},
+                                    {"parent", std::to_string(answer.found[i].parent)}});
+        if (i < answer.costs.size()) json["polygons"].back()["cost"] = for_json(answer.costs[i]);
+    }
     return json;
 }
 
@@ -109,7 +126,9 @@ int run(const Arguments& arguments) {
     const check::Query& asked = *target.query;
     check_options(arguments, target);
     const subjects::Subject& subject =
-        subjects::subject_named(arguments.subject.empty() ? "vicinity" : arguments.subject);
+        subjects::subject_named(!arguments.subject.empty() ? arguments.subject
+                                : subjects::adapter_file() ? "detour"
+                                                           : target.usual_subject());
     require_runs_on(target, subject);
     const io::Level level = open_level(arguments);
     const Mesh mesh = mesh_of(level);
@@ -126,11 +145,18 @@ int run(const Arguments& arguments) {
     const model::Arguments& taken = asked.arguments;
     for (std::size_t i = 0; i < taken.options.size(); ++i)
         question.options.at(i) = arguments.options.at(taken.options[i].name);
+    if (taken.extents) question.extents = arguments.extents.value_or(usual_extents);
+    question.max_nodes = arguments.nodes.value_or(taken.needs_goal ? usual_nodes : model::unlimited);
+    if (taken.needs_goal || arguments.goal)
+        question.goal =
+            loaded.numbering.to_subject(choose_polygon(level, mesh, "--goal", arguments.goal, question.end));
+    const model::Graph graph = (taken.corridor || taken.needs_goal) && loaded.crashes.empty()
+                                   ? loaded.world->graph()
+                                   : model::Graph();
     for (const model::Ref ref : arguments.corridor)
         question.corridor.push_back(loaded.numbering.to_subject(ref));
     std::vector<std::string> unreached;
     if (taken.corridor && loaded.crashes.empty()) {
-        const model::Graph graph = loaded.world->graph();
         if (question.corridor.empty()) {
             question.corridor = {question.start};
             const auto pass = [&](const model::Point& goal) {
@@ -142,14 +168,16 @@ int run(const Arguments& arguments) {
                     pass(question.options.at(i)->point);
             pass(question.end);
         }
-        asked.complete(graph, question);
     }
+    if (loaded.crashes.empty()) asked.complete(graph, question);
 
     check::Runner runner(target, *loaded.world);
     model::Answer answer;
     try {
         if (!loaded.crashes.empty()) throw subjects::SubjectCrash(loaded.crashes.begin()->second);
-        answer = runner.caller->ask(question);
+        if (!runner.caller->can_ask(question))
+            throw std::runtime_error("this Detour is too old to have the method for that");
+        answer = runner.ask(question, graph);
     } catch (const subjects::SubjectCrash& crash) {
         complain(level.name + ": " + crash.what());
         return exit_check_failed;
@@ -169,10 +197,10 @@ int run(const Arguments& arguments) {
         const check::JudgedLinks links(level, loaded);
         runner.use_links(links);
         check::Judgement judged = runner.judge(question, false);
-        model::Graph graph = links.verdict.right;
-        loaded.numbering.to_file(graph);
+        model::Graph shown = links.verdict.right;
+        loaded.numbering.to_file(shown);
         judged.renumber(to_file);
-        OwnFile::picture(arguments.svg).save(judged.draw(graph, judged.ruling.violation.has_value()));
+        OwnFile::picture(arguments.svg).save(judged.draw(shown, judged.ruling.violation.has_value()));
     }
     return level.skipped.empty() ? exit_fine : exit_bad_input;
 }

@@ -1,6 +1,7 @@
 #include "cli/saved_case.hpp"
 #include "harness/check/finding.hpp"
 #include "harness/draw/markup.hpp"
+#include "harness/subjects/adapter.hpp"
 
 namespace vicinity::cli::replay_command {
 namespace {
@@ -80,6 +81,7 @@ void replay_file(const fs::path& file, const Arguments& arguments, const check::
     tally.abstained += verdict.is_partly_judged() ? 1 : 0;
     tally.notes.merge(verdict.notes);
     if (arguments.subject.empty() && !saved.read.expected_failure.empty() &&
+        saved.read.expected_failure != model::no_failure &&
         take_expected(verdict, saved.read.expected_failure))
         ++tally.expected;
     const check::Failure* const failure = verdict.first_not(accepted);
@@ -99,10 +101,11 @@ void print(const Tally& tally, const Arguments& arguments) {
         std::string options = arguments.subject.empty() ? "" : " --subject " + arguments.subject;
         if (!arguments.target.empty()) options += " --target " + arguments.target;
         for (const std::string& causes : arguments.accept) options += " --accept " + causes;
+        options += printable(subjects::adapter_option(draw::shell_word));
         const std::string file = printable(draw::shell_word(group.shortest.string()));
         fmt::print("FINDING {} (subject {}, {})\n{}\n  file:  {}\n  next:  scripts/fuzz minimise {}{}\n\n",
                    key.first, key.second, counted(group.files.size(), "case"),
-                   printable(check::indented(group.failure.message, "  ")), file, file, options);
+                   printable(check::indented(group.failure.text(), "  ")), file, file, options);
     }
     for (const std::string& note : tally.notes) fmt::print("Of the Detour: {}\n", note);
     fmt::print("{}: {} failed", counted(tally.cases, "case"), tally.failed);
@@ -119,6 +122,7 @@ Json to_json(const Tally& tally) {
         const check::Cause& cause = group.failure.cause == &check::hang ? check::crash : *group.failure.cause;
         findings.push_back({{"check", group.failure.check},
                             {"cause", cause.name},
+                            {"function", group.failure.function},
                             {"subject", key.second},
                             {"count", group.files.size()},
                             {"message", group.failure.message},

@@ -4,6 +4,7 @@
 
 #include "harness/casefile/case_text.hpp"
 #include "harness/check/cases.hpp"
+#include "harness/subjects/adapter.hpp"
 #include "vicinity/io/detail/file.hpp"
 
 namespace vicinity::cli {
@@ -19,7 +20,9 @@ SavedCase open_case(const std::filesystem::path& file, const Arguments& argument
             check::read_case(*bytes, may_be_bare ? &check::target_named(arguments.target) : nullptr);
         const std::string name = !arguments.subject.empty() ? arguments.subject
                                  : !read.subject.empty()    ? read.subject
-                                                            : "vicinity";
+                                 : subjects::adapter_file()
+                                     ? "detour"
+                                     : std::string(check::target_named(read.target).usual_subject());
         return {*bytes, std::move(read), subjects::subject_named(name)};
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(file.string() + ": " + error.what());

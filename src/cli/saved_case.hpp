@@ -33,11 +33,11 @@ inline std::string encode(const nlohmann::json& sent) {
 namespace vicinity::check {
 
 inline void to_json(nlohmann::json& sent, const Failure& failure) {
-    sent = {failure.check, failure.cause->name, failure.message};
+    sent = {failure.check, failure.cause->name, failure.message, failure.function};
 }
 
 inline void from_json(const nlohmann::json& sent, Failure& failure) {
-    failure = {sent[0], find_cause(sent[1].get<std::string>()), sent[2]};
+    failure = {sent[0], find_cause(sent[1].get<std::string>()), sent[2], sent[3]};
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, failures, abstained, notes, past_contract)

@@ -4,6 +4,7 @@
 
 #include "harness/check/finding.hpp"
 #include "harness/draw/markup.hpp"
+#include "harness/subjects/adapter.hpp"
 
 namespace vicinity::cli {
 namespace {
@@ -65,10 +66,19 @@ void VerifyTally::merge(const VerifyTally& other) {
     failed += other.failed;
     abstained += other.abstained;
     notes.insert(other.notes.begin(), other.notes.end());
+    marks.insert(other.marks.begin(), other.marks.end());
     for (const auto& [name, failing] : other.first_failing) keep_earlier(first_failing, failing);
 }
 
 Json to_json(const VerifyReport& report) {
+    Json differences = Json::array();
+    for (const auto& [key, comparison] : report.comparisons)
+        differences.push_back({{"target", key.first},
+                               {"cause", key.second},
+                               {"worse", comparison.worse.size()},
+                               {"better", comparison.better}});
+    const Json baseline{
+        {"name", report.baseline}, {"cases", report.tally.marks.size()}, {"differences", differences}};
     Json capacities = Json::object();
     for (const auto& [name, measured, stock, or_more] : report.capacities)
         capacities[name] = {{"measured", measured}, {"or_more", or_more}, {"stock", stock}};
@@ -76,6 +86,7 @@ Json to_json(const VerifyReport& report) {
     for (const auto& [failure, file, text] : report.findings) {
         findings.push_back({{"check", failure.check},
                             {"cause", failure.cause->name},
+                            {"function", failure.function},
                             {"message", failure.message},
                             {"case", file ? Json(file->string()) : Json()}});
         if (!file) findings.back()["text"] = text;
@@ -89,6 +100,8 @@ Json to_json(const VerifyReport& report) {
             {"has", causes(report, State::has_it)},
             {"mended", causes(report, State::mended)},
             {"not_tested", causes(report, State::not_tested)},
+            {"unchecked", report.unchecked},
+            {"baseline", report.baseline.empty() ? Json() : baseline},
             {"capacities", capacities},
             {"notes", report.tally.notes},
             {"findings", findings}};
@@ -101,27 +114,33 @@ void print(const VerifyReport& report) {
     for (const check::Cause* cause : check::known_causes()) {
         constexpr std::array words{"has it", "mended", "not tested"};
         const State state = state_of(cause, report);
-        fmt::print("  {:<20}{}{}\n", cause->name, words.at(static_cast<std::size_t>(state)),
+        fmt::print("  {:<23}{}{}\n", cause->name, words.at(static_cast<std::size_t>(state)),
                    state == State::has_it && report.accepted.contains(cause) ? ", accepted" : "");
     }
     if (!report.capacities.empty()) fmt::print("\n");
     for (const auto& [name, measured, stock, or_more] : report.capacities) {
-        fmt::print("  {:<20}{}{}{}\n", name, measured, or_more ? " or more" : "",
+        fmt::print("  {:<23}{}{}{}\n", name, measured, or_more ? " or more" : "",
                    measured == stock ? "" : fmt::format(" (stock: {})", stock));
     }
     if (!report.tally.notes.empty()) fmt::print("\n  {}\n", fmt::join(report.tally.notes, "\n  "));
 
-    std::vector<std::string_view> left_out;
-    for (const check::Target& target : check::all_targets())
-        if (!report.tally.cases.contains(std::string(target.name))) left_out.push_back(target.name);
-    if (!left_out.empty()) fmt::print("\n  No case was run of: {}.\n", fmt::join(left_out, ", "));
+    fmt::print("\n  Not checked: {}.\n", fmt::join(report.unchecked, ", "));
+    if (!report.baseline.empty()) {
+        fmt::print("\n  Beside the baseline {}, on {}{}\n", printable(report.baseline),
+                   counted(report.tally.marks.size(), "case"),
+                   report.comparisons.empty() ? ", nothing differs." : ":");
+    }
+    for (const auto& [key, comparison] : report.comparisons)
+        fmt::print("    {} in {}: {} worse, {} better\n", key.second, key.first, comparison.worse.size(),
+                   comparison.better);
 
     for (const auto& [failure, file, text] : report.findings) {
         fmt::print("\nFINDING {} (subject {})\n{}\n", failure.name(), report.subject,
-                   printable(check::indented(failure.message, "  ")));
+                   printable(check::indented(failure.text(), "  ")));
         if (file) {
-            fmt::print("  saved: {}\n  next:  vicinity replay {}\n", printable(file->string()),
-                       printable(draw::shell_word(file->string())));
+            fmt::print(
+                "  saved: {}\n  next:  vicinity replay {}\n", printable(file->string()),
+                printable(draw::shell_word(file->string()) + subjects::adapter_option(draw::shell_word)));
         } else {
             fmt::print("  not saved, so here it is:\n{}", printable(text));
         }

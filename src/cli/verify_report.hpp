@@ -22,10 +22,23 @@ struct VerifyTally {
     std::uint64_t abstained = 0;
     std::set<std::string> notes;
     std::map<std::string, FirstFailure> first_failing;  ///< by name
+    std::map<std::uint64_t, std::string> marks;         ///< of the baseline's cases, by their numbers
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VerifyTally::FirstFailure, number, failure)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VerifyTally, cases, causes, failed, abstained, notes, first_failing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VerifyTally, cases, causes, failed, abstained, notes, first_failing, marks)
+
+/// The cases of one target in which one cause sets a subject apart from its baseline.
+struct Comparison {
+    std::vector<std::uint64_t> worse;
+    std::size_t better = 0;
+
+    /// Other roundings spoil about as many cases as they mend. This is over three standard deviations more.
+    bool is_plainly_worse() const {
+        return worse.size() > better &&
+               (worse.size() - better) * (worse.size() - better) > 10 * (worse.size() + better);
+    }
+};
 
 struct VerifyReport {
     struct Finding {
@@ -41,6 +54,9 @@ struct VerifyReport {
     VerifyTally tally;
     std::vector<check::Capacity> capacities;
     std::vector<Finding> findings;
+    std::vector<std::string_view> unchecked;                                ///< Detour's functions
+    std::string baseline;                                                   ///< its name, if there is one
+    std::map<std::pair<std::string, std::string>, Comparison> comparisons;  ///< by target and cause
 };
 
 Json to_json(const VerifyReport& report);

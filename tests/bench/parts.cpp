@@ -104,7 +104,7 @@ void part_portal_detour(benchmark::State& state) {
     subjects::DetourMesh detour(numbering.options());
     for (std::size_t i = 0; i < level.tiles.size(); ++i)
         detour.add(level.tiles[i].tile, static_cast<dtTileRef>(numbering.tile_ref(i)));
-    const subjects::DetourMesh::QueryHandle query = detour.make_query();
+    const subjects::Handle asker = detour.make_asker(64);
 
     Pairs pairs;
     for (Pair& pair : pairs.shuffled) {
@@ -113,8 +113,8 @@ void part_portal_detour(benchmark::State& state) {
     }
     for_each_pair(state, pairs, [&](const Pair& pair) {
         std::array<float, 6> ends{};
-        return subjects::detour_portal_points(*query, static_cast<dtPolyRef>(pair.from),
-                                              static_cast<dtPolyRef>(pair.to), ends.data(), &ends[3]);
+        return detour.adapter.portal(asker.get(), static_cast<model::Ref>(pair.from),
+                                     static_cast<model::Ref>(pair.to), ends.data(), &ends[3]);
     });
 }
 BENCHMARK(part_portal_detour);

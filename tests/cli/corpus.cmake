@@ -23,7 +23,7 @@ endif()
 # Each states the failure that it is kept to show.
 vicinity_replay(regressions.own_subjects vicinity regressions)
 if(TARGET cured_vicinity)
-  foreach(target IN LISTS vicinity_queries)
+  foreach(target IN LISTS vicinity_cured_queries)
     if(TARGET Detour::Crowd OR NOT target STREQUAL "boundary")
       vicinity_replay(${target}.cured cured_vicinity ${target} --subject detour --accept ${linker_causes})
     endif()

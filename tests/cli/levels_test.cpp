@@ -26,8 +26,8 @@ std::uint64_t digest_of(const io::Level& level, const subjects::Subject& subject
     const model::Graph graph = loaded.world->graph();
     const auto caller = loaded.world->caller("neighbourhood");
     std::uint64_t digest = 0xcbf29ce484222325;
-    for (const auto& [node, centre, end] : generate::probe_everywhere(graph, {.radius = 7.2F})) {
-        model::Answer answer = caller->ask({graph.nodes[node].ref, centre, 7.2F, 0xffff, 0, 16});
+    for (const generate::Probe& probe : generate::probe_everywhere(graph, {.radius = 7.2F})) {
+        model::Answer answer = caller->ask({graph.nodes[probe.node].ref, probe.centre, 7.2F, 0xffff, 0, 16});
         check::renumber(
             answer, [&](model::Ref ref) { return ref == 0 ? 0 : graph.find(ref) - graph.nodes.data() + 1; });
         for (const char c : check::describe(answer, {.found = true}))
@@ -121,8 +121,9 @@ TEST_F(Levels, SmallOnesShowEachFaultOfDetourAndNoneOfOurs) {
                 level.tiles.push_back({subjects::to_library(add->tile)});
         }
         const std::string file = write("level", samples::must(io::write_level(level)));
-        const auto& [place, question] = std::get<model::Ask>(small.world.steps.back());
-        const Words where{"--start", std::to_string(4096 + place.polygon), "--centre",
+        const auto& ask = std::get<model::Ask>(small.world.steps.back());
+        const model::Question& question = ask.question;
+        const Words where{"--start", std::to_string(4096 + ask.place.polygon), "--centre",
                           fmt::format("{},0,{}", question.centre.x, question.centre.z)};
 
         for (const std::string subject : {"vicinity", "detour"}) {

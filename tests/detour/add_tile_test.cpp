@@ -60,8 +60,8 @@ public:
     dtTileRef add(const model::Tile& given, int room_for_links) {
         Tile tile = subjects::to_library(given);
         tile.max_link_count = room_for_links;
-        std::map<dtTileRef, Links> before;
-        for (const dtTileRef ref : cured_.tiles()) before[ref] = links_of(cured_.mesh(), cured_.tile(ref));
+        std::map<model::Ref, Links> before;
+        for (const model::Ref ref : cured_.tiles()) before[ref] = links_of(cured_.mesh(), cured_.tile(ref));
 
         const std::optional<dtTileRef> ref = cured_.add(tile);
         if (!ref) return 0;
@@ -88,7 +88,7 @@ public:
 
     /// The most links that stock has had in the tile.
     int most_links(dtTileRef ref) { return most_links_[ref]; }
-    Links cured_links(dtTileRef ref) const { return links_of(cured_.mesh(), cured_.tile(ref)); }
+    Links cured_links(model::Ref ref) const { return links_of(cured_.mesh(), cured_.tile(ref)); }
 
 private:
     bool is_false(const Link& link) const {
@@ -102,7 +102,7 @@ private:
     }
 
     void compare() {
-        for (const dtTileRef ref : cured_.tiles()) {
+        for (const model::Ref ref : cured_.tiles()) {
             const Links stock = links_of(stock_.mesh(), stock_.tile(ref));
             const Links cured = cured_links(ref);
             most_links_[ref] = std::max(most_links_[ref], static_cast<int>(stock.size()));
@@ -132,9 +132,9 @@ private:
     subjects::DetourMesh stock_;
     subjects::DetourMesh cured_;
     Counts& counts_;
-    std::map<dtTileRef, int> most_links_;
-    std::set<dtTileRef> with_false_links_;
-    std::set<dtTileRef> may_have_swapped_;
+    std::map<model::Ref, int> most_links_;
+    std::set<model::Ref> with_false_links_;
+    std::set<model::Ref> may_have_swapped_;
 };
 
 /// The world's tiles come and go, and then each that is left goes and comes again. `room(id)` is the length

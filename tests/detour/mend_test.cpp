@@ -41,7 +41,7 @@ protected:
         const Vec3 end = corner_of(to);
         Refs refs(16);
         int count = 0;
-        nav.make_query()->findPath(from, to, &start.x, &end.x, &filter, refs.data(), &count, 16);
+        subjects::make_query(nav)->findPath(from, to, &start.x, &end.x, &filter, refs.data(), &count, 16);
         refs.resize(static_cast<std::size_t>(count));
         return refs;
     }

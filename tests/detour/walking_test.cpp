@@ -100,8 +100,9 @@ TEST(CuredDistance, HasAsManyNodesAsTheGameGaveItsQuery) {
         const dtQueryFilter filter;
         float length = 0;
         Floats unread{};
-        EXPECT_EQ(mesh.make_query(nodes)->findDistanceToWall(middle, Floats{half, 0, half}.data(), 99,
-                                                             &filter, &length, unread.data(), unread.data()),
+        EXPECT_EQ(subjects::make_query(mesh, nodes)
+                      ->findDistanceToWall(middle, Floats{half, 0, half}.data(), 99, &filter, &length,
+                                           unread.data(), unread.data()),
                   is_enough ? DT_SUCCESS : DT_SUCCESS | DT_OUT_OF_NODES);
         EXPECT_EQ(length, is_enough ? half : 99);
     }
@@ -233,8 +234,8 @@ TEST(CuredRay, GoesAsFarAsStocksDoes) {
     const dtQueryFilter filter;
     dtRaycastHit hit{};
     // Between the two rows, every polygon is a choice.
-    EXPECT_EQ(mesh.make_query(4)->raycast(first, Floats{0, 0, 1}.data(), Floats{4000, 0, 1}.data(), &filter,
-                                          0, &hit),
+    EXPECT_EQ(subjects::make_query(mesh, 4)->raycast(first, Floats{0, 0, 1}.data(), Floats{4000, 0, 1}.data(),
+                                                     &filter, 0, &hit),
               DT_SUCCESS | DT_BUFFER_TOO_SMALL);
     EXPECT_EQ(hit.t, 0.75F);
 }

@@ -20,10 +20,8 @@ endforeach()
 foreach(name edits crowds)
   vicinity_package_test(configure.sh ${name})
 endforeach()
-# It builds the whole harness once more, so it starts first.
-set_tests_properties(package.verify_detour PROPERTIES TIMEOUT 1800 COST 1000)
 # They write the build folder's install manifest.
-set_tests_properties(package.installed package.archive package.cure_installed PROPERTIES RESOURCE_LOCK install)
+set_tests_properties(package.installed package.archive package.cure_installed package.verify_detour PROPERTIES RESOURCE_LOCK install)
 
 # Upstream builds Detour without RTTI, so the command would not link to it. Debian's has RTTI, and hides that.
 add_test(NAME package.needs_no_rtti_of_detour COMMAND ${CMAKE_NM} -u -C $<TARGET_FILE:vicinity_subjects>)

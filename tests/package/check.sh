@@ -96,14 +96,31 @@ check_own_detour() {
     expect_line "Detour_INCLUDE_DIR:PATH=.*/root/include/recastnavigation" built/CMakeCache.txt
 }
 
+# configure_fork FOLDER OPTION...
+configure_fork() {
+    "$CMAKE" -S game -B "$@" -DDETOUR_HEADERS="$DETOUR_HEADERS" -DDETOUR_LIBRARY="$DETOUR_LIBRARY" \
+        -DDETOUR_DEFINES="$(sed -n 's/^Detour_DEFINITIONS:STRING=//p' "$BUILD/CMakeCache.txt")"
+}
+
 check_verify_detour() {
     [[ -n $DETOUR_LIBRARY ]] || skip "this build has no Detour"
     cp -R "$SOURCE/tests/package/fork" game
-    "$CMAKE" -S game -B built -DVICINITY_SOURCE="$SOURCE" -DDETOUR_HEADERS="$DETOUR_HEADERS" -DDETOUR_LIBRARY="$DETOUR_LIBRARY" \
-        -DDETOUR_DEFINES="$(sed -n 's/^Detour_DEFINITIONS:STRING=//p' "$BUILD/CMakeCache.txt")"
-    "$CMAKE" --build built --parallel 2
-    "$CTEST" --test-dir built --verbose --no-tests=error | tee results
-    expect_line '.*search-nodes .*' results
+    "$CMAKE" --install "$BUILD" --prefix "$work/prefix" >/dev/null
+    configure_fork installed -DCMAKE_PREFIX_PATH="$work/prefix"
+    configure_fork in_tree -DCMAKE_PREFIX_PATH="$work/prefix" -DVICINITY_SOURCE="$SOURCE"
+    local way
+    for way in installed in_tree; do
+        "$CMAKE" --build $way --parallel 2
+        [[ $(find $way -name '*.o' -not -path '*/CompilerId*' | wc -l) == 2 ]] || fail "$way compiles more than the adapter"
+        "$CTEST" --test-dir $way --verbose --no-tests=error | tee results
+        expect_line '.*search-nodes .*' results
+        expect_line '.*vicinity_adapter.*' results
+    done
+
+    # With no command installed, a test builds one first. That takes minutes, so it is only listed.
+    configure_fork alone -DVICINITY_SOURCE="$SOURCE" -DVICINITY_COMMAND=OFF
+    "$CTEST" --test-dir alone --show-only --tests-regex vicinity.verify | tee results
+    expect_line '.*vicinity.build' results
 }
 
 check_old_standard() {

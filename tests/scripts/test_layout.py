@@ -18,7 +18,8 @@ MAY_USE = {
     "casefile": {"model"},
     "draw": {"model"},
     "oracle": {"model"},
-    "subjects": LIBRARY | {"model"},
+    "adapter": set(),
+    "subjects": LIBRARY | {"model", "adapter"},
     "check": BELOW_CHECK,
     "targets": BELOW_CHECK | {"check"},
     "cli": BELOW_CHECK | {"check", "targets"},
@@ -27,7 +28,7 @@ FILES = sorted(SOURCE.rglob("*.[ch]pp"))
 
 
 def included_by(file):
-    return [SOURCE / name for name in re.findall(r'#include "((?:vicinity|harness|cli)/.*\.hpp)"', file.read_text())]
+    return [SOURCE / name for name in re.findall(r'#include "((?:vicinity|harness|cli)/.*\.h(?:pp)?)"', file.read_text())]
 
 
 def folder_of(file):
@@ -61,9 +62,10 @@ class Layout(unittest.TestCase):
             with self.subTest(file=file.relative_to(SOURCE)):
                 self.assertEqual({folder_of(header) for header in reached_from(file)} & (LIBRARY | {"check"}), set())
 
-    def test_only_the_subjects_and_the_cure_reach_detour(self):
+    def test_only_the_adapter_the_subjects_and_the_cure_reach_detour(self):
         including = {file for file in FILES if re.search(r'#include [<"]Detour', file.read_text())}
-        self.assertEqual({folder_of(file) for file in FILES if reached_from(file) & including}, {"subjects", "detour"})
+        reaching = {folder_of(file) for file in FILES if reached_from(file) & including}
+        self.assertEqual(reaching, {"adapter", "subjects", "detour"})
 
     def test_files_that_are_compiled_as_one_have_namespaces_of_their_own(self):
         for file in [*ROOT.glob("props/**/*_test.cpp"), *ROOT.glob("tests/**/*_test.cpp")]:

@@ -34,6 +34,9 @@ With no command: installs what is missing, builds, and fuzzes every target for a
 For run and the commands that take a FILE:
   --subject NAME            vicinity, drop-in, classic or detour
   --accept CAUSES           known causes to pass over, with commas between; 'known' for all
+  --detour FOLDER           judge the Detour whose sources are there, with coverage and sanitizers inside it
+  --flag WORD               for its compiler, such as -DDT_POLYREF64; may be repeated
+  --adapter FILE            judge the Detour in a module that vicinity_verify_detour has built
 For the commands that take a FILE:
   --target NAME             the fuzzer that bytes with no header are for
   --timeout N               seconds before a case counts as a hang [5]

@@ -20,6 +20,7 @@ class CaseOptions:
     target: str = ""
     accept: Sequence[str] = ()
     timeout: int = INPUT_SECONDS
+    detour: Sequence[str] = ()  # for next commands; programs are told by the environment
 
     def words(self) -> list[str]:
         pairs = [("--subject", self.subject), ("--target", self.target), *(("--accept", each) for each in self.accept)]
@@ -27,7 +28,7 @@ class CaseOptions:
 
     def next_line(self, *command: Word) -> str:
         words = self.words()[:-2] if self.timeout == INPUT_SECONDS else self.words()
-        return f"  next:  {shell_words(script(), *command, *words)}"
+        return f"  next:  {shell_words(script(), *command, *words, *self.detour)}"
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,7 @@ def read_findings(report: dict[str, Any], options: CaseOptions) -> list[Finding]
         # JSON cannot hold a name that is not UTF-8, so such a file seems to be missing.
         size, file = min((os.path.getsize(file) if os.path.exists(file) else 0, file) for file in entry["files"])
         lines = [f"  {line}" for line in entry["message"].split("\n")]
+        lines += [f"  at fault: {entry['function']}"] if entry.get("function") else []
         lines += [f"  file:  {shell_words(file)}", options.next_line("minimise", file)]
         findings.append(
             Finding(finding_name(entry), f"subject {entry['subject']}", entry["count"], size, "\n".join(lines))

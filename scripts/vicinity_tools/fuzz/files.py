@@ -18,11 +18,12 @@ from ..paths import read_log, short_path, write_new
 from ..process import Trouble, shell_words
 from ..targets import is_text_case
 from .command import CaseOptions, output_of, read_findings, tally, vicinity
+from .detour import DETOUR_OPTIONS, choose_detour
 from .workspace import BIN, INPUT_SECONDS, TRACKED, WORK, prepare
 
 
 def parse(words: Sequence[str], command: str, form: str = "FILE") -> tuple[str, CaseOptions, Arguments]:
-    given = Arguments(words, command, subject=TEXT, target=TEXT, accept=TEXT, timeout=COUNT, gdb=FLAG)
+    given = Arguments(words, command, subject=TEXT, target=TEXT, accept=TEXT, timeout=COUNT, gdb=FLAG, **DETOUR_OPTIONS)
     if given.has("gdb") and command != "repro":
         raise Trouble("only repro takes --gdb")
     if len(given.operands) != len(form.split()):
@@ -33,7 +34,9 @@ def parse(words: Sequence[str], command: str, form: str = "FILE") -> tuple[str, 
     if os.path.isdir(file) and command != "repro":
         raise Trouble(f"{file} is a folder, and {command} takes one file")
     timeout = given.count("timeout", INPUT_SECONDS)
-    return file, CaseOptions(given.text("subject"), given.text("target"), given.values["accept"], timeout), given
+    detour = choose_detour(given)
+    subject = given.text("subject", "detour" if detour else "")
+    return file, CaseOptions(subject, given.text("target"), given.values["accept"], timeout, detour), given
 
 
 def check_named_in(text: str) -> str:

@@ -1,5 +1,6 @@
 """Turns the inputs that a run died on into findings: one for each check, with its shortest input."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -22,6 +23,7 @@ def finding_for(file: Path, job: Job, programs: Path, options: CaseOptions) -> F
         return replayed[0]
 
     settings = {"VICINITY_SUBJECT": options.subject, "VICINITY_ACCEPT": ",".join(options.accept)}
+    settings["VICINITY_ADAPTER"] = os.environ.get("VICINITY_ADAPTER", "")
     env = [word for name, value in settings.items() if value for word in ("env", f"{name}={value}")]
     lines = [
         *sorted(set(re.findall(r"(?m)^SUMMARY: (.*)", log))),

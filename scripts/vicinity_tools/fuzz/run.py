@@ -13,6 +13,7 @@ from ..process import CORES, Trouble, ending, shell_words
 from ..targets import Target, choose_targets, target_names
 from .afl import Afl
 from .command import CaseOptions, Finding, findings_of
+from .detour import DETOUR_OPTIONS, choose_detour
 from .engine import Engine, Job
 from .findings import finding_for, grouped
 from .libfuzzer import Explorer, LibFuzzer
@@ -123,6 +124,7 @@ def run(words: Sequence[str]) -> int:
         accept=TEXT,
         empty=FLAG,
         sanitised=FLAG,
+        **DETOUR_OPTIONS,
     )
     if not given.operands:
         raise Trouble(f"run needs 'all', or some of: {target_names()}")
@@ -131,14 +133,19 @@ def run(words: Sequence[str]) -> int:
     engine = ENGINES.get(given.text("engine", "libfuzzer"))
     if engine is None:
         raise Trouble(f"no engine '{given.text('engine')}'; there are: {' '.join(ENGINES)}")
-    subject = given.text("subject", os.environ.get("VICINITY_SUBJECT", ""))
+    if given.has("detour") and not isinstance(engine, LibFuzzer):
+        raise Trouble("only libFuzzer can be guided by the Detour that --detour builds")
+    detour = choose_detour(given)
+    subject = given.text("subject", "detour" if detour else os.environ.get("VICINITY_SUBJECT", ""))
     accept = ",".join(given.values["accept"]) or os.environ.get("VICINITY_ACCEPT", "")
     os.environ.update(VICINITY_SUBJECT=subject, VICINITY_ACCEPT=accept)
-    options = CaseOptions(subject, accept=[accept])
+    options = CaseOptions(subject, accept=[accept], detour=detour)
 
     targets = engine.prepare(choose_targets(given.operands))
+    if subject and "all" in given.operands:
+        targets = [target for target in targets if subject in target.subjects] or targets
     is_long = given.count("seconds", 60) >= LEAST_SECONDS_TO_EXPLORE
-    explores = is_long and isinstance(engine, LibFuzzer) and not given.has("sanitised")
+    explores = is_long and isinstance(engine, LibFuzzer) and not given.has("sanitised") and not detour
     explored = EXPLORER.prepare(targets) if explores else []
     # The choices are the program's to know, and it names them if one is wrong.
     findings_of(ROOT / "fuzz/smallest.case", options)

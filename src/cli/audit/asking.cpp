@@ -6,7 +6,8 @@
 namespace vicinity::audit {
 
 double reach_of(const check::Query& query, const Options& options) {
-    return options.question.radius * (1.5 * query.reach + 1);
+    const auto [x, y, z] = options.question.extents;
+    return query.arguments.extents ? 1.5 * std::max(x, z) : options.question.radius * (1.5 * query.reach + 1);
 }
 
 model::Question question_at(model::Ref start, const generate::Probe& probe, const check::Query& query,
@@ -15,7 +16,9 @@ model::Question question_at(model::Ref start, const generate::Probe& probe, cons
     question.start = start;
     question.centre = probe.centre;
     question.end = probe.end;
+    question.goal = probe.goal;
     question = query.arguments.only(question);
+    if (query.searching && query.searching->vary != nullptr) query.searching->vary(question, probe.variety);
     question.corridor_reach = static_cast<float>(std::min(reach_of(query, options), 1e38));
     return question;
 }
@@ -24,7 +27,8 @@ std::vector<Mark> ask_everywhere(const LoadedBlock& block, const check::Target& 
                                  std::span<const generate::Probe> probes, const Options& options,
                                  std::atomic<std::size_t>& hangs, const subjects::ShowProgress& progress) {
     // A runner remembers the polygons that it has met, so each batch gets a fresh one.
-    const std::size_t batch = std::clamp<std::size_t>(probes.size() / options.jobs / 16, 256, 4096);
+    const std::size_t batch = std::clamp<std::size_t>(probes.size() / options.jobs / 16,
+                                                      target.query->arguments.needs_goal ? 50 : 256, 4096);
     std::vector<Mark> marks(probes.size());
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
@@ -41,6 +45,8 @@ std::vector<Mark> ask_everywhere(const LoadedBlock& block, const check::Target& 
                     judged.failure
                         ? Mark{true, false, static_cast<float>(std::min(error, 1e38)), judged.failure->cause}
                         : Mark{true, judged.abstained || judged.past_contract != check::PastContract::no};
+                if (judged.ruling.route)
+                    marks[i].route = std::make_unique<oracle::RouteFigures>(*judged.ruling.route);
                 if (marks[i].cause == &check::hang) ++hangs;
             }
         }

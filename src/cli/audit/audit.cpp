@@ -1,6 +1,7 @@
 #include "cli/audit/audit.hpp"
 
 #include "cli/audit/flaws.hpp"
+#include "cli/audit/routes.hpp"
 #include "harness/subjects/convert.hpp"
 
 namespace vicinity::audit {
@@ -65,6 +66,7 @@ struct Audit {
     std::vector<std::atomic<std::size_t>> hangs = decltype(hangs)(queries.size());  ///< for each query
     Examples examples;
     Flaws flaws;
+    std::optional<RouteSurvey> survey;
     Passable passable;
     std::size_t lost_tiles = 0;
     std::size_t step = 0;
@@ -93,10 +95,24 @@ struct Audit {
         std::optional<LoadedBlock> loaded;
         for (const Block& block : blocks) audit(loaded.emplace(level, block, subject), blocks.size() == 1);
 
-        const auto block_with = [&](std::size_t tile) -> const LoadedBlock& {
-            const bool has_it = loaded && std::ranges::binary_search(loaded->block.own, tile);
-            return has_it ? *loaded : loaded.emplace(level, cutter.around(tile), subject);
+        const auto block_with = [&](std::size_t tile, bool as_audited) -> const LoadedBlock& {
+            const auto owns = [tile](const Block& block) {
+                return std::ranges::binary_search(block.own, tile);
+            };
+            const Block& audited = *std::ranges::find_if(blocks, owns);
+            const bool has_it =
+                loaded && (as_audited ? loaded->block.all == audited.all : owns(loaded->block));
+            return has_it ? *loaded
+                          : loaded.emplace(level, as_audited ? audited : cutter.around(tile), subject);
         };
+        if (survey) report.routes = std::move(*survey).finish(options.nodes, 2 * options.question.radius);
+        if (blocks.size() > 1 && std::ranges::any_of(queries, [](const check::Target* target) {
+                return target->query->searching.has_value();
+            }))
+            report.unchecked.push_back(
+                fmt::format("The level is searched in {} blocks, so no path, island or random point is "
+                            "judged across them.",
+                            blocks.size()));
         report.findings = examples.finish({block_with, subject, options, *queries.front()});
         report.flaws = list_flaws(std::move(flaws));
         list_what_was_left_out();
@@ -130,8 +146,15 @@ struct Audit {
     std::vector<Probe> probes_of(const LoadedBlock& block, const check::Query& query,
                                  std::vector<std::size_t>& draws) const {
         const model::Graph& graph = block.graph();
-        if (options.sample == 0) {
-            std::vector<Probe> probes = query.probes(graph, options.question);
+        const bool has_pairs = query.arguments.needs_goal;
+        if (options.sample == 0 || has_pairs) {
+            const std::uint64_t pairs = (options.sample == 0 ? 1000 : options.sample) * block.block.polygons /
+                                        std::max<std::size_t>(subjects::polygon_count(level), 1);
+            std::vector<Probe> probes =
+                has_pairs ? query.sample(graph, pairs, options.seed, 0)
+                : query.probes != nullptr
+                    ? query.probes(graph, options.question)
+                    : query.searching->probes(*block.links.linker, graph, options.question);
             std::erase_if(probes,
                           [&](const Probe& probe) { return !block.owns(graph.nodes[probe.node].ref); });
             return probes;
@@ -159,8 +182,10 @@ struct Audit {
                 if (options.progress) options.progress(step * all + done, steps * all);
             });
 
+        if (target.query->arguments.needs_goal) (survey ? *survey : survey.emplace()).add_islands(block);
         for (std::size_t i = 0; i < probes.size(); ++i) {
-            const auto& [asked, abstained, harm, cause] = marks[i];
+            const auto& [asked, abstained, harm, cause, route] = marks[i];
+            if (route) survey->add(block, probes[i], *route);
             if (!asked) continue;
             const Ref start = block.graph().nodes[probes[i].node].ref;
             const auto count_in = [is_wrong = cause != nullptr](auto& tally) {
@@ -173,9 +198,11 @@ struct Audit {
             report.abstained += abstained ? 1 : 0;
             if (cause == nullptr) continue;
             const Ref in_file = block.loaded.numbering.to_file(start);
+            Probe probe = probes[i];
+            probe.goal = block.loaded.numbering.to_file(probe.goal);
             examples.add(target, *cause,
                          {harm, draws.empty() ? std::pair{in_file, i} : std::pair{Ref{0}, draws[i]},
-                          block.block.all[block.tile_of(start)], in_file, probes[i]});
+                          block.block.all[block.tile_of(start)], in_file, probe});
         }
     }
 

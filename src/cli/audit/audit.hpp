@@ -9,8 +9,8 @@
 namespace vicinity::audit {
 
 struct Options {
-    model::Question question{.radius = 7.2F};  ///< but for where it is asked
-    std::uint64_t sample = 0;                  ///< this many random queries; 0 to ask from every polygon
+    model::Question question{.radius = 7.2F, .extents = {2, 4, 2}};  ///< but for where it is asked
+    std::uint64_t sample = 0;  ///< this many random queries; 0 to ask from every polygon
     std::uint64_t seed = 1;
     unsigned jobs = 1;
     check::Accepted accepted;
@@ -18,6 +18,7 @@ struct Options {
         noticeable;  ///< the least error in a position that counts; or else by the agents' radius
     bool for_page =
         false;  ///< give every example pictures and a text case; a crash or a hang always gets a case
+    std::uint32_t nodes = 2048;            ///< in the game's pool, for paths
     std::size_t block_polygons = 300'000;  ///< a larger level is audited in blocks of about this many
     std::function<void(std::uint64_t done, std::uint64_t all)> progress;  ///< called on the caller's thread
 };
@@ -44,6 +45,7 @@ struct Mark {
     bool abstained = false;
     float harm = 0;
     const check::Cause* cause = nullptr;
+    std::unique_ptr<oracle::RouteFigures> route;
 };
 
 /// A mark for each probe of the block's graph, on all the options' threads. It adds to `hangs`.
@@ -75,11 +77,12 @@ public:
         std::pair<model::Ref, std::size_t> order;  ///< settles a tie, alike for any blocks
         std::size_t tile;
         model::Ref start;
-        generate::Probe probe;
+        generate::Probe probe;  ///< with its goal as the file has it
     };
 
     struct Means {
-        std::function<const LoadedBlock&(std::size_t tile)> block_with;
+        /// `as_audited`, or else the least that will do.
+        std::function<const LoadedBlock&(std::size_t tile, bool as_audited)> block_with;
         const subjects::Subject& subject;
         const Options& options;
         const check::Target& first_query;  ///< faults of loading are listed under it

@@ -123,7 +123,7 @@ std::vector<BorderFlaw> find_steep_links(const LoadedBlock& block) {
             const BorderFlaw step = std::ranges::max(step_at(opening.rise[0], opening.from),
                                                      step_at(opening.rise[1], opening.to), {}, rank);
             // A step of just the climb comes out a rounding over it.
-            if (step.length > linker.climb_of(node.ref) * 1.001 + 0x1p-20 * std::abs(step.place.y))
+            if (step.length > linker.placed(node.ref).tile.climb * 1.001 + 0x1p-20 * std::abs(step.place.y))
                 steps.push_back(step);
         }
     }

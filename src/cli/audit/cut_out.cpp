@@ -34,7 +34,7 @@ std::string CaseCutter::around_question(const model::Question& question,
     const std::set<model::Ref> seen(polygons.begin(), polygons.end());
     model::WorldCase world = empty_world(numbering);
     model::Ask ask{{}, question};
-    ask.question.start = 0;
+    ask.question.start = ask.question.goal = 0;
     std::vector<std::vector<bool>> kept;
     for (std::size_t i = 0; i < level.tiles.size(); ++i) {
         const model::Ref first = numbering.tile_ref(i);
@@ -47,6 +47,8 @@ std::string CaseCutter::around_question(const model::Question& question,
         std::for_each(begin, end, [&](model::Ref ref) { keep[ref - first] = true; });
         if (question.start - first < keep.size())
             ask.place = {id, static_cast<std::uint32_t>(question.start - first)};
+        if (question.goal - first < keep.size())
+            ask.goal = {id, static_cast<std::uint32_t>(question.goal - first)};
         world.steps.emplace_back(model::AddTile{id, subjects::to_model(level.tiles[i].tile)});
         kept.push_back(std::move(keep));
     }

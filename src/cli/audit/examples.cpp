@@ -22,6 +22,7 @@ void add_example(report::Finding& finding, report::Example example) {
             "{}{}-{}.case", finding.query == check::default_query().name ? "" : finding.query + "-",
             finding.cause, finding.examples.size() + 1);
     }
+    if (finding.examples.empty()) finding.function = example.function;
     finding.examples.push_back(std::move(example));
 }
 
@@ -53,15 +54,18 @@ void Examples::add_faults_of_loading(const LoadedBlock& block) {
 
 report::Example Examples::example_of(const Key& key, const WrongAnswer& answer, const Means& means) {
     const auto [target, cause] = key;
-    const LoadedBlock& block = means.block_with(answer.tile);
+    const LoadedBlock& block = means.block_with(answer.tile, target->query->searching.has_value());
     const subjects::Numbering& numbering = block.loaded.numbering;
     check::Runner runner(*target, *block.loaded.world);
     runner.use_links(block.links, means.options.noticeable.value_or(0));
-    const model::Question question =
+    model::Question question =
         question_at(numbering.to_subject(answer.start), answer.probe, runner.query, means.options);
+    question.goal = numbering.to_subject(question.goal);
     check::Judgement judged = runner.judge(question, false);
 
     report::Example example{answer.start, answer.probe.centre};
+    if (runner.query.arguments.needs_goal) example.end = question.end;
+    example.function = judged.failure ? judged.failure->function : judged.method();
     if (means.options.for_page || cause == &check::crash || cause == &check::hang)
         example.case_text = CaseCutter{block.level, numbering, *target, means.subject}.around_question(
             question, judged.polygons(), *cause);
@@ -79,10 +83,11 @@ report::Example Examples::example_of(const Key& key, const WrongAnswer& answer, 
 }
 
 report::Example Examples::example_of(const FaultOfLoading& fault, const Means& means) {
-    const LoadedBlock& block = means.block_with(fault.tile);
+    const LoadedBlock& block = means.block_with(fault.tile, false);
     const std::size_t tile = block.tile_of(block.loaded.numbering.to_subject(fault.polygon));
     const std::vector<Vec3>& vertices = block.level.tiles[tile].tile.vertices;
     report::Example example{fault.polygon, subjects::to_model(vertices.empty() ? Vec3{} : vertices.front())};
+    example.function = "addTile";
     if (means.options.for_page || !fault.cause->known)
         example.case_text =
             CaseCutter{block.level, block.loaded.numbering, means.first_query, means.subject}.around_tile(

@@ -10,13 +10,16 @@ std::vector<model::Question> choose_questions(const subjects::LoadedLevel& loade
                                               const Work& work) {
     // Room for as many dropped polygons as returned ones, and no less than the library's default.
     const auto results = static_cast<std::uint32_t>(work.max_results);
-    model::Question question{
-        .radius = work.radius, .max_results = results, .max_nodes = std::max(1024U, 2 * results)};
+    model::Question question{.radius = work.radius,
+                             .max_results = results,
+                             .max_nodes = query.searching ? work.nodes : std::max(1024U, 2 * results),
+                             .extents = work.extents};
     model::Graph graph = loaded.world->graph();
     loaded.numbering.to_file(graph);
     std::vector<model::Question> questions;
-    for (const auto& [node, centre, end] :
-         generate::probe_at_random(graph, work.queries, work.seed, work.radius * query.reach)) {
+    for (const auto& [node, centre, end, variety, goal] :
+         query.sample(graph, work.queries, work.seed, work.radius)) {
+        question.goal = goal;
         question.start = graph.nodes[node].ref;
         question.centre = centre;
         question.end = end;
@@ -41,6 +44,7 @@ std::vector<Workload> make_workloads(const io::Level& level, const check::Target
         std::vector<model::Question> renumbered = questions;
         for (model::Question& question : renumbered) {
             question.start = loaded.numbering.to_subject(question.start);
+            question.goal = loaded.numbering.to_subject(question.goal);
             for (model::Ref& ref : question.corridor) ref = loaded.numbering.to_subject(ref);
         }
         workloads.push_back({&target, std::move(loaded.world), std::move(renumbered)});

@@ -10,6 +10,8 @@ struct Work {
     std::size_t max_results = 16;
     std::size_t queries = 20000;
     std::uint64_t seed = 1;
+    model::Point extents{2, 4, 2};
+    std::uint32_t nodes = 2048;  ///< of a query that searches
 };
 
 /// One subject, with the level loaded and its questions ready.

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 
 #include "harness/model/graph.hpp"
 
@@ -24,6 +25,8 @@ struct Example {
     ShownAnswer actual;
     std::string case_text;  ///< a cut-down text case that fails in the same way; empty if none does
     std::string case_file;  ///< its file's name, in the report's folder
+    std::optional<model::Point> end;
+    std::string function;
 };
 
 struct Finding {
@@ -34,6 +37,7 @@ struct Finding {
     bool accepted = false;  ///< the user has accepted this cause, so it does not fail the audit
     std::vector<Example> examples;
     std::string query;
+    std::string function;  ///< the one of Detour that is at fault in its worst example
 };
 
 /// A fault of the mesh itself, whatever searches it.
@@ -60,6 +64,47 @@ struct AuditedQuery {
     std::string asked_for;     ///< such as "the polygons within 2 of a point"
 };
 
+/// What an audit of paths adds.
+struct Routes {
+    struct Detour {
+        model::Ref start = 0;
+        model::Point from;
+        model::Point to;
+        double length = 0;
+        double shortest = 0;  ///< the shortest that was found
+
+        double ratio() const { return length / shortest; }
+    };
+
+    /// Ground whose polygons all lead to each other, and to which none leads from the largest such.
+    struct Island {
+        model::Ref polygon = 0;
+        model::Point place;
+        std::size_t polygons = 0;
+        double area = 0;
+    };
+
+    std::size_t reachable = 0;
+    std::size_t unreachable = 0;
+    std::size_t measured = 0;
+    std::size_t too_long = 0;  ///< by over 5%
+    double mean_ratio = 1;
+    std::vector<Detour> worst;
+    std::size_t nodes = 0;
+    std::size_t out_of_nodes = 0;    ///< of the reachable
+    std::size_t nodes_for_most = 0;  ///< 99% of those
+    std::size_t nodes_for_all = 0;
+    double area = 0;
+    std::vector<Island> islands;  ///< the largest first
+};
+
+/// In sentences. Each is followed by the places that it speaks of.
+struct Remark {
+    std::string text;
+    std::vector<std::tuple<model::Ref, model::Point, std::string>> places;
+};
+std::vector<Remark> remarks_on(const Routes& routes);
+
 struct AuditReport {
     std::string mesh_name;
     std::string subject;
@@ -73,6 +118,7 @@ struct AuditReport {
     std::vector<Finding> findings;
     std::vector<Flaw> flaws;
     std::vector<AuditedQuery> by_query;
+    std::optional<Routes> routes;
     std::vector<std::string> unchecked;  ///< a sentence for each part of the level that was left out
     bool is_filtered_out = false;        ///< the filter let too little through for answers to show anything
     std::vector<std::pair<std::string, std::string>> settings;

@@ -37,7 +37,7 @@ std::string name_in(const AuditReport& report, const Finding& finding) {
 }
 
 std::string who_answered(const std::string& subject) {
-    if (subject == "detour") return "The Detour that this program is linked to";
+    if (subject == "detour") return "Detour";
     if (subject == "classic") return "Vicinity's model of stock Detour";
     if (subject == "drop-in") return "Detour with Vicinity's cure";
     return subject == "vicinity" ? "Vicinity, on its own mesh," : "<code>" + escaped(subject) + "</code>";
@@ -120,6 +120,18 @@ std::string worst_table(const AuditReport& report) {
     if (rows.empty()) return {};
     return "<section id=\"worst\">\n<h2>The worst places</h2>\n" +
            table_of({"Place", "#Wrong", "Polygon", "x, y, z"}, rows) + "</section>\n";
+}
+
+std::string routes_section(const AuditReport& report) {
+    if (!report.routes) return {};
+    std::string html = "<section id=\"paths\">\n<h2>Paths</h2>\n";
+    for (const auto& [text, places] : remarks_on(*report.routes)) {
+        html += "<p>" + escaped(text) + "</p>\n";
+        for (const auto& [polygon, place, words] : places)
+            html += fmt::format("<p>{} {}</p>\n", map_button(report.graph, polygon, place, "Show on the map"),
+                                escaped(words));
+    }
+    return html + "</section>\n";
 }
 
 std::string causes_table(const AuditReport& report) {
@@ -206,8 +218,9 @@ std::string cause_sections(const AuditReport& report) {
     for (std::size_t i = 0; i < report.findings.size(); ++i) {
         const Finding& finding = report.findings[i];
         html += fmt::format(
-            "<section id=\"cause-{}\">\n<h2>{}</h2>\n<p>{} <a href=\"#cures\">See the cure.</a></p>\n", i,
-            escaped(name_in(report, finding)), escaped(finding.meaning));
+            "<section id=\"cause-{}\">\n<h2>{}</h2>\n<p>{} At fault: <code>{}</code>. <a href=\"#cures\">See "
+            "the cure.</a></p>\n",
+            i, escaped(name_in(report, finding)), escaped(finding.meaning), escaped(finding.function));
         std::size_t number = 0;
         for (const Example& example : finding.examples)
             html += example_article(report.graph, example, ++number);
@@ -218,10 +231,46 @@ std::string cause_sections(const AuditReport& report) {
 
 }  // namespace
 
+std::vector<Remark> remarks_on(const Routes& routes) {
+    std::vector<Remark> remarks(3);
+    remarks[0].text = fmt::format(
+        "Of {}, {} ({}) are over 5% longer than the shortest that was found. On average they are {:.1f}% "
+        "longer.",
+        counted(routes.measured, "path"), grouped(routes.too_long), share(routes.too_long, routes.measured),
+        100 * (routes.mean_ratio - 1));
+    for (const auto& [start, from, to, length, shortest] : routes.worst)
+        remarks[0].places.emplace_back(start, from,
+                                       fmt::format("{:.4g} where {:.4g} will do, from {} to {}", length,
+                                                   shortest, coordinates(from), coordinates(to)));
+    remarks[1].text = fmt::format(
+        "With {} nodes, {} of {} to a goal that can be reached ({}) run out. {} would do for 99% of them, "
+        "and {} for all.",
+        grouped(routes.nodes), grouped(routes.out_of_nodes), counted(routes.reachable, "path"),
+        share(routes.out_of_nodes, routes.reachable), grouped(routes.nodes_for_most),
+        grouped(routes.nodes_for_all));
+    double lost = 0;
+    for (const auto& [polygon, place, polygons, area] : routes.islands) {
+        lost += area;
+        if (remarks[2].places.size() < 5)
+            remarks[2].places.emplace_back(
+                polygon, place,
+                fmt::format("{} with an area of {:.4g}, at {}", counted(polygons, "polygon"), area,
+                            coordinates(place)));
+    }
+    remarks[2].text =
+        routes.islands.empty()
+            ? "All the ground can be reached from its largest part."
+            : fmt::format("{}, with {:.3g}% of the ground, cannot be reached from its largest part.",
+                          counted(routes.islands.size(), "island"),
+                          routes.area > 0 ? 100 * lost / routes.area : 0);
+    return remarks;
+}
+
 std::string report_page(const AuditReport& report, std::string_view manual) {
     const std::string body = summary(report, manual) + queries_table(report) +
-                             std::string(page::map_section) + worst_table(report) + causes_table(report) +
-                             cures(report, manual) + flaws_table(report) + cause_sections(report);
+                             std::string(page::map_section) + worst_table(report) + routes_section(report) +
+                             causes_table(report) + cures(report, manual) + flaws_table(report) +
+                             cause_sections(report);
     return page_of(
         report.mesh_name,
         fmt::format("{}<script id=\"level\" type=\"application/json\">{}</script>\n<script>\n{}</script>\n",

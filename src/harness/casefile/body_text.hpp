@@ -38,6 +38,7 @@ inline constexpr std::uint16_t default_exclude = 0;
 /// Each starts on the body's first line, and leaves the scanner on `end`.
 model::HashCase read_hash(TextScanner& in);
 model::PoolCase read_pool(TextScanner& in);
+model::QueueCase read_queue(TextScanner& in);
 model::OverlapCase read_overlap(TextScanner& in);
 model::BytesCase read_bytes(TextScanner& in);
 /// Its `ask` lines have the arguments that its query takes.
@@ -45,6 +46,7 @@ model::WorldCase read_world(TextScanner& in, const model::Arguments& taken);
 
 void write_hash(TextWriter& out, const model::HashCase& hash);
 void write_pool(TextWriter& out, const model::PoolCase& pool);
+void write_queue(TextWriter& out, const model::QueueCase& queue);
 void write_overlap(TextWriter& out, const model::OverlapCase& pair);
 void write_bytes(TextWriter& out, const model::BytesCase& body);
 void write_world(TextWriter& out, const model::WorldCase& world, const model::Arguments& taken);

@@ -47,6 +47,7 @@ std::string read_name(TextScanner& in, std::string_view key, std::string_view wh
 model::Body read_body(TextScanner& in, const CaseForm& form) {
     if (std::holds_alternative<model::HashCase>(form.kind)) return read_hash(in);
     if (std::holds_alternative<model::PoolCase>(form.kind)) return read_pool(in);
+    if (std::holds_alternative<model::QueueCase>(form.kind)) return read_queue(in);
     if (std::holds_alternative<model::OverlapCase>(form.kind)) return read_overlap(in);
     if (std::holds_alternative<model::BytesCase>(form.kind)) return read_bytes(in);
     return read_world(in, form.taken);
@@ -85,6 +86,7 @@ std::string write_case_text(const model::Case& written, const CaseForm& form) {
     TextWriter body{.version = form.least_version};
     if (const auto* hash = std::get_if<model::HashCase>(&written.body)) write_hash(body, *hash);
     if (const auto* pool = std::get_if<model::PoolCase>(&written.body)) write_pool(body, *pool);
+    if (const auto* queue = std::get_if<model::QueueCase>(&written.body)) write_queue(body, *queue);
     if (const auto* pair = std::get_if<model::OverlapCase>(&written.body)) write_overlap(body, *pair);
     if (const auto* bytes = std::get_if<model::BytesCase>(&written.body)) write_bytes(body, *bytes);
     if (const auto* world = std::get_if<model::WorldCase>(&written.body))
@@ -94,7 +96,7 @@ std::string write_case_text(const model::Case& written, const CaseForm& form) {
     if (!written.subject.empty()) names += fmt::format("subject {}\n", written.subject);
     if (!written.expected_failure.empty()) {
         names += fmt::format("expect {}\n", written.expected_failure);
-        body.require_version(2);
+        body.require_version(written.expected_failure == model::no_failure ? 3 : 2);
     }
     return fmt::format("{} {}\n{}\n{}end\n", header, body.version, names, body.text);
 }

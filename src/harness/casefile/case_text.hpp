@@ -7,7 +7,7 @@
 namespace vicinity::casefile {
 
 /// The newest version of the format. Every release reads all the versions before its own.
-inline constexpr unsigned text_version = 2;
+inline constexpr unsigned text_version = 3;
 
 /// Whether the first word outside comments is the header's.
 bool looks_like_text(std::string_view bytes);

@@ -81,6 +81,45 @@ void write_pool(TextWriter& out, const PoolCase& pool) {
 
 namespace {
 
+/// In the order of `QueueStep::Kind`.
+constexpr std::array<std::string_view, 5> queue_step_names{"push", "pop", "lower", "clear", "fill"};
+
+bool has_index(const QueueStep& step) {
+    return step.kind == QueueStep::Kind::lower || step.kind == QueueStep::Kind::fill;
+}
+
+}  // namespace
+
+QueueCase read_queue(TextScanner& in) {
+    in.expect("queue");
+    in.expect("capacity");
+    QueueCase queue{static_cast<std::uint32_t>(in.whole("a capacity", 1, most_detour_nodes))};
+    for (in.next_line(); in.peek() != "end"; in.next_line()) {
+        const auto name = std::ranges::find(queue_step_names, in.peek());
+        if (name == queue_step_names.end()) in.expected("'push', 'pop', 'lower', 'clear', 'fill' or 'end'");
+        in.take();
+        QueueStep& step = queue.steps.emplace_back(
+            QueueStep{static_cast<QueueStep::Kind>(name - queue_step_names.begin())});
+        if (has_index(step)) step.index = in.whole<std::uint16_t>("an index or a count");
+        if (has_index(step) || step.kind == QueueStep::Kind::push)
+            step.total = in.real("a total", FloatRange::not_negative);
+    }
+    return queue;
+}
+
+void write_queue(TextWriter& out, const QueueCase& queue) {
+    out.require_version(3);
+    out.put("queue capacity {}\n", queue.capacity);
+    for (const QueueStep& step : queue.steps) {
+        out.put("{}", queue_step_names.at(static_cast<std::size_t>(step.kind)));
+        if (has_index(step)) out.put(" {}", step.index);
+        if (has_index(step) || step.kind == QueueStep::Kind::push) out.put(" {}", step.total);
+        out.put("\n");
+    }
+}
+
+namespace {
+
 Outline read_outline(TextScanner& in, std::string_view name) {
     if (!in.accept("outline")) in.expected(fmt::format("'outline {}'", name));
     in.expect(name);

@@ -64,10 +64,11 @@ struct Shrinker {
     }
 };
 
-Place* place_in(Step& step) {
-    if (auto* ask = std::get_if<Ask>(&step)) return &ask->place;
-    if (auto* set = std::get_if<SetFlags>(&step)) return &set->place;
-    return nullptr;
+std::vector<Place*> places_in(Step& step) {
+    if (auto* set = std::get_if<SetFlags>(&step)) return {&set->place};
+    auto* const ask = std::get_if<Ask>(&step);
+    if (ask == nullptr) return {};
+    return ask->goal ? std::vector{&ask->place, &*ask->goal} : std::vector{&ask->place};
 }
 
 Tile& tile_in(WorldCase& world, std::uint32_t id) {
@@ -86,11 +87,10 @@ void keep_steps(WorldCase& world, std::vector<bool> keep) {
         if (auto* add = std::get_if<AddTile>(&world.steps[i])) {
             if (add->restores && !tiles.contains(*add->restores)) add->restores.reset();
             tiles.insert(add->id);
-        } else {
-            const Place* place = place_in(world.steps[i]);
-            keep[i] =
-                tiles.contains(place != nullptr ? place->tile : std::get<RemoveTile>(world.steps[i]).id);
+        } else if (const auto* remove = std::get_if<RemoveTile>(&world.steps[i])) {
+            keep[i] = tiles.contains(remove->id);
         }
+        for (const Place* place : places_in(world.steps[i])) keep[i] = keep[i] && tiles.contains(place->tile);
     }
     keep_only(world.steps, keep);
 }
@@ -135,8 +135,19 @@ void shrink_tile(Shrinker& shrinker, const AddTile& add) {
         for (Polygon& polygon : tile_in(world, add.id).polygons) {
             had_detail |= !std::exchange(polygon.detail_points, {}).empty();
             had_detail |= !std::exchange(polygon.detail_triangles, {}).empty();
+            polygon.rim_flags.clear();
         }
         return had_detail;
+    });
+    shrinker.attempt<WorldCase>([&add](WorldCase& world) {
+        for (Polygon& polygon : tile_in(world, add.id).polygons) polygon.leaf = {};
+        return std::exchange(tile_in(world, add.id).tree, std::nullopt).has_value();
+    });
+    shrinker.attempt<WorldCase>([&add](WorldCase& world) {
+        bool had_flags = false;
+        for (Polygon& polygon : tile_in(world, add.id).polygons)
+            had_flags |= !std::exchange(polygon.rim_flags, {}).empty();
+        return had_flags;
     });
 }
 
@@ -158,8 +169,8 @@ bool drop_option(Question& question) {
 void shrink_question(Shrinker& shrinker, std::size_t step) {
     for (const auto simplify :
          {reset<&Question::max_results>, reset<&Question::max_nodes>, reset<&Question::include>,
-          reset<&Question::exclude>, reset<&Question::with_openings>, halve_walk, drop_option<0>,
-          drop_option<1>, drop_option<2>, drop_option<3>}) {
+          reset<&Question::exclude>, reset<&Question::with_openings>, reset<&Question::interrupted>,
+          halve_walk, drop_option<0>, drop_option<1>, drop_option<2>, drop_option<3>}) {
         shrinker.attempt<WorldCase>(
             [&](WorldCase& world) { return simplify(std::get<Ask>(world.steps[step]).question); });
     }
@@ -183,6 +194,20 @@ void shrink_world(Shrinker& shrinker) {
         if (std::holds_alternative<Ask>(steps()[i])) shrink_question(shrinker, i);
 }
 
+/// The baseline is not there to be asked, and any other edit could spoil its answer too.
+Case without_other_questions(Shrinker shrinker) {
+    const auto* const world = std::get_if<WorldCase>(&shrinker.smallest.body);
+    for (std::size_t i = world != nullptr ? world->steps.size() : 0; i-- > 0;) {
+        shrinker.attempt<WorldCase>([i](WorldCase& smaller) {
+            const auto* const ask = std::get_if<Ask>(&smaller.steps[i]);
+            const bool may_go = i + 1 == smaller.steps.size() || (ask != nullptr && ask->question.moves == 1);
+            smaller.steps.erase(smaller.steps.begin() + static_cast<std::ptrdiff_t>(i));
+            return may_go;
+        });
+    }
+    return std::move(shrinker.smallest);
+}
+
 }  // namespace
 
 void keep_polygons(WorldCase& world, std::uint32_t tile, const std::vector<bool>& keep) {
@@ -201,20 +226,23 @@ void keep_polygons(WorldCase& world, std::uint32_t tile, const std::vector<bool>
 
     std::vector<bool> steps(world.steps.size(), true);
     for (std::size_t i = 0; i < steps.size(); ++i) {
-        Place* const place = place_in(world.steps[i]);
-        if (place == nullptr || place->tile != tile) continue;
-        steps[i] = place->polygon >= keep.size() || keep[place->polygon];
-        place->polygon = renumbered[std::min<std::size_t>(place->polygon, keep.size())];
+        for (Place* place : places_in(world.steps[i])) {
+            if (place->tile != tile) continue;
+            steps[i] = steps[i] && (place->polygon >= keep.size() || keep[place->polygon]);
+            place->polygon = renumbered[std::min<std::size_t>(place->polygon, keep.size())];
+        }
     }
     keep_only(world.steps, steps);
 }
 
 Case shrink(Case failing, const StillFails& still_fails) {
     Shrinker shrinker{std::move(failing), still_fails};
+    if (shrinker.smallest.expected_failure == no_failure) return without_other_questions(std::move(shrinker));
     for (const Body& kind = shrinker.smallest.body; std::exchange(shrinker.has_progressed, false);) {
         if (std::holds_alternative<WorldCase>(kind)) shrink_world(shrinker);
         if (std::holds_alternative<HashCase>(kind)) shrinker.thin(&HashCase::values);
         if (std::holds_alternative<PoolCase>(kind)) shrinker.thin(&PoolCase::steps);
+        if (std::holds_alternative<QueueCase>(kind)) shrinker.thin(&QueueCase::steps);
         if (std::holds_alternative<BytesCase>(kind)) shrinker.thin(&BytesCase::bytes);
         if (!std::holds_alternative<OverlapCase>(kind)) continue;
         shrinker.thin(&OverlapCase::a);

@@ -70,6 +70,12 @@ void read_detail_mesh(TextScanner& in, Polygon& polygon) {
         refuse_more(polygon.detail_triangles.size(), "triangles");
         for (std::uint8_t& point : polygon.detail_triangles.emplace_back())
             point = static_cast<std::uint8_t>(in.whole("a corner's or a detail point's number", 0, last));
+        if (in.version() < 3 || !in.accept("rim")) continue;
+        polygon.rim_flags.resize(polygon.detail_triangles.size(), whole_rim);
+        polygon.rim_flags.back() = in.whole<std::uint8_t>("flags") & whole_rim;
+    }
+    if (!polygon.rim_flags.empty()) {
+        polygon.rim_flags.resize(polygon.detail_triangles.size(), whole_rim);
     }
 }
 
@@ -79,11 +85,28 @@ struct HighestNeighbour {
     std::size_t line_number = 0;
 };
 
-Polygon read_polygon(TextScanner& in, HighestNeighbour& highest) {
+Tree read_tree(TextScanner& in) {
+    Tree tree;
+    for (LineKeys keys(in, {"low", "high", "steps-per-unit"}, {"spare-node"}); keys.next();) {
+        if (keys.is("low")) tree.low = read_point(in);
+        if (keys.is("high")) tree.high = read_point(in);
+        if (keys.is("steps-per-unit"))
+            tree.steps_per_unit = in.real("a number of steps", FloatRange::not_negative);
+        tree.has_spare_node |= keys.is("spare-node");
+    }
+    in.next_line();
+    return tree;
+}
+
+Polygon read_polygon(TextScanner& in, bool has_tree, HighestNeighbour& highest) {
     Polygon polygon{.flags = default_flags};
-    LineKeys keys = in.version() >= 2 ? LineKeys(in, {}, {"flags", "area"}) : LineKeys(in, {}, {"flags"});
+    LineKeys keys = has_tree            ? LineKeys(in, {"leaf"}, {"flags", "area"})
+                    : in.version() >= 2 ? LineKeys(in, {}, {"flags", "area"})
+                                        : LineKeys(in, {}, {"flags"});
     while (keys.next()) {
         if (keys.is("flags")) polygon.flags = in.whole<std::uint16_t>("flags");
+        for (std::size_t i = 0; keys.is("leaf") && i < polygon.leaf.size(); ++i)
+            polygon.leaf[i] = in.whole<std::uint16_t>("a number of steps");
         if (keys.is("area")) polygon.area = static_cast<std::uint8_t>(in.whole("an area", 0, 63));
     }
     for (in.next_line(); in.accept("corner"); in.next_line()) {
@@ -140,10 +163,12 @@ AddTile read_add_tile(TextScanner& in, TileIds& added) {
     added.insert(add.id);
     in.next_line();
 
+    if (in.version() >= 3 && in.accept("tree")) tile.tree = read_tree(in);
+
     HighestNeighbour highest;
     while (in.accept("polygon")) {
         read_next_index(in, tile);
-        tile.polygons.push_back(read_polygon(in, highest));
+        tile.polygons.push_back(read_polygon(in, tile.tree.has_value(), highest));
     }
     while (in.accept("connection")) {
         read_next_index(in, tile);
@@ -183,6 +208,9 @@ Ask read_ask(TextScanner& in, const TileIds& added, const Arguments& taken) {
     if (taken.centre) required.emplace_back("centre");
     if (taken.radius) required.emplace_back("radius");
     if (taken.end) required.emplace_back("to");
+    if (taken.extents) required.emplace_back("extents");
+    if (taken.goal) optional.emplace_back("goal");
+    if (taken.needs_goal) optional.emplace_back("interrupted");
     if (taken.filter) optional.insert(optional.end(), {"include", "exclude"});
     if (taken.max_results) optional.emplace_back("max-results");
     if (taken.max_nodes) optional.emplace_back("max-nodes");
@@ -201,6 +229,10 @@ Ask read_ask(TextScanner& in, const TileIds& added, const Arguments& taken) {
         if (keys.is("centre")) question.centre = read_point(in, FloatRange::any);
         if (keys.is("radius")) question.radius = in.real("a radius", FloatRange::any);
         if (keys.is("to")) question.end = read_point(in, FloatRange::any);
+        if (keys.is("extents")) question.extents = read_point(in, FloatRange::any);
+        if (keys.is("goal"))
+            ask.goal = {read_added_id(in, added), in.whole<std::uint32_t>("a polygon's index")};
+        question.interrupted |= keys.is("interrupted");
         if (keys.is("include")) question.include = in.whole<std::uint16_t>("flags");
         if (keys.is("exclude")) question.exclude = in.whole<std::uint16_t>("flags");
         if (keys.is("max-results")) question.max_results = read_buffer_size(in, taken.least_results);

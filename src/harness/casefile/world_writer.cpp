@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "harness/casefile/body_text.hpp"
 
 namespace vicinity::casefile {
@@ -11,19 +13,25 @@ std::string spelt_edge(const Edge& edge) {
     return fmt::format("{} {}", edge.kind == Edge::Kind::inner ? "inner" : "border", edge.to);
 }
 
-void write_polygon(TextWriter& out, std::size_t index, const Polygon& polygon) {
+void write_polygon(TextWriter& out, std::size_t index, const Polygon& polygon, bool has_tree) {
     out.put("  polygon {}", index);
     out.put_flags("flags", polygon.flags, default_flags);
     if (polygon.area != 0) {
         out.require_version(2);
         out.put(" area {}", polygon.area);
     }
+    if (has_tree) out.put(" leaf {}", fmt::join(polygon.leaf, " "));
     out.put("\n");
     for (std::size_t i = 0; i < polygon.corners.size(); ++i)
         out.put("    corner {} {}\n", spelt(polygon.corners[i]), spelt_edge(polygon.edges.at(i)));
     if (!polygon.detail_points.empty() || !polygon.detail_triangles.empty()) out.require_version(2);
     for (const Point& point : polygon.detail_points) out.put("    detail {}\n", spelt(point));
-    for (const auto& [a, b, c] : polygon.detail_triangles) out.put("    triangle {} {} {}\n", a, b, c);
+    if (!polygon.rim_flags.empty()) out.require_version(3);
+    for (std::size_t i = 0; i < polygon.detail_triangles.size(); ++i) {
+        out.put("    triangle {}", fmt::join(polygon.detail_triangles[i], " "));
+        if (!polygon.rim_flags.empty()) out.put(" rim {:#x}", polygon.rim_flags.at(i));
+        out.put("\n");
+    }
 }
 
 void write_add_tile(TextWriter& out, const AddTile& add) {
@@ -34,8 +42,13 @@ void write_add_tile(TextWriter& out, const AddTile& add) {
         out.put(" restores {}", *add.restores);
     }
     out.put("\n");
+    if (const auto& tree = tile.tree) {
+        out.require_version(3);
+        out.put("  tree low {} high {} steps-per-unit {}{}\n", spelt(tree->low), spelt(tree->high),
+                tree->steps_per_unit, tree->has_spare_node ? " spare-node" : "");
+    }
     std::size_t index = 0;
-    for (const Polygon& polygon : tile.polygons) write_polygon(out, index++, polygon);
+    for (const Polygon& polygon : tile.polygons) write_polygon(out, index++, polygon, tile.tree.has_value());
     for (const Connection& connection : tile.connections) {
         out.put("  connection {} from {} to {} radius {} ways {}", index++, spelt(connection.start),
                 spelt(connection.end), connection.radius, connection.two_way ? 2 : 1);
@@ -58,6 +71,9 @@ void write_ask(TextWriter& out, const Ask& ask, const Arguments& taken) {
     if (taken.centre) out.put(" centre {}", spelt(question.centre));
     if (taken.radius) out.put(" radius {}", question.radius);
     if (taken.end) out.put(" to {}", spelt(question.end));
+    if (taken.extents) out.put(" extents {}", spelt(question.extents));
+    if (ask.goal) out.put(" goal {} {}", ask.goal->tile, ask.goal->polygon);
+    if (question.interrupted) out.put(" interrupted");
     out.put_flags("include", question.include, default_include);
     out.put_flags("exclude", question.exclude, default_exclude);
     if (question.max_results != unlimited) out.put(" max-results {}", question.max_results);

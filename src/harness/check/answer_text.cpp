@@ -9,7 +9,9 @@ std::string spelt(const model::Point& point) {
 }
 
 std::string_view kind_of(const model::Waypoint& point) {
-    constexpr std::array<std::string_view, 5> kinds{"inner", "start", "end", "unknown", "connection"};
+    constexpr std::array<std::string_view, 11> kinds{"inner",      "start",     "end",     "unknown",
+                                                     "connection", "unknown",   "unknown", "unknown",
+                                                     "drawn",      "not-found", "refused"};
     return point.flags < kinds.size() ? kinds.at(point.flags) : "unknown";
 }
 
@@ -20,13 +22,16 @@ std::vector<std::string> headline_of(const model::Answer& answer, const AnswerPa
             said.push_back(fmt::format("{} {}{}", size, thing, size == 1 ? "" : "s"));
     };
     if (answer.value) said.push_back(fmt::format("{} {}", parts.value, *answer.value));
+    if (answer.polygon)
+        said.push_back(*answer.polygon == 0 ? "no polygon" : fmt::format("polygon {}", *answer.polygon));
     if (answer.position) said.push_back("position " + spelt(*answer.position));
     if (answer.normal) said.push_back("normal " + spelt(*answer.normal));
     if (answer.edge) said.push_back(fmt::format("edge {}", *answer.edge));
     if (answer.cost) said.push_back(fmt::format("cost {}", *answer.cost));
     if (parts.points) count(answer.points.size(), "point");
     if (parts.segments) count(answer.segments.size(), "segment");
-    if (parts.polygons || parts.found) count(answer.polygons.size() + answer.found.size(), "polygon");
+    if (parts.found) count(answer.found.size(), "polygon");
+    if (parts.polygons || (parts.polygon && !answer.polygon)) count(answer.polygons.size(), "polygon");
     for (const std::string_view flag : flag_names(answer)) said.emplace_back(flag);
     return said;
 }
@@ -41,6 +46,8 @@ std::string describe(const model::Answer& answer, const AnswerParts& parts, bool
     }
     if (parts.found && !in_lines) {
         headline.front() += found;
+        if (!answer.polygons.empty())
+            headline.push_back(fmt::format("path {}", fmt::join(answer.polygons, " ")));
         return fmt::format("{}", fmt::join(headline, between));
     }
     std::string text = fmt::format("{}{}", fmt::join(headline, ", "), found);
@@ -49,7 +56,9 @@ std::string describe(const model::Answer& answer, const AnswerParts& parts, bool
             fmt::format("{}{} from {} to {}", between,
                         beyond == 0 ? "wall" : fmt::format("opening to {}", beyond), spelt(from), spelt(to));
     }
-    for (const model::Waypoint& point : answer.points) {
+    for (const model::Waypoint& point :
+         std::span(answer.points)
+             .first(std::min<std::size_t>(answer.points.size(), in_lines ? model::unlimited : 50))) {
         text += fmt::format("{}{} {}{}", between, kind_of(point), spelt(point.position),
                             point.polygon == 0 ? "" : fmt::format(" into {}", point.polygon));
     }

@@ -9,10 +9,14 @@ namespace {
 
 casefile::CaseForm form_of(const Target& target) {
     if (target.query == nullptr) return {target.name, target.kind};
-    return {target.name, target.kind, target.query->arguments, target.query->search ? 1U : 2U};
+    return {target.name, target.kind, target.query->arguments,
+            target.query->search      ? 1U
+            : target.query->searching ? 3U
+                                      : 2U};
 }
 
 model::WorldCase generate_world(const Query& query, generate::Choices& choices, unsigned version) {
+    if (query.searching) return generate::v3::generate_search_world(choices, query.arguments, query.generate);
     const std::string habits = version >= 3 ? generate::v3::take_habits(choices) : "";
     model::WorldCase world =
         (version == 1 ? generate::v1::generate_world : generate::v2::generate_world)(choices, query.generate);
@@ -26,7 +30,14 @@ model::WorldCase generate_world(const Query& query, generate::Choices& choices, 
 }  // namespace
 
 unsigned Target::newest_version() const {
-    return query != nullptr ? generate::newest_world_version : 1;
+    return query != nullptr && !query->searching ? generate::newest_world_version : 1;
+}
+
+model::Case Target::case_in_stream(std::uint64_t seed, std::uint64_t place, unsigned versions,
+                                   std::size_t bytes) const {
+    std::mt19937_64 random(seed * 0x9e3779b97f4a7c15 + place);
+    const auto version = static_cast<unsigned>(1 + random() % versions);
+    return generate_case(*this, random_choices(random, bytes), version);
 }
 
 std::string Target::random_choices(std::mt19937_64& random, std::size_t most) const {

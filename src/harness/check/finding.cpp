@@ -10,6 +10,7 @@
 #include "harness/casefile/shrink.hpp"
 #include "harness/check/cases.hpp"
 #include "harness/draw/markup.hpp"
+#include "harness/subjects/adapter.hpp"
 #include "vicinity/io/detail/file.hpp"
 
 namespace vicinity::check {
@@ -33,7 +34,7 @@ std::string Failing::text(const subjects::Subject& subject) const {
     model::Case failing = shown;
     if (std::exchange(failing.subject, subject.traits().name) != subject.traits().name)
         failing.expected_failure.clear();
-    return indented(failure.name() + ": " + failure.message, "# ") + "\n" + to_text(failing);
+    return indented(failure.name() + ": " + failure.text(), "# ") + "\n" + to_text(failing);
 }
 
 std::filesystem::path first_free_name(const std::filesystem::path& file,
@@ -70,11 +71,12 @@ std::string save_finding(const Failing& failing, const subjects::Subject& subjec
     const Failure& failure = failing.failure;
     const std::string text = failing.text(subject);
     const std::string words = fmt::format("FINDING {} (subject {})\n{}\n", failure.name(),
-                                          subject.traits().name, indented(failure.message, "  "));
+                                          subject.traits().name, indented(failure.text(), "  "));
     const Result<std::filesystem::path> file = write_finding(failure, text, folder);
     if (!file) return fmt::format("{}  not saved: {}\n{}", words, file.error().message, text);
     return fmt::format("{}  saved: {}\n  next:  {}", words, file->string(),
-                       fmt::format(fmt::runtime(next), draw::shell_word(file->string())));
+                       fmt::format(fmt::runtime(next), draw::shell_word(file->string())) +
+                           (next == minimise_next ? subjects::adapter_option(draw::shell_word) : ""));
 }
 
 std::string indented(std::string_view text, std::string_view prefix) {

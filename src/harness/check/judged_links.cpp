@@ -13,11 +13,29 @@ oracle::Linker model_of(const io::Level& level, const subjects::LoadedLevel& loa
     return model;
 }
 
-const Cause& cause_of(const oracle::LinkFault& fault, const subjects::World& world) {
+const Cause& cause_of(const oracle::LinkFault& fault, const subjects::World& world,
+                      const model::Graph& claimed) {
+    if (fault.kind == oracle::LinkFault::Kind::extra && world.traits().era == subjects::Era::until_2016) {
+        const model::Node& from = *claimed.find(fault.from);
+        if ((from.off_mesh || fault.link.edge == oracle::no_edge) &&
+            std::ranges::count(from.links, fault.link) > 1)
+            return doubled_link;
+    }
     if (fault.kind == oracle::LinkFault::Kind::through_corner) return false_link;
     const bool is_stock = fault.kind == oracle::LinkFault::Kind::missing &&
                           (fault.is_marginal || world.is_stock_omission(fault.from, fault.link));
     return is_stock ? missing_link : unexplained;
+}
+
+/// Detour promises no order of links, so a fork is held to its own.
+void adopt_order(const model::Graph& claimed, oracle::LinkVerdict& verdict) {
+    std::erase_if(verdict.faults, [&](const oracle::LinkFault& fault) {
+        if (fault.kind != oracle::LinkFault::Kind::wrong_order) return false;
+        const std::vector<model::Link>& own = claimed.find(fault.from)->links;
+        std::ranges::stable_sort(verdict.right.at(fault.from).links, {},
+                                 [&](const model::Link& link) { return std::ranges::find(own, link); });
+        return true;
+    });
 }
 
 /// The cure walks all that an edge shares with a polygon, once it has any link to it.
@@ -55,8 +73,9 @@ JudgedLinks::JudgedLinks(const subjects::World& world, std::shared_ptr<const ora
       claimed(world.graph()),
       verdict(linker->judge(
           claimed, world.traits().stock_links ? oracle::Precision::single : oracle::Precision::full)) {
+    if (world.traits().implementation == subjects::Implementation::detour) adopt_order(claimed, verdict);
     for (const oracle::LinkFault& fault : verdict.faults) {
-        if (causes.emplace_back(&cause_of(fault, world)) != &false_link) continue;
+        if (causes.emplace_back(&cause_of(fault, world, claimed)) != &false_link) continue;
         if (!less_false_links) less_false_links = claimed;
         std::vector<model::Link>& links = less_false_links->at(fault.from).links;
         links.erase(std::ranges::find(links, fault.link));

@@ -15,12 +15,26 @@ inline constexpr std::string_view cured_by_mending =
 inline constexpr Cause missing_link{"missing-link",
                                     "Detour's linker leaves out openings across a tile border: past the "
                                     "fourth on one edge, or once the tile's maxLinkCount runs out.",
-                                    cured_by_mending};
+                                    cured_by_mending,
+                                    true,
+                                    false,
+                                    "addTile"};
 
 inline constexpr Cause false_link{
     "false-link",
     "Far from the origin, Detour's linker joins polygons that touch only at a corner of their tiles' border.",
-    cured_by_mending};
+    cured_by_mending,
+    true,
+    false,
+    "addTile"};
+
+inline constexpr Cause doubled_link{
+    "doubled-link",
+    "Before upstream's 16bea738, a connection within one tile is linked twice at its end.",
+    cured_by_updating,
+    true,
+    false,
+    "addTile"};
 
 /// The known causes that a sound subject of this kind has: Detour's linker's, or all of them, or none.
 Accepted unavoidable_causes(const subjects::Traits& subject);

@@ -41,9 +41,11 @@ bool may_walk_doubtful_twin(const JudgedLinks& links, const Judgement& judged) {
 std::string describe_mismatch(const Judgement& judged) {
     const auto& [query, question, actual, ruling, failure, abstained, past_contract] = judged;
     const model::Arguments& taken = query->arguments;
-    return fmt::format("the query from {}{}{}{}{}\nexpected: {}\ncame:     {}{}{}", question.start,
+    return fmt::format("the query from {}{}{}{}{}{}{}\nexpected: {}\ncame:     {}{}{}", question.start,
                        taken.centre ? " at " + spelt(question.centre) : "",
                        taken.end ? " to " + spelt(question.end) : "",
+                       question.goal != 0 ? fmt::format(" in {}", question.goal) : "",
+                       taken.extents ? " with extents " + spelt(question.extents) : "",
                        taken.radius ? fmt::format(" with radius {}", question.radius) : "",
                        taken.corridor ? fmt::format(" through {}", fmt::join(question.corridor, " ")) : "",
                        describe(ruling.expected, query->gives), describe(actual, query->gives),
@@ -57,6 +59,7 @@ void renumber(model::Answer& answer, const RefMap& shown_as) {
     for (model::Segment& segment : answer.segments) segment.beyond = shown_as(segment.beyond);
     for (model::Ref& ref : answer.polygons) ref = shown_as(ref);
     for (model::Waypoint& point : answer.points) point.polygon = shown_as(point.polygon);
+    if (answer.polygon) answer.polygon = shown_as(*answer.polygon);
 }
 
 std::vector<model::Ref> Judgement::polygons() const {
@@ -67,7 +70,12 @@ std::vector<model::Ref> Judgement::polygons() const {
     return refs;
 }
 
+std::string_view Judgement::method() const {
+    return query->searching ? query->searching->method_of(*this) : query->method;
+}
+
 void Judgement::renumber(const RefMap& shown_as) {
+    question.goal = shown_as(question.goal);
     question.start = shown_as(question.start);
     for (model::Ref& ref : question.corridor) ref = shown_as(ref);
     for (model::Ref& ref : ruling.involved) ref = shown_as(ref);
@@ -95,8 +103,8 @@ oracle::Ground& LinkSet::ground(oracle::OpeningEnds ends) {
     const auto source = [this](model::Ref ref) -> const model::Polygon& { return linker->polygon(ref); };
     if (!made)
         made.emplace(
-            changed ? *changed : walked, source, [this](model::Ref ref) { return linker->climb_of(ref); },
-            tolerance, ends);
+            changed ? *changed : walked, source,
+            [this](model::Ref ref) { return linker->placed(ref).tile.climb; }, tolerance, ends);
     return *made;
 }
 
@@ -135,13 +143,29 @@ std::list<LinkSet> Runner::make_link_sets(std::span<const model::Node* const> co
     // Stock follows false links, the cure does not, and a linked Detour may be either.
     const Graph& cured = links->less_false_links ? *links->less_false_links : links->claimed;
     if (world.traits().implementation != subjects::Implementation::classic)
-        add(cured, links->with_twins ? *links->with_twins : cured);
+        add(cured, links->with_twins && !query.searching ? *links->with_twins : cured);
     if (is_stock) add(links->claimed, links->claimed);
     return sets;
 }
 
+model::Answer Runner::ask(const Question& question, const Graph& graph) const {
+    model::Answer answer = caller->ask(question);
+    if (query.searching && query.searching->measure != nullptr)
+        query.searching->measure(graph, question, answer);
+    return answer;
+}
+
+void Runner::begin(const Question& question) {
+    before_ = links->claimed;
+    try {
+        caller->begin(question);
+    } catch (
+        const subjects::SubjectCrash&) {  // NOLINT(bugprone-empty-catch): it begins again when it is judged
+    }
+}
+
 Judgement Runner::judge(Question question, bool in_all_variants) {
-    if (world.traits().stock_queries()) question.max_nodes = model::unlimited;
+    if (world.traits().stock_queries() && !query.searching) question.max_nodes = model::unlimited;
     query.complete(links->verdict.right, question);
     if (question.moves == 1) return judge_one(question, in_all_variants);
 
@@ -171,16 +195,21 @@ Judgement Runner::judge(Question question, bool in_all_variants) {
 }
 
 Judgement Runner::judge_one(const Question& question, bool in_all_variants) {
+    const bool walks = !query.search && !query.searching;
     const std::vector<const model::Node*> connections = connections_at_ends(links->claimed, question);
-    for_connections_ =
-        connections.empty() || query.search ? std::list<LinkSet>() : make_link_sets(connections);
+    for_connections_ = connections.empty() || !walks ? std::list<LinkSet>() : make_link_sets(connections);
     Judgement judged{&query, question};
     oracle::Ruling& ruling = judged.ruling;
     try {
-        judged.actual = caller->ask(question);
+        whole_.reset();
+        judged.actual = ask(question, links->claimed);
+        if (query.searching && query.searching->plainest != nullptr && !judged.actual.invalid_param) {
+            const Question plainest = query.searching->plainest(question);
+            if (plainest != question) whole_ = caller->ask(plainest);
+        }
         ruling = rule(link_sets().front(), question, judged.actual, strictness);
         ruling.is_past_contract |=
-            !query.search && world.traits().stock_links && may_walk_doubtful_twin(*links, judged);
+            walks && world.traits().stock_links && may_walk_doubtful_twin(*links, judged);
         const bool is_past_contract = ruling.is_past_contract;
         const Cause* const cause =
             !ruling.violation ? nullptr
@@ -195,11 +224,14 @@ Judgement Runner::judge_one(const Question& question, bool in_all_variants) {
     } catch (const subjects::SubjectCrash& crashed) {
         judged.failure = failure_of(crashed);
         ruling = rule(link_sets().front(), question, judged.actual = {}, strictness);
-        if (crashed.hung && world.traits().stock_queries() && query.stock_cause_of_hang != nullptr) {
-            if (const Cause* const known = query.stock_cause_of_hang(links->claimed, judged))
+        if (world.traits().stock_queries() && query.stock_cause_of_failure != nullptr) {
+            if (const Cause* const known = query.stock_cause_of_failure(*this, judged, crashed.hung))
                 judged.failure->cause = known;
         }
     }
+    if (judged.failure && judged.failure->function.empty())
+        judged.failure->function =
+            judged.failure->cause->function.empty() ? judged.method() : judged.failure->cause->function;
     return judged;
 }
 

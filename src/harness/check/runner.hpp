@@ -27,6 +27,9 @@ struct Judgement {
 
     void renumber(const RefMap& shown_as);
 
+    /// The one of Detour that was asked.
+    std::string_view method() const;
+
     /// The answer that came, or else the right one, as SVG.
     std::string draw(const model::Graph& graph, bool shows_actual) const;
 };
@@ -59,13 +62,30 @@ public:
     /// millions. Of a walk, it gives the first move that fails, or else the last.
     Judgement judge(model::Question question, bool in_all_variants);
 
+    /// Its answer, unjudged.
+    model::Answer ask(const model::Question& question, const model::Graph& graph) const;
+
+    /// Runs the first slice of an interrupted search, which `judge` finishes.
+    void begin(const model::Question& question);
+
     // The rest is for the causes.
+
+    oracle::Inquiry inquiry(LinkSet& set, const model::Question& question, const model::Answer& answer,
+                            const oracle::Strictness& held_to,
+                            oracle::OpeningEnds ends = oracle::OpeningEnds::shared) const {
+        return {set.ground(ends),
+                question,
+                answer,
+                held_to,
+                world.traits().stock_links,
+                &set.search,
+                {set.linker, &links->claimed, before_ ? &*before_ : nullptr, whole_ ? &*whole_ : nullptr}};
+    }
 
     oracle::Ruling rule(LinkSet& set, const model::Question& question, const model::Answer& answer,
                         const oracle::Strictness& held_to,
                         oracle::OpeningEnds ends = oracle::OpeningEnds::shared) const {
-        return query.oracle(
-            {set.ground(ends), question, answer, held_to, world.traits().stock_links, &set.search});
+        return query.oracle(inquiry(set, question, answer, held_to, ends));
     }
 
     /// The right links; then, if the subject's have faults, those as the cure and as stock follow them.
@@ -85,6 +105,8 @@ private:
     Judgement judge_one(const model::Question& question, bool in_all_variants);
     void ask_other_variants(Judgement& judged);
 
+    std::optional<model::Graph> before_;
+    std::optional<model::Answer> whole_;
     std::list<LinkSet> link_sets_;
     std::list<LinkSet> for_connections_;
     std::map<std::string_view, std::unique_ptr<Runner>> others_;

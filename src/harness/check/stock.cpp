@@ -17,13 +17,63 @@ const Cause& cause_of_links(const JudgedLinks& links, const LinkSet& followed,
     return *chosen;
 }
 
+/// Twice its area, as a share of its longest side's square.
+double plumpness(const oracle::Triangle& triangle) {
+    const auto [a, b, c] =
+        std::array{oracle::spot_of(triangle[0]), oracle::spot_of(triangle[1]), oracle::spot_of(triangle[2])};
+    const double longest = std::max({oracle::distance(a, b), oracle::distance(b, c), oracle::distance(c, a)});
+    return longest > 0 ? std::abs((b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x)) / longest / longest
+                       : 0;
+}
+
 }  // namespace
 
 bool is_mirrored(const Node& node) {
-    double area = 0;
-    for (std::size_t i = 2; i < node.corners.size(); ++i)
-        area += oracle::fan_from(node.corners[i - 1], node.corners[i], {node.corners[0]});
-    return !node.off_mesh && area >= 0;
+    return !node.off_mesh && oracle::signed_area(node) >= 0;
+}
+
+bool is_too_thin_for_era(const Wrong& wrong, const Node& node) {
+    return wrong.era() != subjects::Era::current &&
+           std::ranges::any_of(oracle::triangles_of(wrong.ground().source(node.ref)),
+                               [](const oracle::Triangle& triangle) { return plumpness(triangle) <= 0.04; });
+}
+
+const Cause* cause_of_height(const Wrong& wrong, const Node& node, const oracle::Violation& violation) {
+    const auto is_between = [&](std::span<const model::Point> points) {
+        const auto [low, high] = std::ranges::minmax(points, {}, &model::Point::y);
+        return violation.at.y >= low.y - wrong.slack && violation.at.y <= high.y + wrong.slack;
+    };
+    if (node.off_mesh)
+        return wrong.era() != subjects::Era::current && is_between(node.corners) ? &old_height : nullptr;
+    // Stock's weights are off by a few roundings of the longest side's square, as a share of the area.
+    const auto may_round_to = [&](const oracle::Triangle& triangle) {
+        const auto [low, high] = std::minmax({triangle[0].y, triangle[1].y, triangle[2].y});
+        return is_between(triangle) &&
+               violation.error * plumpness(triangle) <= 0x1p-20 * (double{high} - low);
+    };
+    // An old one carries a triangle's slope on for a ten-thousandth of its size beyond its edges.
+    const std::vector<oracle::Triangle> triangles = oracle::triangles_of(wrong.ground().source(node.ref));
+    const auto may_slope_to = [&](const oracle::Triangle& triangle) {
+        const auto [low, high] = std::minmax({triangle[0].y, triangle[1].y, triangle[2].y});
+        return violation.error <= 3e-4 * (double{high} - low);
+    };
+    if (is_too_thin_for_era(wrong, node) ||
+        (wrong.era() != subjects::Era::current && std::ranges::any_of(triangles, may_slope_to)))
+        return &old_height;
+    return std::ranges::any_of(triangles, may_round_to) ? &rough_height : nullptr;
+}
+
+const Cause* cause_of_crash_on_rim(const Runner& runner, const Judgement& judged, bool hung) {
+    const auto is_unflagged = [&](const Node& node) {
+        if (node.off_mesh) return false;
+        const std::vector<std::uint8_t>& flags = runner.links->linker->polygon(node.ref).rim_flags;
+        return !flags.empty() && std::ranges::count(flags, 0) == std::ssize(flags);
+    };
+    // With no nearest edge, it reads through a null pointer. So it does if every distance overflows.
+    if (hung) return nullptr;
+    if (std::max(std::abs(judged.question.centre.x), std::abs(judged.question.centre.z)) > 1e18)
+        return &overflow;
+    return std::ranges::any_of(runner.links->claimed.nodes, is_unflagged) ? &unflagged_rim : nullptr;
 }
 
 const Cause* cause_in_shape(const Node& node, double slack) {
@@ -50,7 +100,7 @@ const Cause* explain_on_ground(Runner& runner, Judgement& judged) {
         oracle::Ruling ruling =
             is_right ? judged.ruling : runner.rule(set, question, judged.actual, runner.strictness);
         // By design, stock takes a start where it lies, however near its polygon that is.
-        if (ruling.violation && is_stock)
+        if (ruling.violation && is_stock && !runner.query.searching)
             ruling = runner.rule(set, question, judged.actual,
                                  runner.strictness.without(oracle::Rule::moved_start));
         if (ruling.violation) continue;
@@ -58,6 +108,10 @@ const Cause* explain_on_ground(Runner& runner, Judgement& judged) {
             judged.ruling = std::move(ruling);
             return nullptr;
         }
+        // The landings of its connections may differ by enough to tip that.
+        if (judged.ruling.violation->rule == oracle::Rule::shortest &&
+            !cause_of_links(*runner.links, set, judged.ruling.involved).known)
+            return nullptr;
         ruling.involved.insert(ruling.involved.end(), judged.ruling.involved.begin(),
                                judged.ruling.involved.end());
         return &cause_of_links(*runner.links, set, ruling.involved);
@@ -65,7 +119,9 @@ const Cause* explain_on_ground(Runner& runner, Judgement& judged) {
 
     // Stock refuses just what the contract refuses, but for points on a rim.
     const Node* const start = sets.back().ground().graph().find(question.start);
-    if (start == nullptr || judged.ruling.expected.invalid_param) return &unexplained;
+    if (start == nullptr && !runner.query.searching) return &unexplained;
+    if (judged.ruling.expected.invalid_param && judged.ruling.violation->rule == oracle::Rule::well_formed)
+        return &unexplained;
     if (judged.ruling.is_past_contract && judged.ruling.violation->rule != oracle::Rule::well_formed)
         return nullptr;
     if (!is_stock) return &unexplained;
@@ -77,9 +133,11 @@ const Cause* explain_on_ground(Runner& runner, Judgement& judged) {
     const double rounding =
         std::max(oracle::float_step_at(question.centre), oracle::float_step_at(question.end));
     const double least =
-        std::max({sets.back().ground().tolerance(*start), runner.strictness.noticeable, 4 * rounding});
-    Wrong wrong{runner, question, judged.actual, {}, least + 2 * rounding};
-    wrong.ruling = wrong.rule_as_stock(OpeningEnds::shared);
+        std::max({start != nullptr ? sets.back().ground().tolerance(*start) : default_tolerance,
+                  runner.strictness.noticeable, 4 * rounding});
+    Wrong wrong{runner, question, judged.actual, {}, least + 2 * rounding, judged.ruling.involved};
+    wrong.ruling =
+        runner.query.searching && sets.size() == 1 ? judged.ruling : wrong.rule_as_stock(OpeningEnds::shared);
     const Cause* const cause =
         runner.query.stock_cause == nullptr ? nullptr : runner.query.stock_cause(wrong);
     return cause != nullptr ? cause : &unexplained;

@@ -8,35 +8,54 @@
 namespace vicinity::check {
 namespace {
 
+void judge(const model::Question& question, const JudgedLinks& links, Runner& runner, Run& run) {
+    const Judgement judged = runner.judge(question, true);
+    run.verdict.abstained |= judged.abstained;
+    run.verdict.past_contract = std::max(run.verdict.past_contract, judged.past_contract);
+    const Failure* const failure = judged.failure ? &*judged.failure : nullptr;
+    if (run.watcher)
+        run.watcher({[&] { return judged.draw(links.verdict.right, failure != nullptr); }, failure,
+                     &links.verdict.right, &judged});
+    if (failure == nullptr) return;
+    if (!failure->cause->known) throw Stop{*failure};
+    run.verdict.add(*failure);
+}
+
 /// The links are judged, and then each answer.
 void check_query(const Target& target, const model::WorldCase& world, Run& run) {
     WorldRun steps(world, run);
     Runner runner(target, steps.world());
     bool has_changed = true;
+    std::optional<model::Question> interrupted;
+    const auto catch_up = [&]() -> const JudgedLinks& {
+        const JudgedLinks& links = steps.links();
+        if (std::exchange(has_changed, false)) runner.use_links(links);
+        if (interrupted) judge(*std::exchange(interrupted, std::nullopt), links, runner, run);
+        return links;
+    };
     for (const model::Step& step : world.steps) {
         if (steps.change(step)) {
             has_changed = true;
             continue;
         }
-        const JudgedLinks& links = steps.links();
-        if (std::exchange(has_changed, false)) runner.use_links(links);
+        const JudgedLinks& links = catch_up();
         const model::Question question = steps.question_of(std::get<model::Ask>(step));
-        if (!steps.may_ask(question)) continue;
-        const Judgement judged = runner.judge(question, true);
-        run.verdict.abstained |= judged.abstained;
-        run.verdict.past_contract = std::max(run.verdict.past_contract, judged.past_contract);
-        const Failure* const failure = judged.failure ? &*judged.failure : nullptr;
-        if (run.watcher)
-            run.watcher({[&] { return judged.draw(links.verdict.right, failure != nullptr); }, failure,
-                         &links.verdict.right, &judged});
-        if (failure == nullptr) continue;
-        if (!failure->cause->known) throw Stop{*failure};
-        run.verdict.add(*failure);
+        if (!steps.may_ask(question) || !runner.caller->can_ask(question)) continue;
+        if (question.interrupted)
+            runner.begin(interrupted.emplace(question));
+        else
+            judge(question, links, runner, run);
     }
-    steps.links();
+    catch_up();
 }
 
 }  // namespace
+
+bool Target::runs_on(const subjects::Subject& subject) const {
+    if (needs_detour && subjects::find_subject("detour") == nullptr) return false;
+    if (!is_query() && usual_subject() != "detour") return true;
+    return std::ranges::count(subjects, subject.traits().name) != 0 && !(is_query() && subject.lacks(name));
+}
 
 const Target& target_named(std::string_view name) {
     const auto found = std::ranges::find(all_targets(), name, &Target::name);
@@ -59,8 +78,8 @@ const std::vector<const Target*>& all_queries() {
 void require_runs_on(const Target& target, const subjects::Subject& subject) {
     if (target.runs_on(subject)) return;
     throw subjects::Unsupported(
-        fmt::format("the subject {} has no query '{}' in this build; --subject names another",
-                    subject.traits().name, target.name));
+        fmt::format("the subject {} has no {} '{}' in this build; --subject names another",
+                    subject.traits().name, target.is_query() ? "query" : "checks of", target.name));
 }
 
 Verdict run_case(const model::Case& to_run, const subjects::Subject& subject, const Watcher& watcher) {
@@ -74,6 +93,17 @@ Verdict run_case(const model::Case& to_run, const subjects::Subject& subject, co
         run.verdict.add(std::move(stopped.failure));
     } catch (const subjects::SubjectCrash& crashed) {
         run.verdict.add(failure_of(crashed));
+    }
+    std::vector<Failure>& failures = run.verdict.failures;
+    for (Failure& failure : failures)
+        if (failure.function.empty() && !target.judged_functions().empty())
+            failure.function = target.judged_functions()[0];
+    if (to_run.expected_failure == model::no_failure && !failures.empty() && failures.back().cause->known) {
+        const Failure first = failures.front();
+        failures.push_back({"worse-than-baseline", &worse_than_baseline,
+                            fmt::format("{}\nIt looks like {}, but the baseline gets this case right.",
+                                        first.message, first.cause->name),
+                            first.function});
     }
     return std::move(run.verdict);
 }

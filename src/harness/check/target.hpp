@@ -22,6 +22,7 @@ struct AnswerParts {
     bool normal = false;
     bool points = false;
     bool edge_and_cost = false;
+    bool polygon = false;  ///< or in its place, a list of them
 };
 
 /// A query that follows links and not openings, as the neighbourhood does. It has one right answer.
@@ -30,6 +31,21 @@ struct SearchParts {
     const Cause* (*explain)(Runner& runner, Judgement& judged);
     std::string (*draw)(const model::Graph&, const model::Question&, const model::Trace& expected,
                         const model::Answer* actual);
+};
+
+/// A query that searches: it has worlds of its own, a pool of the question's size, and several methods.
+struct Searching {
+    std::string_view (*method_of)(const Judgement&) = nullptr;
+    /// The question whose answer is judged, and which the subject's answer must then agree with.
+    model::Question (*plainest)(model::Question) = nullptr;
+    /// Adds what follows from an answer, such as a corridor's length.
+    void (*measure)(const model::Graph&, const model::Question&, model::Answer&) = nullptr;
+    /// In place of the query's own probes, or of random ones.
+    std::vector<generate::Probe> (*probes)(const oracle::Linker&, const model::Graph&,
+                                           const model::Question&) = nullptr;
+    std::vector<generate::Probe> (*sample)(const model::Graph&, std::uint64_t count,
+                                           std::uint64_t seed) = nullptr;
+    void (*vary)(model::Question&, unsigned variety) = nullptr;  ///< by a probe's
 };
 
 /// All that the rest of the harness knows of a query. Subjects call it by its target's name.
@@ -47,10 +63,18 @@ struct Query {
     /// Works out the arguments that depend on the mesh.
     void (*complete)(const model::Graph&, model::Question&) = [](const model::Graph&, model::Question&) {};
     oracle::Ruling (*oracle)(const oracle::Inquiry&);
-    /// These two give null if no fault of stock Detour could give the answer, or loop for ever there.
+    /// These two give null if no fault of stock Detour could give the answer, or crash or hang there.
     const Cause* (*stock_cause)(const Wrong&) = nullptr;
-    const Cause* (*stock_cause_of_hang)(const model::Graph&, const Judgement&) = nullptr;
+    const Cause* (*stock_cause_of_failure)(const Runner&, const Judgement&, bool hung) = nullptr;
     std::optional<SearchParts> search;
+    std::optional<Searching> searching;
+
+    /// Places to ask from, at random.
+    std::vector<generate::Probe> sample(const model::Graph& graph, std::uint64_t count, std::uint64_t seed,
+                                        float radius) const {
+        if (searching && searching->sample != nullptr) return searching->sample(graph, count, seed);
+        return generate::probe_at_random(graph, count, seed, radius * reach);
+    }
 };
 
 /// A moment in a case, for pictures and for counting what the generators reach.
@@ -92,24 +116,34 @@ struct Checks {
     /// Made by hand: one that shows each of those causes, and one at each of stock Detour's limits.
     std::vector<model::Body> (*fixed_cases)() = [] { return std::vector<model::Body>(); };
     std::vector<Capacity> (*capacities)(const subjects::Subject&) = nullptr;
+    /// Those of Detour that it judges, if they are not just its query's method. The first takes the blame.
+    std::span<const std::string_view> functions;
 };
 
 /// A family of checks, with its row of targets.json.
 struct Target : Checks {
     std::uint8_t number;  ///< what an input's header holds, so it never changes
     std::string_view name;
-    std::vector<std::string_view> subjects;  ///< that lead it into different code; none if it cannot run
+    std::vector<std::string_view> subjects;  ///< that lead it into different code
+    bool needs_detour;
     std::size_t max_bytes;
     int property_cases;  ///< 0 if random bytes make no useful case
 
     bool is_query() const { return check == nullptr; }
-    bool runs_on(const subjects::Subject& subject) const {
-        return !is_query() ||
-               (std::ranges::count(subjects, subject.traits().name) != 0 && !subject.lacks(name));
+    bool runs_on(const subjects::Subject& subject) const;
+    std::span<const std::string_view> judged_functions() const {
+        return is_query() && functions.empty() ? std::span(&query->method, 1) : functions;
     }
+
+    /// `vicinity`, unless only a Detour has what it checks.
+    std::string_view usual_subject() const { return subjects.front() == "detour" ? "detour" : "vicinity"; }
 
     /// Of the byte format.
     unsigned newest_version() const;
+
+    /// A case of a stream that the seed gives alike on every machine. Stored baselines depend on it.
+    model::Case case_in_stream(std::uint64_t seed, std::uint64_t place, unsigned versions,
+                               std::size_t bytes) const;
 
     /// For a run that no fuzzer guides. Any bytes will do, unless they are a parser's.
     std::string random_choices(std::mt19937_64& random, std::size_t most) const;

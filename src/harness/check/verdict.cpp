@@ -18,7 +18,7 @@ const std::vector<const Cause*>& known_causes() {
 }
 
 const Cause* find_cause(std::string_view name) {
-    for (const Cause* cause : {&crash, &hang, &unexplained})
+    for (const Cause* cause : {&crash, &hang, &unexplained, &worse_than_baseline})
         if (cause->name == name) return cause;
     const auto found = std::ranges::find(known_causes(), name, &Cause::name);
     return found == known_causes().end() ? nullptr : *found;
@@ -35,9 +35,13 @@ Accepted parse_accepted(const std::vector<std::string>& names) {
                 if (name == "known" || name == cause->name) accepted.insert(cause);
                 (choices += ", ") += cause->name;
             }
-            if (name != "known" && !accepted.contains(find_cause(name)))
+            const auto target = std::ranges::find(all_targets(), name, &Target::name);
+            if (target != all_targets().end() && !target->causes.empty())
+                accepted.insert(target->causes.begin(), target->causes.end());
+            else if (name != "known" && !accepted.contains(find_cause(name)))
                 throw std::runtime_error(
-                    fmt::format("cannot accept '{}': the choices are {}", name, choices));
+                    fmt::format("cannot accept '{}': the choices are {}, or a target's name for its causes",
+                                name, choices));
         }
     }
     return accepted;
@@ -48,9 +52,13 @@ Accepted accepted_from_environment() {
     return names == nullptr ? Accepted{} : parse_accepted({names});
 }
 
+std::string Failure::text() const {
+    return function.empty() ? message : message + "\nat fault: " + function;
+}
+
 Failure failure_of(const subjects::SubjectCrash& crashed) {
     const Cause& cause = crashed.hung ? hang : crash;
-    return {std::string(cause.name), &cause, crashed.what()};
+    return {std::string(cause.name), &cause, crashed.what(), std::string(crashed.function)};
 }
 
 void require(bool holds, const char* check, std::string_view expected, std::string_view came) {

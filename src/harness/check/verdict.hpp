@@ -14,12 +14,16 @@ inline constexpr std::string_view cured_by_replacing =
     "  a shared library on Linux:                   target_link_libraries(game PRIVATE vicinity::cure)\n"
     "  a build without CMake:                       compile vicinity_cure.cpp, from the package";
 
+inline constexpr std::string_view cured_by_updating = "Update Detour, which has mended it.";
+
 /// Why an answer is wrong. Each is one constant, in the folder of the target that finds it.
 struct Cause {
     std::string_view name;
     std::string_view meaning;
     std::string_view cure = cured_by_replacing;
-    bool known = true;  ///< stock Detour has it
+    bool known = true;          ///< stock Detour has it
+    bool is_tuning = false;     ///< forks trade it for speed, so to have it more often is no fault
+    std::string_view function;  ///< Detour's, if it lies in another than the one that answered
 };
 
 inline constexpr Cause crash{"crash", "The subject crashed, asserted or broke its own interface.",
@@ -31,6 +35,11 @@ inline constexpr Cause unexplained{
     "The answer is wrong in a way that stock Detour's is not: a regression in the code under test.",
     "Replay the saved case, and look at what has changed in that code.", false};
 
+inline constexpr Cause worse_than_baseline{
+    "worse-than-baseline",
+    "A known cause spoils cases that the baseline gets right, and many more than it mends.",
+    "Replay the saved case, and look at what has changed in that code.", false};
+
 /// Those of every target.
 const std::vector<const Cause*>& known_causes();
 
@@ -40,7 +49,8 @@ const Cause* find_cause(std::string_view name);
 /// The known causes that a user puts up with, so that a run fails only on new ones.
 using Accepted = std::set<const Cause*>;
 
-/// From names, each of which may be a list with commas; `known` stands for them all.
+/// From names, each of which may be a list with commas; `known` stands for them all, and a target's
+/// name for its own.
 /// Throws a std::runtime_error for any other word.
 Accepted parse_accepted(const std::vector<std::string>& names);
 
@@ -50,7 +60,11 @@ Accepted accepted_from_environment();
 struct Failure {
     std::string check;  ///< a stable name, such as "query-answer"
     const Cause* cause = &unexplained;
-    std::string message;  ///< what was expected and what came
+    std::string message;   ///< what was expected and what came
+    std::string function;  ///< the one of Detour that is at fault, or that the subject has in its place
+
+    /// The message, and the function.
+    std::string text() const;
 
     /// What findings are grouped by: the check, and the cause if it is a known one.
     std::string name() const { return cause->known ? check + "." + std::string(cause->name) : check; }
@@ -63,8 +77,8 @@ struct Stop {
     Failure failure;
 };
 
-[[noreturn]] inline void stop(std::string check, std::string message) {
-    throw Stop{{std::move(check), &unexplained, std::move(message)}};
+[[noreturn]] inline void stop(std::string check, std::string message, std::string_view function = {}) {
+    throw Stop{{std::move(check), &unexplained, std::move(message), std::string(function)}};
 }
 
 /// A failure's message.

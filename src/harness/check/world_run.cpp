@@ -10,9 +10,11 @@ std::string describe(const std::optional<model::Ref>& ref) {
     return ref ? fmt::format("ref {}", *ref) : "a refusal";
 }
 
-void expect_same(std::string_view action, model::Ref ref, bool expected, bool actual) {
+void expect_same(std::string_view action, const char* function, model::Ref ref, bool expected, bool actual) {
     const auto word = [](bool done) -> std::string_view { return done ? "done" : "a refusal"; };
-    require_same("mesh-change", word(expected), word(actual), "{} {}", action, ref);
+    if (expected != actual)
+        stop("mesh-change", failure_text(fmt::format("{} {}", action, ref), word(expected), word(actual)),
+             function);
 }
 
 }  // namespace
@@ -41,45 +43,53 @@ bool WorldRun::change(const model::Step& step) {
         const std::optional<model::Ref> actual = world_->add(subjects::to_library(add->tile), restore);
         if (actual != expected)
             stop("mesh-change",
-                 failure_text(fmt::format("adding tile {}", add->id), describe(expected), describe(actual)));
+                 failure_text(fmt::format("adding tile {}", add->id), describe(expected), describe(actual)),
+                 "addTile");
         tiles_[add->id] = expected.value_or(0);
     } else if (const auto* remove = std::get_if<model::RemoveTile>(&step)) {
         const model::Ref ref = tiles_.at(remove->id);
         const subjects::Removal removal = world_->remove(ref);
-        expect_same("removing tile", ref, model_->remove(ref), removal != subjects::Removal::refused);
+        expect_same("removing tile", "removeTile", ref, model_->remove(ref),
+                    removal != subjects::Removal::refused);
         if (removal == subjects::Removal::left_links_in_unseen_layers) {
             run_.verdict.add(
                 {"stale-links", &missing_link,
                  fmt::format("removing tile {} beside a cell of over 32 layers\nexpected: no link to it\n"
                              "came:     links from the layers that Detour does not look at",
-                             ref)});
+                             ref),
+                 "removeTile"});
         }
     } else if (const auto* set = std::get_if<model::SetFlags>(&step)) {
         const model::Ref ref = ref_of(set->place);
-        expect_same("setting the flags of", ref, model_->set_flags(ref, set->flags),
+        expect_same("setting the flags of", "setPolyFlags", ref, model_->set_flags(ref, set->flags),
                     world_->set_flags(ref, set->flags));
     } else {
         return false;
     }
     links_.reset();
-    if (const std::optional<std::string> lost = world_->find_lost_links()) stop("link-count", *lost);
+    if (const std::optional<std::string> lost = world_->find_lost_links())
+        stop("link-count", *lost, subjects::linking_functions);
     return true;
 }
 
 model::Question WorldRun::question_of(const model::Ask& ask) const {
     model::Question question = ask.question;
     question.start ^= ref_of(ask.place);
+    if (ask.goal) question.goal = ref_of(*ask.goal);
     return question;
 }
 
 bool WorldRun::may_ask(const model::Question& question) {
     const model::Point& centre = question.centre;
-    if (std::isfinite(double{centre.x} + centre.y + centre.z + question.radius + question.end.x +
-                      question.end.y + question.end.z) ||
+    if ((std::isfinite(double{centre.x} + centre.y + centre.z + question.radius + question.end.x +
+                       question.end.y + question.end.z + question.extents.x + question.extents.y +
+                       question.extents.z) &&
+         question.radius >= 0) ||
         !run_.subject.assumes_finite_numbers())
         return true;
     run_.verdict.abstained = true;
-    run_.verdict.notes.insert("It accepts an infinite position, so it is not asked about NaN or infinity.");
+    run_.verdict.notes.insert(
+        "It accepts an infinite position, so it is not asked about NaN, infinity or a negative radius.");
     return false;
 }
 
@@ -90,7 +100,8 @@ const JudgedLinks& WorldRun::links() {
     for (std::size_t i = 0; i < links_->causes.size(); ++i) {
         const oracle::LinkFault& fault = links_->verdict.faults[i];
         if (!links_->causes[i]->known)
-            fail({"links", links_->causes[i], fault.message}, {fault.from, fault.link.target});
+            fail({"links", links_->causes[i], fault.message, std::string(subjects::linking_functions)},
+                 {fault.from, fault.link.target});
     }
     show(nullptr, {});
     return *links_;

@@ -43,6 +43,15 @@ std::vector<Probe> probe_everywhere(const model::Graph& graph, const model::Ques
     return probes;
 }
 
+std::vector<Probe> probe_each_polygon(const model::Graph& graph, const model::Question& /*question*/) {
+    std::vector<Probe> probes;
+    for (std::size_t index = 0; index < graph.nodes.size(); ++index)
+        if (!graph.nodes[index].off_mesh)
+            probes.push_back(
+                {index, graph.nodes[index].middle(), {}, static_cast<unsigned>(probes.size() + 1)});
+    return probes;
+}
+
 Point RimSpot::inside(double length) const {
     const double away = std::hypot(double{middle.x} - at.x, double{middle.z} - at.z);
     return between(at, middle, 2 * length < away ? length / away : 0.5);

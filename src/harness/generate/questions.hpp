@@ -58,8 +58,13 @@ void fit_for_lines(Choices& choices, model::WorldCase& world);
 struct Probe {
     std::size_t node;  ///< its index in the graph
     model::Point centre;
-    model::Point end;  ///< for a query that takes one
+    model::Point end;      ///< for a query that takes one
+    unsigned variety = 0;  ///< of a query that is asked in several ways
+    model::Ref goal = 0;
 };
+
+/// At the middle of each ground polygon, with the varieties 1, 2, 3 and so on.
+std::vector<Probe> probe_each_polygon(const model::Graph& graph, const model::Question& question);
 
 /// For each ground polygon: its middle, a point just inside each corner, and one just inside each edge that
 /// crosses a tile border.

@@ -26,6 +26,11 @@ std::string take_habits(Choices& choices);
 
 /// Starts beside the mesh and on connections, goals above and below, tiny buffers, and floors under ledges.
 void apply_habits(const std::string& habits, const model::Arguments& arguments, model::WorldCase& world);
+
+/// For the queries that search, whose own version 1 it is: a maze, or a world of version 2. Either has hills,
+/// BV trees, areas and goals.
+model::WorldCase generate_search_world(Choices& choices, const model::Arguments& arguments,
+                                       QuestionGenerator generate_question);
 }  // namespace v3
 
 }  // namespace vicinity::generate

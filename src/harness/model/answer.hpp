@@ -22,6 +22,10 @@ struct Waypoint {
     static constexpr std::uint8_t start = 1;
     static constexpr std::uint8_t end = 2;
     static constexpr std::uint8_t connection = 4;
+    /// Of a random point.
+    static constexpr std::uint8_t drawn = 8;
+    static constexpr std::uint8_t not_found = 9;
+    static constexpr std::uint8_t refused = 10;
 
     Point position;
     std::uint8_t flags = 0;
@@ -35,6 +39,18 @@ struct Found {
     Ref parent = 0;
 
     friend bool operator==(const Found&, const Found&) = default;
+};
+
+/// A node of Detour's pool, after a search.
+struct SearchNode {
+    Ref polygon = 0;
+    std::uint32_t parent = 0;  ///< counting from 1
+    Point position;
+    float cost = 0;
+    float total = 0;
+    bool is_open = false;
+    bool is_closed = false;
+    friend bool operator==(const SearchNode&, const SearchNode&) = default;
 };
 
 /// The answer of any query. Each fills in the parts that it has.
@@ -52,6 +68,13 @@ struct Answer {
     bool partial = false;
     std::optional<int> edge;
     std::optional<float> cost;
+    std::optional<Ref> polygon;   ///< the nearest; 0 is none
+    std::optional<bool> is_over;  ///< whether the point is over that
+    std::vector<float> costs;     ///< one for each that is found
+    std::vector<SearchNode> nodes;
+    int bare_count = 0;  ///< of those that are found, when it is given no buffers
+    bool gave_up = false;
+    bool was_interrupted = false;  ///< the world changed while the search ran
     friend bool operator==(const Answer&, const Answer&) = default;
 };
 
@@ -90,6 +113,7 @@ inline std::vector<std::string_view> flag_names(const Answer& answer) {
     if (answer.buffer_too_small) names.emplace_back("buffer_too_small");
     if (answer.out_of_nodes) names.emplace_back("out_of_nodes");
     if (answer.partial) names.emplace_back("partial");
+    if (answer.gave_up) names.emplace_back("failure");
     return names;
 }
 

@@ -33,6 +33,23 @@ struct PoolCase {
     friend bool operator==(const PoolCase&, const PoolCase&) = default;
 };
 
+/// Totals are finite. `lower` takes its total off that of the waiting node `index`, counted round from the
+/// oldest. `fill` pushes `index` nodes, with scattered totals up to its own.
+struct QueueStep {
+    enum class Kind : std::uint8_t { push, pop, lower, clear, fill };
+    Kind kind = Kind::push;
+    float total = 0;
+    std::uint32_t index = 0;
+    friend bool operator==(const QueueStep&, const QueueStep&) = default;
+};
+
+/// A step that the queue has no room for, or no node for, is passed over. At the end it is emptied.
+struct QueueCase {
+    std::uint32_t capacity = 1;
+    std::vector<QueueStep> steps;
+    friend bool operator==(const QueueCase&, const QueueCase&) = default;
+};
+
 /// Coordinates are finite, and so is the tolerance, which is not negative. An outline may be empty.
 struct OverlapCase {
     Outline a;
@@ -72,6 +89,7 @@ struct SetFlags {
 struct Ask {
     Place place;
     Question question;
+    std::optional<Place> goal;
     friend bool operator==(const Ask&, const Ask&) = default;
 };
 
@@ -89,7 +107,10 @@ struct BytesCase {
     friend bool operator==(const BytesCase&, const BytesCase&) = default;
 };
 
-using Body = std::variant<HashCase, PoolCase, OverlapCase, WorldCase, BytesCase>;
+using Body = std::variant<HashCase, PoolCase, OverlapCase, WorldCase, BytesCase, QueueCase>;
+
+/// As a case's expected failure: a baseline has none here, so no cause is accepted.
+inline constexpr std::string_view no_failure = "none";
 
 struct Case {
     std::string target;  ///< a name from the table of targets

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <numbers>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -14,6 +15,10 @@ namespace vicinity::model {
 
 /// As a buffer's or a pool's size: room for the whole answer.
 inline constexpr std::uint32_t unlimited = 0xffffffff;
+
+/// With fewer, Detour's pool has no bucket, and crashes.
+inline constexpr std::uint32_t least_detour_nodes = 4;
+inline constexpr std::uint32_t most_detour_nodes = 65535;
 
 /// An argument that one query declares for itself. Text cases and the command take it by its name.
 struct Option {
@@ -28,6 +33,7 @@ struct Option {
     std::string_view help;
     Kind kind = Kind::flag;
     std::span<const std::string_view> words;
+    bool needs_no_place = false;  ///< with it, the query has no centre
 };
 
 /// The arguments of one call of a query. Each query reads those that it takes.
@@ -49,6 +55,10 @@ struct Question {
     /// Nor this: an audit seeks the corridor no farther from the centre, along x or z.
     float corridor_reach = std::numeric_limits<float>::infinity();
 
+    Ref goal = 0;
+    Point extents;             ///< half the sides of a box around the centre
+    bool interrupted = false;  ///< a sliced search goes on after the changes that follow it
+
     bool passes(std::uint16_t flags) const { return (flags & include) != 0 && (flags & exclude) == 0; }
     friend bool operator==(const Question&, const Question&) = default;
 };
@@ -66,6 +76,9 @@ struct Arguments {
     bool corridor = false;
     std::uint32_t least_results = 0;
     std::span<const Option> options;
+    bool goal = false;
+    bool needs_goal = false;
+    bool extents = false;
 
     /// The question with its other arguments at their defaults.
     Question only(const Question& all) const {
@@ -80,22 +93,28 @@ struct Arguments {
                 (end ? all : none).end,
                 (with_openings ? all : none).with_openings,
                 (moves ? all : none).moves,
-                all.options};
+                all.options,
+                {},
+                none.corridor_reach,
+                (goal ? all : none).goal,
+                (extents ? all : none).extents,
+                needs_goal && all.interrupted};
     }
 };
 
-enum RayOption : std::uint8_t { costs };
-inline constexpr std::array<Option, 1> ray_options{
-    {{"costs", "Sum its cost, with each area costing 1 more than its number"}}};
+/// It comes first in each query that has it.
+enum CostOption : std::uint8_t { costs };
+inline constexpr Option costs_option{"costs", "Count costs, with each area costing 1 more than its number"};
+inline constexpr std::array ray_options{costs_option};
 
 /// By area. Empty if none are asked for.
-inline std::span<const float> costs_of(const Question& ray) {
+inline std::span<const float> costs_of(const Question& asked) {
     static constexpr auto all = [] {
         std::array<float, 64> made{};
         std::iota(made.begin(), made.end(), 1.0F);
         return made;
     }();
-    return std::span(all).first(ray.options[costs] ? all.size() : 0);
+    return std::span(all).first(asked.options[costs] ? all.size() : 0);
 }
 
 /// Numbered as in Detour.
@@ -111,6 +130,62 @@ inline constexpr std::array<Option, 3> straight_options{{
 
 inline Crossings crossings_of(const Question& path) {
     return static_cast<Crossings>(path.options[crossings] ? path.options[crossings]->number + 1 : 0);
+}
+
+enum NearestOption : std::uint8_t { list, closest };
+inline constexpr std::array<std::string_view, 2> closest_words{"detail", "outline"};
+inline constexpr std::array<Option, 2> nearest_options{{
+    {"list", "List every polygon in the box"},
+    {"closest", "Give the start polygon's closest point, on its detail mesh or its outline",
+     Option::Kind::word, closest_words},
+}};
+
+inline bool is_on_outline(const Question& nearest) {
+    return !nearest.options[list] && nearest.options[closest] && nearest.options[closest]->number == 1;
+}
+
+enum PathOption : std::uint8_t { slice = 1, any_angle, stop };
+inline constexpr std::array<std::string_view, 2> stop_words{"nearest", "along"};
+inline constexpr std::array<Option, 4> path_options{{
+    costs_option,
+    {"slice", "Search in slices of N iterations", Option::Kind::whole},
+    {"any-angle", "Search in slices, and take shortcuts by rays"},
+    {"stop", "Finish after one slice: nearest the goal, or farthest along an older corridor",
+     Option::Kind::word, stop_words},
+}};
+
+inline bool is_sliced(const Question& path) {
+    return path.options[slice] || path.options[any_angle] || path.options[stop] || path.interrupted;
+}
+
+enum AroundOption : std::uint8_t { corners = 1 };
+inline constexpr std::uint32_t most_shape_corners = 12;
+inline constexpr std::array<Option, 2> around_options{
+    {costs_option,
+     {"corners", "Flood a regular shape of 3 to 12 corners, and not a disc", Option::Kind::whole}}};
+
+/// In Detour's winding, with its corners on the circle and one side along z.
+inline Outline shape_of(const Question& around) {
+    Outline shape(std::clamp(around.options[corners]->number, 3U, most_shape_corners));
+    for (std::size_t i = 0; i < shape.size(); ++i) {
+        const double angle =
+            std::numbers::pi * static_cast<double>(2 * i + 1) / static_cast<double>(shape.size());
+        shape[i] = {around.centre.x + around.radius * static_cast<float>(std::cos(angle)), around.centre.y,
+                    around.centre.z - around.radius * static_cast<float>(std::sin(angle))};
+    }
+    return shape;
+}
+
+enum RandomOption : std::uint8_t { anywhere, seed, draws, extremes };
+inline constexpr std::array<Option, 4> random_options{{
+    {"anywhere", "Draw from the whole level, and not around a circle", Option::Kind::flag, {}, true},
+    {"seed", "Of the random numbers [1]", Option::Kind::whole},
+    {"draws", "How many points, up to 10000 [1]", Option::Kind::whole},
+    {"extremes", "Make half of the random numbers 0, or the last below 1"},
+}};
+
+inline std::uint32_t draws_of(const Question& random) {
+    return random.options[draws] ? std::clamp(random.options[draws]->number, 1U, 10000U) : 1;
 }
 
 }  // namespace vicinity::model

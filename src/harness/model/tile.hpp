@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "harness/model/point.hpp"
 
@@ -16,6 +17,9 @@ struct Edge {
     friend bool operator==(const Edge&, const Edge&) = default;
 };
 
+/// A detail triangle's flags, if all three of its edges count as the rim. Edge i has the bit 1 << 2i.
+inline constexpr std::uint8_t whole_rim = 0x15;
+
 struct Polygon {
     Outline corners;
     std::vector<Edge> edges;  ///< one for each corner
@@ -24,6 +28,10 @@ struct Polygon {
     Outline detail_points;
     std::vector<std::array<std::uint8_t, 3>> detail_triangles;
     std::uint8_t area = 0;  ///< up to 63
+    /// For each triangle, the edges that are flagged as the rim. If it is empty, all are.
+    std::vector<std::uint8_t> rim_flags;
+    /// In a tile with a tree: its least x, y and z, and then its greatest, in the tree's steps.
+    std::array<std::uint16_t, 6> leaf{};
     friend bool operator==(const Polygon&, const Polygon&) = default;
 };
 
@@ -38,6 +46,15 @@ struct Connection {
     friend bool operator==(const Connection&, const Connection&) = default;
 };
 
+/// A tile's BV tree, but for the polygons' leaves.
+struct Tree {
+    Point low;  ///< the tile's bounds
+    Point high;
+    float steps_per_unit = 1;
+    bool has_spare_node = false;  ///< of zeros, after the last, as Detour's builder leaves
+    friend bool operator==(const Tree&, const Tree&) = default;
+};
+
 struct Tile {
     std::int32_t x = 0;
     std::int32_t y = 0;
@@ -45,7 +62,7 @@ struct Tile {
     float climb = 0;
     std::vector<Polygon> polygons;
     std::vector<Connection> connections;
-    bool has_bv_tree = false;  ///< as a real level may. No case has one.
+    std::optional<Tree> tree;
     friend bool operator==(const Tile&, const Tile&) = default;
 };
 

@@ -91,7 +91,7 @@ Choice weigh_claim(const model::Tile& ground, const ConnectionEnd& end,
         const Candidate candidate(ground.polygons[i], end.point);
         const bool boxes_meet = candidate.box_gap <= end.radius * (1 + 0x1p-20) + candidate.rounding;
         in_box += boxes_meet ? 1 : 0;
-        if (!ground.has_bv_tree && !(boxes_meet && candidate.height.low <= end.climb)) continue;
+        if (!ground.tree && !(boxes_meet && candidate.height.low <= end.climb)) continue;
 
         const Bounds score = candidate.score(ground.climb);  // where the contract has the connection's
         if (candidate.corner_height_gap <= end.climb && !candidate.may_be_beyond(end.radius)) {

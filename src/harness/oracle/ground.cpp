@@ -184,6 +184,13 @@ double fan_from(const Point& a, const Point& b, const Outline& corners) {
     return area;
 }
 
+double signed_area(const Node& node) {
+    double twice = 0;
+    for (std::size_t i = 2; i < node.corners.size(); ++i)
+        twice += fan_from(node.corners[i - 1], node.corners[i], {node.corners[0]});
+    return twice / 2;
+}
+
 bool has_detached_neighbour(const Graph& graph, std::span<const Ref> polygons, Detached kind,
                             const LinkTest& matters) {
     const auto is_detached = [&](const Node& node, const Link& link) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <functional>
 #include <unordered_map>
 
@@ -7,7 +8,7 @@
 #include "harness/model/tile.hpp"
 #include "harness/oracle/plane.hpp"
 
-// OpeningEnds, seams, walls and floods, as docs/walking.md defines them.
+// Openings, seams, walls and floods, as docs/walking.md defines them.
 namespace vicinity::oracle {
 
 /// The opening of one link to the ground.
@@ -71,6 +72,13 @@ public:
     /// Whether that flood has more polygons than the question has nodes. It looks no farther than it must.
     bool outgrows_nodes(const model::Question& question, Spot centre, double radius);
 
+    /// An index of this mesh, made of `from` on first asking. One kind is kept at a time.
+    template <class Index>
+    const Index& kept(const auto& from) {
+        const Index* const index = std::any_cast<Index>(&index_);
+        return index != nullptr ? *index : index_.emplace<Index>(from);
+    }
+
     const PolygonSource source;
     const ClimbSource climb_of;
     const float least_tolerance;
@@ -78,6 +86,7 @@ public:
 private:
     const model::Graph& graph_;
     OpeningEnds ends_;
+    std::any index_;
     std::unordered_map<model::Ref, std::vector<Opening>> known_;
 };
 
@@ -85,6 +94,9 @@ bool is_on_rim(Spot spot, const model::Node& node, double leeway);
 
 /// Twice the area, negative in Detour's winding, of the fan from an edge to a polygon's corners.
 double fan_from(const model::Point& a, const model::Point& b, const model::Outline& corners);
+
+/// Negative in Detour's winding.
+double signed_area(const model::Node& node);
 
 /// How the polygon beyond an opening may fail to lie against it. No baker makes either; but Detour keeps one
 /// place for a connection's end, which lies elsewhere if it has landed on another layer too.

@@ -105,11 +105,20 @@ public:
     bool remove(model::Ref tile);
     bool set_flags(model::Ref polygon, std::uint16_t flags);
 
-    /// A ground polygon that is present, as its tile gave it.
+    const std::map<model::Ref, PlacedTile>& tiles() const { return world_.tiles; }
+
+    /// The tile of a polygon that is present; and a ground polygon as that gave it.
+    const PlacedTile& placed(model::Ref polygon) const { return world_.tiles.at(tile_of(polygon)); }
     const model::Polygon& polygon(model::Ref ref) const {
-        return world_.tiles.at(tile_of(ref)).tile.polygons.at(ref - tile_of(ref));
+        return placed(ref).tile.polygons.at(ref - tile_of(ref));
     }
-    float climb_of(model::Ref polygon) const { return world_.tiles.at(tile_of(polygon)).tile.climb; }
+
+    /// How many tiles of its cell came after it.
+    std::ptrdiff_t newer_in_cell(const PlacedTile& tile) const {
+        const auto [first, last] = world_.cells.equal_range({tile.tile.x, tile.tile.y});
+        return std::count_if(first, last,
+                             [&](const auto& other) { return other.second->arrival > tile.arrival; });
+    }
 
     /// Judges a subject's graph of the tiles now present.
     LinkVerdict judge(const model::Graph& claimed, Precision precision) const;

@@ -2,6 +2,8 @@
 
 #include <unordered_set>
 
+#include <fmt/core.h>
+
 namespace vicinity::oracle {
 
 using namespace model;
@@ -20,6 +22,15 @@ double slack_on(const Ground& ground, Nodes nodes, const Strictness& strictness)
         most = std::max(most,
                         std::max(ground.tolerance(*node), strictness.noticeable) + 2 * float_step_at(*node));
     return most;
+}
+
+Broken off_surface(const std::vector<Triangle>& triangles, const Point& point, double leeway) {
+    const auto [low, high] = heights_near(triangles, spot_of(point), leeway);
+    const double error = std::max(low - point.y, point.y - high);
+    if (error <= leeway + 8 * float_step(std::max(-low, high))) return {};
+    return Violation{Rule::height,
+                     fmt::format("the height is {}, but should be from {:.9g} to {:.9g}", point.y, low, high),
+                     error, point};
 }
 
 std::vector<Wall> possible_walls(Ground& ground, const Node& node, const Question& question,

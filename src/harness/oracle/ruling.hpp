@@ -19,6 +19,9 @@ enum class Rule : std::uint8_t {
     normal,
     cost,
     polygons,  ///< which they are, and in what order
+    linked,    ///< each to the next, in a corridor
+    chain_of_parents,
+    even_spread,  ///< of random points
 
     // The rest can be waived. They change an answer within the tolerance, or only where it has a choice.
     exact_numbers,      ///< good to a few float steps, or bit for bit
@@ -30,6 +33,14 @@ enum class Rule : std::uint8_t {
     no_needless_point,  ///< none is repeated, and the line turns at each
     moved_start,        ///< one within the tolerance of its polygon is first moved onto it
     level_first,        ///< a ray leaves a steep opening for a level one
+
+    // And of the queries that search.
+    shortest,       ///< no other corridor is much cheaper
+    no_repeat,      ///< of a polygon in a corridor
+    no_stale_ref,   ///< in a corridor that was sought while tiles went
+    just_full,      ///< a buffer that holds the whole answer is not too small
+    every_link,     ///< of several to one neighbour, any may be in reach
+    tiles_by_area,  ///< and not each as often as the others
 };
 
 /// How closely an answer is held to the contract.
@@ -52,9 +63,18 @@ struct Violation {
     Rule rule;
     std::string complaint;  ///< one line
     double error = 0;       ///< roughly, the length by which the answer is off
+    model::Point at;        ///< a point whose height is wrong
 };
 
 using Broken = std::optional<Violation>;
+
+/// What an audit sums up of a path. Costs are 0 unless it reached its goal.
+struct RouteFigures {
+    bool is_reachable = false;
+    std::size_t nodes = 0;
+    double cost = 0;
+    double least_cost = 0;
+};
 
 /// What an oracle makes of one answer.
 struct Ruling {
@@ -65,6 +85,17 @@ struct Ruling {
     /// Only `Rule::well_formed` binds here. The question and the ground decide that, and never the answer.
     bool is_past_contract = false;
     std::vector<model::Visit> visits;  ///< of a search
+    std::optional<RouteFigures> route;
+};
+
+class Linker;
+
+/// What else the oracles of the queries that search are told.
+struct Context {
+    const Linker* linker = nullptr;
+    const model::Graph* claimed = nullptr;  ///< the subject's own links
+    const model::Graph* before = nullptr;   ///< those when an interrupted search began
+    const model::Answer* whole = nullptr;   ///< its answer with room for all, in one slice, if that was asked
 };
 
 /// What an oracle is asked: whether this answer is right.
@@ -75,9 +106,12 @@ struct Inquiry {
     Strictness strictness;
     bool has_detours_arguments = false;  ///< where the contract differs by them
     ReferenceSearch* search = nullptr;   ///< on the same mesh
+    Context context;
     const model::Node* start = ground.graph().find(question.start);
 
     bool keeps(Rule rule) const { return strictness.keeps(rule); }
+
+    const model::Answer& whole() const { return context.whole != nullptr ? *context.whole : answer; }
 
     bool must_be_refused() const {
         return start == nullptr || !is_finite(question.centre) || !is_finite(question.end) ||
@@ -101,6 +135,9 @@ double slack_on(const Ground& ground, Nodes nodes, const Strictness& strictness)
 inline double slack_at(const model::Point& point) {
     return 6 * float_step_at(point);
 }
+
+/// What is wrong with a point's height, if it is not that of the triangles within `leeway` of it.
+Broken off_surface(const std::vector<Triangle>& triangles, const model::Point& point, double leeway);
 
 /// A stretch that an answer may give as a wall.
 struct Wall : Stretch {

@@ -1,14 +1,15 @@
 # The library's headers are compiled here, so this guides the fuzzers.
 vicinity_harness_library(subjects GUIDES_FUZZER TIMED SOURCES
-  loaded_level.cpp own_calls.cpp own_subject.cpp subject.cpp tile_cache.cpp
-  LINK vicinity_convert vicinity_io)
+  adapted_mesh.cpp adapter.cpp detour_calls.cpp detour_omissions.cpp detour_parts.cpp detour_searching.cpp
+  detour_walking.cpp detour_world.cpp guarded.cpp loaded_level.cpp own_calls.cpp own_subject.cpp subject.cpp
+  tile_cache.cpp
+  LINK vicinity_convert vicinity_io ${CMAKE_DL_LIBS})
 vicinity_harness_library(convert UNINSTRUMENTED SOURCES convert.cpp)
 if(NOT Detour_FOUND)
   return()
 endif()
 
-target_sources(vicinity_subjects PRIVATE
-  detour_calls.cpp detour_crashes.cpp detour_mesh.cpp detour_omissions.cpp detour_parts.cpp detour_world.cpp)
+target_sources(vicinity_subjects PRIVATE ../adapter/adapter.cpp detour_cure.cpp)
 target_link_libraries(vicinity_subjects PRIVATE Detour::Detour)
 target_compile_definitions(vicinity_subjects PRIVATE VICINITY_WITH_DETOUR)
 if(TARGET Detour::Crowd)

@@ -1,5 +1,6 @@
 #include "harness/subjects/convert.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "harness/subjects/subject.hpp"
@@ -33,7 +34,10 @@ void add_detail_meshes(const model::Tile& from, Tile& to) {
                                     static_cast<std::uint8_t>(polygon.detail_triangles.size())});
         for (const model::Point& point : polygon.detail_points)
             to.detail_vertices.push_back(to_library(point));
-        for (const auto& triangle : polygon.detail_triangles) to.detail_triangles.push_back({triangle});
+        for (std::size_t i = 0; i < polygon.detail_triangles.size(); ++i)
+            to.detail_triangles.push_back({polygon.detail_triangles[i], polygon.rim_flags.empty()
+                                                                            ? model::whole_rim
+                                                                            : polygon.rim_flags.at(i)});
     }
 }
 
@@ -42,11 +46,60 @@ void add_detail_meshes(const Tile& from, model::Tile& to) {
     for (std::size_t i = 0; i < from.detail_meshes.size(); ++i) {
         const Tile::DetailMesh& detail = from.detail_meshes[i];
         model::Polygon& polygon = to.polygons[i];
-        if (detail.vertex_count == 0 && polygon.corners.size() == 3) continue;
+        const auto triangles =
+            std::span(from.detail_triangles).subspan(detail.first_triangle, detail.triangle_count);
+        const bool is_all_rim =
+            std::ranges::count(triangles, model::whole_rim, &Tile::DetailTriangle::edge_flags) ==
+            std::ssize(triangles);
+        if (detail.vertex_count == 0 && polygon.corners.size() == 3 && is_all_rim) continue;
         polygon.detail_points =
             to_model(std::span(from.detail_vertices).subspan(detail.first_vertex, detail.vertex_count));
-        for (std::size_t j = 0; j < detail.triangle_count; ++j)
-            polygon.detail_triangles.push_back(from.detail_triangles[detail.first_triangle + j].vertices);
+        for (const auto& [points, flags] : triangles) {
+            polygon.detail_triangles.push_back(points);
+            if (!is_all_rim) polygon.rim_flags.push_back(flags & model::whole_rim);
+        }
+    }
+}
+
+/// Halves them by their order, which for a tree's answers is as good as any.
+void add_subtree(std::span<const model::Polygon> polygons, std::int32_t first,
+                 std::vector<Tile::BvNode>& nodes) {
+    Tile::BvNode node{{0xffff, 0xffff, 0xffff},
+                      {},
+                      polygons.size() == 1 ? first : 1 - 2 * static_cast<std::int32_t>(polygons.size())};
+    for (const model::Polygon& polygon : polygons) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            node.min[axis] = std::min<std::int32_t>(node.min[axis], polygon.leaf[axis]);
+            node.max[axis] = std::max<std::int32_t>(node.max[axis], polygon.leaf[axis + 3]);
+        }
+    }
+    nodes.push_back(node);
+    const std::size_t half = polygons.size() / 2;
+    if (half == 0) return;
+    add_subtree(polygons.first(half), first, nodes);
+    add_subtree(polygons.subspan(half), first + static_cast<std::int32_t>(half), nodes);
+}
+
+void add_tree(const model::Tile& from, Tile& to) {
+    if (!from.tree || from.polygons.empty()) return;
+    add_subtree(from.polygons, 0, to.bv_nodes);
+    if (from.tree->has_spare_node) to.bv_nodes.emplace_back();
+    to.bounds_min = to_library(from.tree->low);
+    to.bounds_max = to_library(from.tree->high);
+    to.bv_quant_factor = from.tree->steps_per_unit;
+}
+
+void add_tree(const Tile& from, model::Tile& to) {
+    if (from.bv_nodes.empty()) return;
+    to.tree = {to_model(from.bounds_min), to_model(from.bounds_max), from.bv_quant_factor};
+    const std::size_t used = from.bv_nodes[0].index < 0 ? std::size_t{0} - from.bv_nodes[0].index : 1;
+    to.tree->has_spare_node = used < from.bv_nodes.size();
+    for (const auto& [min, max, index] :
+         std::span(from.bv_nodes).first(std::min(used, from.bv_nodes.size()))) {
+        for (std::size_t axis = 0; axis < 3 && index >= 0 && index < std::ssize(to.polygons); ++axis) {
+            to.polygons[index].leaf[axis] = static_cast<std::uint16_t>(std::clamp(min[axis], 0, 0xffff));
+            to.polygons[index].leaf[axis + 3] = static_cast<std::uint16_t>(std::clamp(max[axis], 0, 0xffff));
+        }
     }
 }
 
@@ -94,6 +147,8 @@ Tile to_library(const model::Tile& tile) {
         }
     }
     add_detail_meshes(tile, made);
+    add_tree(tile, made);
+    made.walkable_radius = tile.climb;  // with none, a search takes no shortcuts
     for (const model::Connection& connection : tile.connections) {
         made.connections.push_back({to_library(connection.start), to_library(connection.end),
                                     connection.radius, static_cast<std::uint16_t>(made.polygons.size()),
@@ -121,7 +176,7 @@ model::Tile to_model(const Tile& tile) {
         }
     }
     add_detail_meshes(tile, made);
-    made.has_bv_tree = !tile.bv_nodes.empty();
+    add_tree(tile, made);
     for (const Tile::Connection& connection : tile.connections) {
         made.connections.push_back({to_model(connection.start), to_model(connection.end), connection.radius,
                                     connection.two_way, connection.side,

@@ -1,48 +1,13 @@
-#include <utility>
-
-#include "harness/subjects/detour_mesh.hpp"
-#include "harness/subjects/subject.hpp"
-#include "vicinity/detour/detail/mesh_view.hpp"
+#include "harness/subjects/adapted_mesh.hpp"
 
 namespace vicinity::subjects {
 
-namespace {
-
-/// False if it had none.
-bool free_links_to(dtMeshTile& tile, dtTileRef gone, const dtNavMesh& mesh) {
-    const int used = LinkCount(tile).used;
-    for (dtPoly& poly : std::span(tile.polys, tile.header->polyCount)) {
-        for (unsigned* index = &poly.firstLink; *index != DT_NULL_LINK;) {
-            dtLink& link = tile.links[*index];
-            if (mesh.decodePolyIdTile(link.ref) == mesh.decodePolyIdTile(gone))
-                *index = std::exchange(link.next, std::exchange(tile.linksFreeList, *index));
-            else
-                index = &link.next;
-        }
-    }
-    return LinkCount(tile).used != used;
-}
-
-}  // namespace
-
-LinkCount::LinkCount(const dtMeshTile& tile) {
-    std::vector<bool> seen(static_cast<std::size_t>(tile.header->maxLinkCount));
-    const auto length_from = [&](unsigned first) {
-        int length = 0;
-        for (unsigned i = first; i != DT_NULL_LINK; i = tile.links[i].next, ++length) {
-            if (i >= seen.size() || seen[i]) throw SubjectCrash("Detour's chain of links is broken");
-            seen[i] = true;
-        }
-        return length;
-    };
-    for (int i = 0; i < tile.header->polyCount; ++i) used += length_from(tile.polys[i].firstLink);
-    free = length_from(tile.linksFreeList);
-}
+using model::Ref;
 
 /// With links that are in use. One that has lost some is not full.
-bool StockOmissions::is_full(dtTileRef tile) const {
-    const dtMeshTile& found = mesh_.tile(tile);
-    return found.linksFreeList == DT_NULL_LINK && LinkCount(found).used == found.header->maxLinkCount;
+bool StockOmissions::is_full(Ref tile) const {
+    const AdaptedMesh::ReadTile read = mesh_.read_tile(tile);
+    return read.first_free_link == 0xffffffff && mesh_.count_links(tile).used == read.link_count;
 }
 
 template <class Visit>
@@ -54,19 +19,19 @@ void StockOmissions::for_each_around(GridCell middle, Visit visit) const {
     }
 }
 
-void StockOmissions::note_added(dtTileRef tile) {
-    const dtMeshHeader& header = *mesh_.tile(tile).header;
+void StockOmissions::note_added(Ref tile) {
+    const AdaptedMesh::ReadTile header = mesh_.read_tile(tile);
     const GridCell cell = cell_of_[tile] = {header.x, header.y};
     cells_[cell].push_back(tile);
     const bool ran_out = is_full(tile);
-    for_each_around(cell, [&](dtTileRef other, bool is_unseen) {
+    for_each_around(cell, [&](Ref other, bool is_unseen) {
         if (is_unseen || ran_out) cut_short_.emplace(tile, other);
         if (is_unseen || is_full(other)) cut_short_.emplace(other, tile);
         if (is_full(other)) filled_.insert(other);
     });
 }
 
-bool StockOmissions::finish_removing(dtTileRef tile) {
+bool StockOmissions::finish_removing(Ref tile) {
     const auto place = cell_of_.extract(tile);
     if (!place) return false;
     std::erase(cells_[place.mapped()], tile);
@@ -74,35 +39,35 @@ bool StockOmissions::finish_removing(dtTileRef tile) {
     std::erase_if(cut_short_, [tile](const auto& pair) { return pair.first == tile || pair.second == tile; });
 
     bool had_stale_links = false;
-    for_each_around(place.mapped(), [&](dtTileRef other, bool is_unseen) {
-        if (is_unseen)
-            had_stale_links |= free_links_to(const_cast<dtMeshTile&>(mesh_.tile(other)), tile, mesh_.mesh());
+    for_each_around(place.mapped(), [&](Ref other, bool is_unseen) {
+        if (!is_unseen) return;
+        const int used = mesh_.count_links(other).used;
+        mesh_.adapter.drop_links(mesh_.handle(), mesh_.read_tile(other).handle, tile);
+        had_stale_links |= mesh_.count_links(other).used != used;
     });
     return had_stale_links;
 }
 
 bool StockOmissions::includes(model::Ref from, const model::Link& missing) const {
-    const dtNavMesh& mesh = mesh_.mesh();
-    const dtPolyRef to = to_detour(missing.target);
-    if (!mesh.isValidPolyRef(to_detour(from)) || !mesh.isValidPolyRef(to)) return false;
-    const auto polygon = detail::DetourPolygon::find(mesh, to_detour(from));
-    const dtTileRef target_tile = mesh.getTileRef(detail::DetourPolygon::find(mesh, to).tile);
-    if (cut_short_.contains({mesh.getTileRef(polygon.tile), target_tile})) return true;
+    const Ref tile = mesh_.tile_of(from);
+    const Ref target_tile = mesh_.tile_of(missing.target);
+    if (cut_short_.contains({tile, target_tile})) return true;
+    const model::Node node = mesh_.node_of(mesh_.read_tile(tile), from);
     // A landing that only a cured addTile makes gives way, or is not made, when an array fills.
-    if (polygon.off_mesh() || missing.edge == 0xff)
-        return filled_.contains(mesh.getTileRef(polygon.tile)) || filled_.contains(target_tile);
+    if (node.off_mesh || missing.edge == 0xff) return filled_.contains(tile) || filled_.contains(target_tile);
     if (missing.side == model::no_side) return false;
     // So does one that stands in for a false link, which is why the edge may be left with fewer than stock's.
-    if (filled_.contains(mesh.getTileRef(polygon.tile)) &&
-        detail::corner_length(detail::profile_of(polygon, missing.edge, missing.side)) > 0)
-        return true;
+    const auto is_far = [&](std::size_t corner) {
+        const model::Point& at = node.corners[corner % node.corners.size()];
+        return std::abs(missing.side % 4 == 0 ? at.z : at.x) >= 65535;
+    };
+    if (filled_.contains(tile) && (is_far(missing.edge) || is_far(missing.edge + 1U))) return true;
 
     // An edge is also linked to a polygon by only one of that polygon's edges.
     std::uint32_t into_tile = 0;
-    for (const dtLink& link : detail::LinkChain(polygon.tile->links, polygon.poly->firstLink)) {
-        if (link.edge != missing.edge || mesh.decodePolyIdTile(link.ref) != mesh.decodePolyIdTile(to))
-            continue;
-        if (link.ref == to) return true;
+    for (const model::Link& link : node.links) {
+        if (link.edge != missing.edge || mesh_.tile_of(link.target) != target_tile) continue;
+        if (link.target == missing.target) return true;
         ++into_tile;
     }
     return into_tile >= links_per_edge;

@@ -1,93 +1,116 @@
-#include <DetourCommon.h>
-#include <DetourNode.h>
-
-#include "harness/subjects/detour_mesh.hpp"
-#include "harness/subjects/shared.hpp"
+#include "harness/model/shapes.hpp"
+#include "harness/subjects/detour_calls.hpp"
 
 namespace vicinity::subjects {
 namespace {
 
 class DetourPool final : public Pool {
 public:
-    DetourPool(std::uint32_t capacity, std::uint32_t buckets) {
-        guarded([&] { nodes_.emplace(static_cast<int>(capacity), static_cast<int>(buckets)); });
-    }
+    DetourPool(const VicinityAdapter& adapter, std::uint32_t capacity, std::uint32_t buckets)
+        : detour_(adapter),
+          pool_(result_of(
+                    {},
+                    [&] { return adapter.new_pool(static_cast<int>(capacity), static_cast<int>(buckets)); }),
+                adapter.free_pool) {}
 
     PoolNode get(model::Ref ref, std::uint8_t state) override {
-        dtNode* node = nullptr;
-        guarded([&] { node = nodes_->getNode(static_cast<dtPolyRef>(ref), state); });
-        return show(node);
+        return show(result_of("dtNodePool::getNode", [&] { return detour_.get_node(handle(), ref, state); }));
     }
 
     PoolNode find(model::Ref ref, std::uint8_t state) override {
-        dtNode* node = nullptr;
-        guarded([&] { node = nodes_->findNode(static_cast<dtPolyRef>(ref), state); });
-        return show(node);
+        return show(
+            result_of("dtNodePool::findNode", [&] { return detour_.find_node(handle(), ref, state); }));
     }
 
     std::vector<std::uint32_t> find_all(model::Ref ref, std::size_t room) override {
-        std::vector<dtNode*> found(room);
-        unsigned count = 0;
-        guarded([&] {
-            count = nodes_->findNodes(static_cast<dtPolyRef>(ref), found.data(), static_cast<int>(room));
-        });
-        std::vector<std::uint32_t> indices(count);
-        for (unsigned i = 0; i < count; ++i) indices[i] = nodes_->getNodeIdx(found.at(i));
-        return indices;
+        std::vector<std::uint32_t> found(room);
+        found.resize(std::min(16U, result_of("dtNodePool::findNodes", [&] {
+                                  return detour_.find_nodes(handle(), ref, found.data(),
+                                                            static_cast<int>(room));
+                              })));
+        return found;
     }
 
     // Detour leaves it to the caller to stay within the nodes taken.
-    PoolNode at(std::uint32_t index) override {
-        return show(index <= size() ? nodes_->getNodeAtIdx(index) : nullptr);
-    }
-
+    PoolNode at(std::uint32_t index) override { return show(index <= size() ? index : 0); }
     void mark(std::uint32_t index, std::uint32_t value) override {
-        dtNode& node = *nodes_->getNodeAtIdx(index);
-        node.cost = node.total = static_cast<float>(value);
-        node.pidx = value & 0xffffff;
-        node.flags = DT_NODE_CLOSED;
+        detour_.mark_node(handle(), index, value, static_cast<float>(value));
     }
+    std::uint32_t first_in(std::uint32_t bucket) override { return detour_.first_node(handle(), bucket); }
+    std::uint32_t next_after(std::uint32_t index) override { return detour_.next_node(handle(), index); }
+    std::uint32_t size() override { return detour_.node_count(handle()); }
+    void clear() override { detour_.clear_pool(handle()); }
 
-    std::uint32_t first_in(std::uint32_t bucket) override {
-        return from_one(nodes_->getFirst(static_cast<int>(bucket)));
-    }
-    std::uint32_t next_after(std::uint32_t index) override {
-        return from_one(nodes_->getNext(static_cast<int>(index) - 1));
-    }
-    std::uint32_t size() override { return static_cast<std::uint32_t>(nodes_->getNodeCount()); }
-    void clear() override { nodes_->clear(); }
+    void* handle() const { return pool_.get(); }
 
 private:
-    static std::uint32_t from_one(dtNodeIndex index) { return index == DT_NULL_IDX ? 0 : index + 1U; }
-
-    PoolNode show(const dtNode* node) const {
-        if (node == nullptr) return {};
-        const bool is_blank = node->cost == 0 && node->total == 0 && node->flags == 0;
-        return {nodes_->getNodeIdx(node), node->id, static_cast<std::uint8_t>(node->state),
-                node->pidx == 0 && !is_blank ? ~0U : node->pidx};
+    PoolNode show(std::uint32_t index) const {
+        if (index == 0) return {};
+        VicinityNode node{};
+        guarded([&] { detour_.read_node(handle(), index, &node); });
+        const bool is_blank = node.cost == 0 && node.total == 0 && node.flags == 0;
+        return {node.index, node.ref, static_cast<std::uint8_t>(node.state),
+                node.parent == 0 && !is_blank ? ~0U : node.parent};
     }
 
-    std::optional<dtNodePool> nodes_;
+    const VicinityAdapter& detour_;
+    Handle pool_;
+};
+
+class DetourQueue final : public NodeQueue {
+public:
+    DetourQueue(const VicinityAdapter& adapter, std::uint32_t capacity, std::uint32_t nodes)
+        : detour_(adapter),
+          pool_(adapter, nodes, std::bit_ceil(nodes)),
+          queue_(result_of({}, [&] { return adapter.new_queue(static_cast<int>(capacity)); }),
+                 adapter.free_queue) {
+        for (std::uint32_t node = 1; node <= nodes; ++node) pool_.get(node, 0);
+    }
+
+    void push(std::uint32_t node, float total) override { put(detour_.push, node, total); }
+    void lower(std::uint32_t node, float total) override { put(detour_.modify, node, total); }
+    std::uint32_t top() override {
+        return result_of({}, [&] { return detour_.top(queue_.get(), pool_.handle()); });
+    }
+    std::uint32_t pop() override {
+        return result_of({}, [&] { return detour_.pop(queue_.get(), pool_.handle()); });
+    }
+    bool is_empty() override { return detour_.is_empty(queue_.get()); }
+    void clear() override { detour_.clear_queue(queue_.get()); }
+
+private:
+    /// Its cost is no guide to its total.
+    void put(decltype(VicinityAdapter::push) how, std::uint32_t node, float total) {
+        guarded([&] {
+            detour_.mark_node(pool_.handle(), node, node, total);
+            how(queue_.get(), pool_.handle(), node);
+        });
+    }
+
+    const VicinityAdapter& detour_;
+    DetourPool pool_;
+    Handle queue_;
 };
 
 /// What a game asks first, which between them read every array of a tile.
-void query_all_over(const DetourMesh& mesh) {
-    const DetourMesh::QueryHandle query = mesh.make_query();
-    const dtQueryFilter filter;
-    for (const dtTileRef ref : mesh.tiles()) {
-        const dtMeshTile& tile = *mesh.mesh().getTileByRef(ref);
-        for (int i = 0; i < tile.header->polyCount; ++i) {
-            const float* const corner = tile.verts + 3 * std::size_t{tile.polys[i].verts[0]};
-            const std::array beside{corner[0] - 1, corner[1], corner[2] - 1};
-            const dtPolyRef polygon = ref + static_cast<dtPolyRef>(i);
-            guarded([&] {
-                std::array<dtPolyRef, 16> refs{};
-                std::array<float, 3> nearest{};
+void query_all_over(const AdaptedMesh& mesh) {
+    const Handle asker = mesh.make_asker(64);
+    const VicinityQueries& call = mesh.adapter.queries;
+    for (const model::Ref ref : mesh.tiles()) {
+        const AdaptedMesh::ReadTile tile = mesh.read_tile(ref);
+        for (int i = 0; i < tile.polygon_count; ++i) {
+            guarded([&, polygon = ref + static_cast<model::Ref>(i)] {
+                VicinityPolygon read{};
+                mesh.adapter.read_polygon(tile.handle, i, &read);
+                const float* const corner = read.corners[0];
+                const Floats beside{corner[0] - 1, corner[1], corner[2] - 1};
+                std::array<model::Ref, 16> refs{};
+                Floats nearest{};
                 int count = 0;
-                query->findLocalNeighbourhood(polygon, corner, 7.2F, &filter, refs.data(), nullptr, &count,
-                                              refs.size());
-                query->closestPointOnPoly(polygon, beside.data(), nearest.data(), nullptr);
-                query->getPolyHeight(polygon, corner, nearest.data());
+                call.neighbourhood(asker.get(), polygon, corner, 7.2F, refs.data(), nullptr, &count,
+                                   refs.size());
+                call.closest(asker.get(), polygon, beside.data(), nearest.data(), nullptr);
+                call.height(asker.get(), polygon, corner, nearest.data());
             });
         }
     }
@@ -96,47 +119,68 @@ void query_all_over(const DetourMesh& mesh) {
 /// Our hash, pool and overlap test, with the search on Detour's mesh.
 class OnDetourMesh : public OwnSubject {
 public:
-    using OwnSubject::OwnSubject;
+    OnDetourMesh(const Traits& traits, const VicinityAdapter& adapter)
+        : OwnSubject(traits), detour_(adapter) {}
 
-    MeshOptions fit(MeshOptions options) const override { return DetourMesh::fit(options); }
+    MeshOptions fit(MeshOptions options) const override { return AdaptedMesh::fit(detour_, options); }
     std::unique_ptr<World> make_world(const MeshOptions& fitted) const override {
-        return make_detour_world(traits(), fitted);
+        return make_detour_world(detour_, traits(), fitted);
     }
 
     std::size_t load_and_query(std::span<const std::vector<std::byte>> tiles,
                                const MeshOptions& options) const override {
-        DetourMesh mesh(fit(options));
+        AdaptedMesh mesh(detour_, fit(options));
         for (const std::vector<std::byte>& data : tiles) mesh.add_data(data);
         query_all_over(mesh);
         return mesh.tiles().size();
     }
+
+protected:
+    const VicinityAdapter& detour_;
 };
+
+Era era_of(const VicinityAdapter& detour) {
+    if (detour.has_rim_flags) return Era::current;
+    return detour.queries.path_from_flood == nullptr ? Era::until_2016 : Era::until_2019;
+}
 
 class DetourSubject final : public OnDetourMesh {
 public:
-    DetourSubject() : OnDetourMesh({"detour", Implementation::detour, true}) {}
+    explicit DetourSubject(const VicinityAdapter& adapter)
+        : OnDetourMesh({"detour", Implementation::detour, true, era_of(adapter)}, adapter) {}
 
-#ifndef VICINITY_WITH_CROWD
-    bool lacks(std::string_view query) const override { return query == "boundary"; }
-#endif
+    bool lacks(std::string_view query) const override { return find_call(detour_.queries, query) == nullptr; }
 
-    bool has_width(unsigned ref_bits) const override { return ref_bits == DetourMesh::ref_bits; }
+    std::vector<std::string_view> missing_functions() const override {
+        const VicinityQueries& has = detour_.queries;
+        std::vector<std::string_view> names;
+        if (has.ray_with_costs == nullptr) names.emplace_back("raycast with a dtRaycastHit");
+        if (has.nearest_over == nullptr) names.emplace_back("findNearestPoly with isOverPoly");
+        if (has.path_from_flood == nullptr) names.emplace_back("getPathFromDijkstraSearch");
+        if (has.is_closed == nullptr) names.emplace_back("isInClosedList");
+        return names;
+    }
+
+    bool has_width(unsigned ref_bits) const override { return ref_bits == detour_.ref_bits; }
     bool refuses_bad_pools() const override { return false; }
 
-    /// Asked of a query that we do not judge, so that a test that one query has lost is still a fault.
+    /// Three methods must all take it, so that a test that one has lost is still a fault.
     bool assumes_finite_numbers() const override {
-        static const bool assumes = [] {
-            const DetourMesh empty(DetourMesh::fit({}));
-            const DetourMesh::QueryHandle query = empty.make_query();
-            const std::array<float, 3> centre{0, std::numeric_limits<float>::infinity(), 0};
-            const std::array<float, 3> extents{};
-            const dtQueryFilter filter;
-            dtPolyRef nearest = 0;
-            dtStatus status = 0;
-            guarded([&] {
-                status = query->findNearestPoly(centre.data(), extents.data(), &filter, &nearest, nullptr);
+        static const bool assumes = [this] {
+            AdaptedMesh mesh(detour_, fit({}));
+            const model::Ref ref = mesh.add(to_library(model::shapes::grid(1, 1))).value_or(0);
+            const Handle asker = mesh.make_asker(4);
+            const VicinityQueries& call = detour_.queries;
+            const Floats centre{0.5F, std::numeric_limits<float>::infinity(), 0.5F};
+            Floats out{};
+            model::Ref found = 0;
+            int count = 0;
+            return !lacks("nearest") && !lacks("path") && result_of({}, [&] {
+                return (call.nearest(asker.get(), centre.data(), out.data(), &found, nullptr) &
+                        call.closest_on_outline(asker.get(), ref, centre.data(), out.data()) &
+                        call.path(asker.get(), ref, ref, centre.data(), centre.data(), &found, &count, 1) &
+                        dt_success) != 0;
             });
-            return dtStatusSucceed(status);
         }();
         return assumes;
     }
@@ -144,7 +188,7 @@ public:
     /// dtHashRef is local to Detour, but its low bits show in the bucket that a ref is put in.
     HashReading hash(std::uint64_t value, unsigned ref_bits) const override {
         constexpr std::uint32_t buckets = 1U << 16;
-        DetourPool pool(1, buckets);
+        DetourPool pool(detour_, 1, buckets);
         pool.get(value, 0);
         // The search starts where stock puts it, which saves nearly all of its time.
         std::uint32_t bucket = OwnSubject::hash(value, ref_bits).hash % buckets;
@@ -155,7 +199,11 @@ public:
 
     std::unique_ptr<Pool> make_pool(unsigned /*ref_bits*/, std::uint32_t capacity,
                                     std::uint32_t buckets) const override {
-        return std::make_unique<DetourPool>(capacity, buckets);
+        return std::make_unique<DetourPool>(detour_, capacity, buckets);
+    }
+
+    std::unique_ptr<NodeQueue> make_queue(std::uint32_t capacity, std::uint32_t nodes) const override {
+        return std::make_unique<DetourQueue>(detour_, capacity, nodes);
     }
 
     std::vector<bool> overlap(const model::Outline& a, const model::Outline& b,
@@ -168,24 +216,24 @@ public:
         };
         const std::vector<float> first = flatten(a);
         const std::vector<float> second = flatten(b);
-        bool answer = false;
-        guarded([&] {
-            answer = dtOverlapPolyPoly2D(first.data(), static_cast<int>(a.size()), second.data(),
-                                         static_cast<int>(b.size()));
-        });
-        return {answer};
+        return {result_of("dtOverlapPolyPoly2D", [&] {
+            return detour_.overlap(first.data(), static_cast<int>(a.size()), second.data(),
+                                   static_cast<int>(b.size()));
+        })};
     }
 };
 
 }  // namespace
 
-const Subject& on_detour_mesh(Implementation implementation) {
-    static const OnDetourMesh cure({"drop-in", Implementation::cure, true});
-    static const OnDetourMesh classic({"classic", Implementation::classic, true});
-    static const DetourSubject linked;
-    return implementation == Implementation::cure      ? cure
-           : implementation == Implementation::classic ? classic
-                                                       : linked;
+const Subject& on_linked_mesh(Implementation implementation) {
+    static const OnDetourMesh cure({"drop-in", Implementation::cure, true}, *linked_adapter());
+    static const OnDetourMesh classic({"classic", Implementation::classic, true}, *linked_adapter());
+    return implementation == Implementation::cure ? cure : classic;
+}
+
+const Subject& detour_subject() {
+    static const DetourSubject subject(*chosen_adapter());
+    return subject;
 }
 
 }  // namespace vicinity::subjects

@@ -1,129 +1,117 @@
-
 #include <fmt/core.h>
 
-#include "harness/subjects/detour_mesh.hpp"
-#include "harness/subjects/shared.hpp"
-#include "vicinity/core/detail/classic_search.hpp"
-#include "vicinity/detour/detail/mesh_view.hpp"
+#include "harness/subjects/detour_calls.hpp"
 
 namespace vicinity::subjects {
 namespace {
 
+using model::Ref;
+
 class DetourWorld final : public World {
 public:
-    DetourWorld(const Traits& traits, const MeshOptions& options)
-        : World(traits, options),
-          world_(options),
-          query_(world_.make_query()),
-          view_(*query_, &filter_),
-          omissions_(world_) {}
+    DetourWorld(const VicinityAdapter& adapter, const Traits& traits, const MeshOptions& options)
+        : World(traits, options), mesh_(adapter, options), omissions_(mesh_) {
+        mesh_.shows_unflagged_rims = is_detours();
+    }
 
     std::unique_ptr<Caller> caller(std::string_view query, Implementation implementation) const override {
         return detour_caller(*this, query, implementation);
     }
-    const DetourMesh* detour_mesh() const override { return &world_; }
-    std::size_t polygons_ever() const override { return world_.polygons_ever(); }
+    const AdaptedMesh* adapted_mesh() const override { return &mesh_; }
+    std::size_t polygons_ever() const override { return mesh_.polygons_ever(); }
 
-    std::optional<model::Ref> add(const Tile& tile, model::Ref restore) override {
-        const std::optional<dtTileRef> ref = world_.add(tile, to_detour(restore));
+    std::optional<Ref> add(const Tile& tile, Ref restore) override {
+        const std::optional<Ref> ref = mesh_.add(tile, restore);
         if (ref) omissions_.note_added(*ref);
         return ref;
     }
 
-    Removal remove(model::Ref tile) override {
-        if (!world_.remove(to_detour(tile))) return Removal::refused;
-        return omissions_.finish_removing(to_detour(tile)) ? Removal::left_links_in_unseen_layers
-                                                           : Removal::done;
+    Removal remove(Ref tile) override {
+        if (!mesh_.remove(tile)) return Removal::refused;
+        return omissions_.finish_removing(tile) ? Removal::left_links_in_unseen_layers : Removal::done;
     }
 
-    bool set_flags(model::Ref polygon, std::uint16_t flags) override {
-        return dtStatusSucceed(world_.mesh().setPolyFlags(to_detour(polygon), flags));
+    bool set_flags(Ref polygon, std::uint16_t flags) override {
+        return (result_of("setPolyFlags",
+                          [&] { return mesh_.adapter.set_flags(mesh_.handle(), polygon, flags); }) &
+                dt_success) != 0;
     }
 
     model::Graph graph() const override {
-        for (const dtTileRef ref : world_.tiles())
-            static_cast<void>(LinkCount(world_.tile(ref)));  // the view trusts them
         model::Graph graph;
-        for (const dtTileRef ref : world_.tiles()) {
-            const int count = world_.tile(ref).header->polyCount;
-            for (int i = 0; i < count; ++i) graph.nodes.push_back(node_of(ref + static_cast<dtPolyRef>(i)));
+        for (const Ref ref : mesh_.tiles()) {
+            mesh_.count_links(ref);
+            const AdaptedMesh::ReadTile tile = mesh_.read_tile(ref);
+            for (int i = 0; i < tile.polygon_count; ++i)
+                graph.nodes.push_back(mesh_.node_of(tile, ref + static_cast<Ref>(i)));
+        }
+        for (model::Node& node : graph.nodes) {
+            for (model::Link& link : node.links) {
+                const model::Node* const target = graph.find(link.target);
+                if (target == nullptr)
+                    throw SubjectCrash("Detour has a link to a polygon that is gone", linking_functions);
+                // Onto a connection, it is the end that links back. Only the far end can lack that link.
+                const model::Link* const back = link.edge == 0xff ? target->first_link(node.ref) : nullptr;
+                const std::size_t end = node.off_mesh ? link.edge : back != nullptr ? back->edge : 1;
+                const model::Outline& ends = (node.off_mesh ? node : *target).corners;
+                if ((node.off_mesh || link.edge == 0xff) && end < ends.size()) link.landing = ends[end];
+            }
         }
         return graph;
     }
 
-    std::optional<PortalEnds> portal(model::Ref from, model::Ref to) const override {
-        if (traits().implementation != Implementation::detour) {
-            const auto exact = portal_between(view_, to_detour(from), to_detour(to));
-            return exact ? std::optional(ends_of(*exact)) : std::nullopt;
-        }
-        std::array<float, 3> left{};
-        std::array<float, 3> right{};
-        dtStatus status = 0;
-        guarded([&] {
-            status = detour_portal_points(*query_, to_detour(from), to_detour(to), left.data(), right.data());
+    std::optional<PortalEnds> portal(Ref from, Ref to) const override {
+#ifdef VICINITY_WITH_DETOUR
+        if (!is_detours()) return our_portal(*this, from, to);
+#endif
+        if (!asker_) asker_ = mesh_.make_asker(4);
+        Floats left{};
+        Floats right{};
+        const std::uint32_t status = result_of("getPortalPoints", [&] {
+            return mesh_.adapter.portal(asker_.get(), from, to, left.data(), right.data());
         });
-        if (dtStatusFailed(status)) return std::nullopt;
-        return PortalEnds{{left[0], left[1], left[2]}, {right[0], right[1], right[2]}};
+        if ((status & dt_failure) != 0) return std::nullopt;
+        return PortalEnds{point_at(left.data()), point_at(right.data())};
     }
 
-    std::vector<PortalEnds> portals_by_link(model::Ref from) const override {
-        std::vector<PortalEnds> portals;
-        if (traits().implementation == Implementation::detour) return portals;
-        const auto polygon = view_.polygon(to_detour(from));
-        for (const dtLink& link : view_.links(polygon))
-            portals.push_back(ends_of(view_.portal(polygon, link)));
-        return portals;
+    std::vector<PortalEnds> portals_by_link([[maybe_unused]] Ref from) const override {
+#ifdef VICINITY_WITH_DETOUR
+        if (!is_detours()) return our_portals(*this, from);
+#endif
+        return {};
     }
 
-    bool is_stock_omission(model::Ref from, const model::Link& missing) const override {
-        return omissions_.includes(from, missing);
+    bool is_stock_omission(Ref from, const model::Link& missing) const override {
+        return mesh_.adapter.is_valid(mesh_.handle(), from) &&
+               mesh_.adapter.is_valid(mesh_.handle(), missing.target) && omissions_.includes(from, missing);
     }
 
     std::optional<std::string> find_lost_links() const override {
-        for (const dtTileRef ref : world_.tiles()) {
-            const LinkCount count(world_.tile(ref));
-            const int all = world_.tile(ref).header->maxLinkCount;
-            if (count.used + count.free == all) continue;
+        for (const Ref ref : mesh_.tiles()) {
+            const auto [used, free] = mesh_.count_links(ref);
+            const int all = mesh_.read_tile(ref).link_count;
+            if (used + free == all) continue;
             return fmt::format(
                 "the links of tile {}\nexpected: each of its {} in use or free\ncame:     {} in use and {} "
                 "free",
-                ref, all, count.used, count.free);
+                ref, all, used, free);
         }
         return std::nullopt;
     }
 
 private:
-    PortalEnds ends_of(const detail::ExactPortal& exact) const {
-        const Portal portal =
-            traits().implementation == Implementation::classic ? classic_portal(exact) : exact.ends();
-        return {to_model(portal.left), to_model(portal.right)};
-    }
+    bool is_detours() const { return traits().implementation == Implementation::detour; }
 
-    model::Node node_of(dtPolyRef ref) const {
-        const auto polygon = view_.polygon(ref);
-        std::array<Vec3, DT_VERTS_PER_POLYGON> room{};
-        model::Node node{ref, to_model(polygon.corners(room)), polygon.poly->flags, polygon.off_mesh()};
-        for (const dtLink& link : view_.links(polygon)) {
-            if (!view_.contains(link.ref)) throw SubjectCrash("Detour has a link to a polygon that is gone");
-            const detail::ExactPortal exact = view_.portal(polygon, link);
-            const bool lands = node.off_mesh || link.edge == 0xff;
-            node.links.push_back({link.ref, link.edge, link.side, exact.from, exact.to,
-                                  lands ? to_model(exact.a) : model::Point{}});
-        }
-        return node;
-    }
-
-    DetourMesh world_;
-    DetourMesh::QueryHandle query_;
-    dtQueryFilter filter_;
-    detail::DetourMeshView view_;
+    AdaptedMesh mesh_;
+    mutable Handle asker_{nullptr, nullptr};
     StockOmissions omissions_;
 };
 
 }  // namespace
 
-std::unique_ptr<World> make_detour_world(const Traits& traits, const MeshOptions& fitted) {
-    return std::make_unique<DetourWorld>(traits, fitted);
+std::unique_ptr<World> make_detour_world(const VicinityAdapter& adapter, const Traits& traits,
+                                         const MeshOptions& fitted) {
+    return std::make_unique<DetourWorld>(adapter, traits, fitted);
 }
 
 }  // namespace vicinity::subjects

@@ -63,6 +63,11 @@ Numbering::Numbering(const io::Level& level, const Subject& subject) : options_(
         most_polygons = std::max(most_polygons, stored.tile.polygons.size());
     }
     options_.max_tiles = slots;
+    // A tile on its own has the cell that its bounds make, and Detour looks for it by the cell that it names.
+    if (level.format == "tile" || level.format == "mmtile") {
+        options_.origin.x -= options_.tile_width * static_cast<float>(level.tiles.at(0).tile.x);
+        options_.origin.z -= options_.tile_depth * static_cast<float>(level.tiles.at(0).tile.y);
+    }
     if (subject.fit(options_).refs == layout) return;
 
     sorted_ = file_refs_;
@@ -112,7 +117,8 @@ bool LoadedLevel::load(const io::Level& level, const Subject& subject) {
         try {
             if (!world->add(tile, numbering.tile_ref(i))) throw SubjectCrash("it refuses a valid tile");
         } catch (const SubjectCrash& crash) {
-            crashes.try_emplace(i, fmt::format("{}: {}", place_of(tile), crash.what()), crash.hung);
+            crashes.try_emplace(i, fmt::format("{}: {}", place_of(tile), crash.what()), "addTile",
+                                crash.hung);
             return false;
         } catch (const std::runtime_error& error) {
             throw std::runtime_error(fmt::format("{}: {}: {}", level.name, place_of(tile), error.what()));

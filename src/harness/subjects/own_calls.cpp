@@ -91,7 +91,13 @@ constexpr auto call_distance = [](OnMesh& on, const Question& asked, auto filter
 constexpr auto call_boundary = [](OnMesh& on, const Question& asked, auto filter) {
     const Boundary found = find_local_boundary(on.mesh, PolyRef{asked.start}, to_library(asked.centre),
                                                asked.radius, filter, *on.scratch, on.walls, on.remembered);
-    return std::pair(found.wall_count, [=, &on] { return answer_with(found, on.walls, on.remembered); });
+    return std::pair(found.wall_count, [=, &on] {
+        Answer answer = answer_with(found.status);
+        for (const BoundaryWall& wall : std::span(on.walls).first(found.wall_count))
+            answer.segments.push_back({to_model(wall.segment.from), to_model(wall.segment.to)});
+        answer.polygons = to_model_refs<PolyRef>(std::span(on.remembered).first(found.polygon_count));
+        return answer;
+    });
 };
 
 constexpr auto call_move = [](OnMesh& on, const Question& asked, auto filter) {

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <utility>
 
+#include "harness/adapter/adapter.h"
 #include "harness/subjects/convert.hpp"
 #include "harness/subjects/subject.hpp"
 #include "vicinity/core/walking_results.hpp"
@@ -30,9 +31,11 @@ private:
     Traits traits_;
 };
 
-/// With Detour linked: `drop-in`, `classic` or `detour`.
-const Subject& on_detour_mesh(Implementation implementation);
-std::unique_ptr<World> make_detour_world(const Traits& traits, const MeshOptions& fitted);
+/// `drop-in` or `classic`.
+const Subject& on_linked_mesh(Implementation implementation);
+const Subject& detour_subject();
+std::unique_ptr<World> make_detour_world(const VicinityAdapter& adapter, const Traits& traits,
+                                         const MeshOptions& fitted);
 
 /// These two throw `Unsupported` for a query that they do not know.
 std::unique_ptr<Caller> own_caller(const World& world, std::string_view query, Implementation implementation);
@@ -55,10 +58,12 @@ public:
     std::vector<T> take(std::integral auto count, std::size_t overrun = 0) {
         const auto size = static_cast<std::size_t>(count);
         const std::size_t room = items_.size() - spare_;
-        if (size > room + std::min(overrun, spare_))
-            throw SubjectCrash("its count is not one that its buffer can hold");
-        if (spare_ != 0 && std::exchange(items_[std::max(room, size)], blank) != blank)
-            throw SubjectCrash("it writes past the end of its buffer");
+        const bool is_held = size <= room + std::min(overrun, spare_);
+        if (!is_held || (spare_ != 0 && items_[std::max(room, size)] != blank)) {
+            std::ranges::fill(items_, blank);
+            throw SubjectCrash(is_held ? "it writes past the end of its buffer"
+                                       : "its count is not one that its buffer can hold");
+        }
         std::vector<T> taken(items_.data(), items_.data() + size);
         std::fill_n(items_.begin(), size, blank);
         return taken;
@@ -84,16 +89,6 @@ std::vector<model::Ref> to_model_refs(std::span<const Ref> refs) {
     std::vector<model::Ref> converted(refs.size());
     std::ranges::transform(refs, converted.begin(), [](Ref ref) { return static_cast<model::Ref>(ref); });
     return converted;
-}
-
-template <class Ref>
-model::Answer answer_with(const Boundary& found, const std::array<BoundaryWall, 8>& walls,
-                          const std::array<Ref, 16>& polygons) {
-    model::Answer answer = answer_with(found.status);
-    for (std::size_t i = 0; i < found.wall_count; ++i)
-        answer.segments.push_back({to_model(walls.at(i).segment.from), to_model(walls.at(i).segment.to)});
-    answer.polygons = to_model_refs(std::span<const Ref>(polygons).first(found.polygon_count));
-    return answer;
 }
 
 }  // namespace vicinity::subjects

@@ -14,10 +14,13 @@ namespace vicinity::subjects {
 
 /// A subject crashed, asserted or hung, and was stopped short of ending the program.
 struct SubjectCrash : std::runtime_error {
-    explicit SubjectCrash(const std::string& what, bool is_hang = false)
-        : runtime_error(what), hung(is_hang) {}
+    explicit SubjectCrash(const std::string& what, std::string_view in_function = {}, bool is_hang = false)
+        : runtime_error(what), function(in_function), hung(is_hang) {}
+    std::string_view function;  ///< Detour's, unless it is the one that the case is about
     bool hung;
 };
+
+inline constexpr std::string_view linking_functions = "addTile or removeTile";
 
 /// A valid case or level that this subject cannot hold at all, such as one with 7 corners in Detour.
 struct Unsupported : std::runtime_error {
@@ -27,11 +30,17 @@ struct Unsupported : std::runtime_error {
 /// Whose code answers the queries.
 enum class Implementation : std::uint8_t { vicinity, cure, classic, detour };
 
+/// Upstream's getPathFromDijkstraSearch came in June 2016, and its flags for detail edges in March 2019.
+enum class Era : std::uint8_t { until_2016, until_2019, current };
+
 struct Traits {
     std::string_view name;
     Implementation implementation = Implementation::vicinity;
     /// Its mesh is a dtNavMesh, linked by Detour.
     bool stock_links = false;
+
+    /// Of a Detour, by the functions that it has.
+    Era era = Era::current;
 
     /// Its queries and its overlap test are a Detour's: floats, with no say in tolerance or pool size.
     bool stock_queries() const { return implementation >= Implementation::classic; }
@@ -68,6 +77,18 @@ public:
     virtual void clear() = 0;
 };
 
+/// Its nodes are numbered from 1, and 0 is none.
+class NodeQueue {
+public:
+    virtual ~NodeQueue() = default;
+    virtual void push(std::uint32_t node, float total) = 0;
+    virtual void lower(std::uint32_t node, float total) = 0;
+    virtual std::uint32_t top() = 0;
+    virtual std::uint32_t pop() = 0;
+    virtual bool is_empty() = 0;
+    virtual void clear() = 0;
+};
+
 struct PortalEnds {
     model::Point left;
     model::Point right;
@@ -88,6 +109,9 @@ struct Variant {
     bool growing_memory = false;  ///< and not a scratch that is passed in
 };
 
+/// Whether a list of polygons comes back to one again and again, so that no buffer would hold it.
+bool is_circling(std::span<const model::Ref> polygons);
+
 /// Calls one query on one world, from one thread. It outlasts changes to the world.
 class Caller {
 public:
@@ -96,6 +120,12 @@ public:
     /// A question that has no limit gets ever more room and nodes, until its answer fits.
     model::Answer ask(const model::Question& question, const Variant& variant = {});
 
+    /// Runs the first slice of a search that is `interrupted`. The next `ask` finishes it.
+    void begin(const model::Question& question) { begin_within(question, most_when_interrupted); }
+
+    /// False if it needs a method that this Detour is too old to have.
+    virtual bool can_ask(const model::Question& /*question*/) const { return true; }
+
     /// Asks them all as a game would, with nothing else in the loop, and counts the results. They differ only
     /// in where they ask.
     virtual std::size_t ask_all(std::span<const model::Question> questions, const Variant& variant) = 0;
@@ -103,14 +133,17 @@ public:
     std::vector<Variant> other_variants;
 
 private:
+    virtual void begin_within(const model::Question& /*question*/, std::uint32_t /*nodes*/) {}
     virtual model::Answer ask_within(const model::Question& question, std::uint32_t room, std::uint32_t nodes,
                                      const Variant& variant) = 0;
+
+    static constexpr std::uint32_t most_when_interrupted = 8192;  ///< since it cannot be asked again
 
     std::uint32_t room_ = 64;
     std::uint32_t nodes_ = 1024;
 };
 
-class DetourMesh;
+class AdaptedMesh;
 
 /// A subject's mesh.
 class World {
@@ -129,7 +162,7 @@ public:
 
     /// For tests of what is particular to one kind of mesh. One of the two is null.
     virtual const Mesh* own_mesh() const { return nullptr; }
-    virtual const DetourMesh* detour_mesh() const { return nullptr; }
+    virtual const AdaptedMesh* adapted_mesh() const { return nullptr; }
 
     /// In all the tiles that it has ever taken, so no answer is longer.
     virtual std::size_t polygons_ever() const = 0;
@@ -165,6 +198,9 @@ public:
     /// A query that the table of targets gives it, and that this build cannot call.
     virtual bool lacks(std::string_view /*query*/) const { return false; }
 
+    /// The functions of a later Detour, or of its crowd, that it does not have.
+    virtual std::vector<std::string_view> missing_functions() const { return {}; }
+
     /// Whether it has a hash and a pool for refs of this width, and refuses an impossible pool.
     virtual bool has_width(unsigned ref_bits) const = 0;
     virtual bool refuses_bad_pools() const = 0;
@@ -178,6 +214,11 @@ public:
     /// Null if it refuses.
     virtual std::unique_ptr<Pool> make_pool(unsigned ref_bits, std::uint32_t capacity,
                                             std::uint32_t buckets) const = 0;
+
+    /// For up to `capacity` nodes at once, of up to 65,535 in all. Null if it has none.
+    virtual std::unique_ptr<NodeQueue> make_queue(std::uint32_t /*capacity*/, std::uint32_t /*nodes*/) const {
+        return nullptr;
+    }
 
     /// One answer for each vector path.
     virtual std::vector<bool> overlap(const model::Outline& a, const model::Outline& b,
@@ -195,7 +236,8 @@ public:
     }
 };
 
-/// The subjects in this build: `vicinity` and `classic`, and with Detour linked, `drop-in` and `detour`.
+/// The subjects in this build: `vicinity` and `classic`; with Detour linked, `drop-in`; and with that or
+/// an adapter, `detour`.
 std::span<const Subject* const> all_subjects();
 
 /// Stock behaviour on our own mesh, which is `classic` in a build with no Detour to make the links.
@@ -207,7 +249,7 @@ const Subject* find_subject(std::string_view name);
 /// Throws `Unsupported`, which lists the subjects, if there is none of that name.
 const Subject& subject_named(std::string_view name);
 
-/// The subject that VICINITY_SUBJECT names, or `vicinity`: for the properties and the fuzzers.
-const Subject& subject_from_environment();
+/// The subject that VICINITY_SUBJECT names; or else with an adapter `detour`, and without, the `usual` one.
+const Subject& subject_from_environment(std::string_view usual = "vicinity");
 
 }  // namespace vicinity::subjects

@@ -12,6 +12,9 @@ target_include_directories(Navigation PRIVATE ${DETOUR_HEADERS})
 target_compile_definitions(Navigation PRIVATE ${DETOUR_DEFINES})
 target_link_libraries(Navigation PUBLIC ${DETOUR_LIBRARY})
 
-add_subdirectory(${VICINITY_SOURCE} vicinity)
-set(vicinity_harness_optimisation -O0) # only to keep this test short
+if(VICINITY_SOURCE)
+  add_subdirectory(${VICINITY_SOURCE} vicinity)
+else()
+  find_package(vicinity REQUIRED)
+endif()
 vicinity_verify_detour(Navigation SECONDS 2)

@@ -1,6 +1,7 @@
 // `classic` against the real library, and our linker against Detour's.
 
 #include "harness/check/world_run.hpp"
+#include "harness/subjects/adapter.hpp"
 #include "harness/subjects/convert.hpp"
 #include "harness/targets/neighbourhood/causes.hpp"
 
@@ -26,11 +27,14 @@ void compare_linkers(WorldRun& detour, const model::Graph& ours, Verdict& verdic
         return;
     }
     for (const model::Node& node : ours.nodes) {
-        if (ground_links(node) == ground_links(*theirs.verdict.right.find(node.ref))) continue;
+        const std::vector<model::Link> due = ground_links(*theirs.verdict.right.find(node.ref));
+        if (ground_links(node) == due) continue;
+        const bool is_only_order = std::ranges::is_permutation(ground_links(node), due);
         const std::string message =
             failure_text(fmt::format("the links of {}", node.ref),
                          "Detour's, and those that it is known to leave out", "others");
-        detour.fail({"linker-differs", &unexplained, message}, {node.ref});
+        detour.fail({is_only_order ? "classic-link-order" : "linker-differs", &unexplained, message},
+                    {node.ref});
     }
 }
 
@@ -93,7 +97,8 @@ void check_against_detour(const model::WorldCase& world, Run& run) {
                              describe(actual, {.found = true}))},
                 {question.start});
         };
-        compare("the dtNavMesh", detour.world());
+        if (!subjects::adapter_file())
+            compare("the dtNavMesh", detour.world());  // it is compiled for the linked one
         if (searches_alike(ours.links().claimed, detour.links().claimed, question.start))
             compare("our mesh", ours.world());
     }
@@ -114,7 +119,8 @@ void check_case(const model::Body& body, Run& run) {
 }  // namespace
 
 Checks checks() {
-    return {.query = neighbourhood::checks().query, .check = check_case};
+    static constexpr std::array<std::string_view, 1> functions{"addTile"};
+    return {.query = neighbourhood::checks().query, .check = check_case, .functions = functions};
 }
 
 }  // namespace vicinity::differential

@@ -93,7 +93,9 @@ bool has_other_hash(const subjects::Subject& subject) {
 }
 
 Checks checks() {
-    return {.kind = model::HashCase{}, .generate = generate_case, .check = check_case};
+    static constexpr std::array<std::string_view, 1> functions{"dtHashRef"};
+    return {
+        .kind = model::HashCase{}, .generate = generate_case, .check = check_case, .functions = functions};
 }
 
 }  // namespace vicinity::hash

@@ -12,13 +12,19 @@ std::vector<Triangle> triangles_of(const Ground& ground, const Node& node) {
 }
 
 Ruling rule_on_height(const Inquiry& inquiry) {
-    const auto& [ground, question, answer, strictness, has_detours_arguments, search, start] = inquiry;
+    const auto& [ground, question, answer, strictness, has_detours_arguments, search, context, start] =
+        inquiry;
     if (start == nullptr || !std::isfinite(question.centre.x) || !std::isfinite(question.centre.z))
         return inquiry.rule_on_refusal();
     const Spot asked = spot_of(question.centre);
     const double slack = std::max(slack_on(ground, {&start, 1}, strictness), slack_at(question.centre));
     const double gap = start->off_mesh ? 0 : distance(asked, *start);
-    if (gap > slack) return inquiry.rule_on_refusal();
+    if (gap > slack) {
+        Ruling refusal = inquiry.rule_on_refusal();
+        if (answer.value)
+            refusal.violation = {Rule::place, "a point outside the polygon is given a height", gap};
+        return refusal;
+    }
 
     const std::vector<Triangle> triangles = triangles_of(ground, *start);
     const Spot place = nearest(asked, *start);
@@ -51,7 +57,8 @@ Ruling rule_on_height(const Inquiry& inquiry) {
         ruling.violation = {Rule::height,
                             fmt::format("the height is {}, but should be from {:.9g} to {:.9g}",
                                         *answer.value, near.low, near.high),
-                            error};
+                            error,
+                            {question.centre.x, *answer.value, question.centre.z}};
     return ruling;
 }
 

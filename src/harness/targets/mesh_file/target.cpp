@@ -45,6 +45,7 @@ void query_and_draw(const World& world, const model::Graph& graph) {
     constexpr std::size_t starts = 4;
     const JudgedLinks links(graph);
     for (const Target* target : all_queries()) {
+        if (!target->runs_on(subjects::subject_named("vicinity"))) continue;
         Runner runner(*target, world);
         runner.use_links(links);
         for (std::size_t i = 0; i < graph.nodes.size(); i += graph.nodes.size() / starts + 1) {

@@ -144,7 +144,9 @@ void check_case(const model::Body& body, check::Run& run) {
 }  // namespace
 
 check::Checks checks() {
-    return {.kind = model::PoolCase{}, .generate = generate_case, .check = check_case};
+    static constexpr std::array<std::string_view, 1> functions{"dtNodePool"};
+    return {
+        .kind = model::PoolCase{}, .generate = generate_case, .check = check_case, .functions = functions};
 }
 
 }  // namespace vicinity::node_pool

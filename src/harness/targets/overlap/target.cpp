@@ -83,11 +83,13 @@ std::vector<model::Body> fixed_cases() {
 }  // namespace
 
 Checks checks() {
+    static constexpr std::array<std::string_view, 1> functions{"dtOverlapPolyPoly2D"};
     return {.kind = model::OverlapCase{},
             .generate = generate_case,
             .check = check_case,
             .causes = {&false_overlap, &missed_overlap},
-            .fixed_cases = fixed_cases};
+            .fixed_cases = fixed_cases,
+            .functions = functions};
 }
 
 }  // namespace vicinity::overlap

@@ -79,7 +79,7 @@ void check_links(WorldRun& run) {
     const JudgedLinks& links = run.links();
     for (std::size_t i = 0; i < links.causes.size(); ++i) {
         const oracle::LinkFault& fault = links.verdict.faults[i];
-        run.fail({"links", links.causes[i], fault.message}, {fault.from, fault.link.target});
+        run.fail({"links", links.causes[i], fault.message, "addTile"}, {fault.from, fault.link.target});
     }
     for (const model::Node& node : links.claimed.nodes) check_polygon(run, node);
 }
@@ -173,11 +173,13 @@ std::vector<Capacity> measure_linker(const subjects::Subject& subject) {
 }  // namespace
 
 Checks checks() {
+    static constexpr std::array<std::string_view, 3> functions{"getPortalPoints", "addTile", "removeTile"};
     return {.query = neighbourhood::checks().query,
             .check = check_case,
-            .causes = {&missing_link, &false_link},
+            .causes = {&missing_link, &false_link, &doubled_link},
             .fixed_cases = fixed_link_worlds,
-            .capacities = measure_linker};
+            .capacities = measure_linker,
+            .functions = functions};
 }
 
 }  // namespace vicinity::portal

@@ -165,15 +165,8 @@ bool crosses_tiny_edge(const Wrong& wrong) {
     });
 }
 
-const Cause* stock_cause(const Wrong& wrong) {
-    if (!wrong.ruling.violation) return &wrong_floor;
-    if (const Cause* const cause = cause_of(wrong)) return cause;
-    if (crosses_tiny_edge(wrong)) return &tiny_edge;
-    return meets_detached_polygon(wrong.ground(), wrong.question, wrong.ruling.involved) ? &no_verdict
-                                                                                         : nullptr;
-}
-
-const Cause* stock_cause_of_hang(const model::Graph& graph, const Judgement& judged) {
+bool may_circle(const Runner& runner, const Judgement& judged) {
+    const model::Graph& graph = runner.links->claimed;
     const auto is_confusing = [&graph](model::Ref ref) {
         const Node& node = *graph.find(ref);
         return is_mirrored(node) || std::ranges::any_of(node.edges(), [&](std::uint8_t edge) {
@@ -181,9 +174,27 @@ const Cause* stock_cause_of_hang(const model::Graph& graph, const Judgement& jud
                });
     };
     return has_detached_neighbour(graph, judged.polygons(), oracle::Detached::elsewhere_or_folded_back) ||
-                   std::ranges::any_of(judged.ruling.involved, is_confusing)
-               ? &endless_ray
-               : nullptr;
+           std::ranges::any_of(judged.ruling.involved, is_confusing);
+}
+
+const Cause* stock_cause(const Wrong& wrong) {
+    if (!wrong.ruling.violation) return &wrong_floor;
+    // Since upstream's 0096f0da, a ray that would never end stops when its buffer is full.
+    if (wrong.answer.partial) {
+        Judgement roomy{.question = wrong.question, .ruling = wrong.ruling};
+        roomy.question.max_results = model::unlimited;
+        roomy.actual = wrong.runner.caller->ask(roomy.question);
+        if (subjects::is_circling(roomy.actual.polygons))
+            return may_circle(wrong.runner, roomy) ? &endless_ray : nullptr;
+    }
+    if (const Cause* const cause = cause_of(wrong)) return cause;
+    if (crosses_tiny_edge(wrong)) return &tiny_edge;
+    return meets_detached_polygon(wrong.ground(), wrong.question, wrong.ruling.involved) ? &no_verdict
+                                                                                         : nullptr;
+}
+
+const Cause* stock_cause_of_failure(const Runner& runner, const Judgement& judged, bool hung) {
+    return hung && may_circle(runner, judged) ? &endless_ray : nullptr;
 }
 
 model::WorldCase casting(const std::vector<model::Tile>& tiles, model::Point from, model::Point to,
@@ -254,7 +265,7 @@ constexpr Query query{
     .reach = reach,
     .oracle = [](const oracle::Inquiry& asked) { return rule_on_ray(asked, costs_of(asked.question)); },
     .stock_cause = stock_cause,
-    .stock_cause_of_hang = stock_cause_of_hang};
+    .stock_cause_of_failure = stock_cause_of_failure};
 
 }  // namespace
 

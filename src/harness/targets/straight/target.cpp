@@ -101,7 +101,9 @@ const Cause* cause_of(const Wrong& wrong) {
         return &no_verdict;
     if (!has_stocks_form(line, corridor, wrong.slack)) return nullptr;
     const bool is_in_line = has_turn_in_line(line, corridor, wrong.slack);
-    if (!Wrong{wrong.runner, plain, line}.rule_as_stock(OpeningEnds::stepped).violation) {
+    if (!Wrong{wrong.runner, plain, line, {}, 0, wrong.involved}
+             .rule_as_stock(OpeningEnds::stepped)
+             .violation) {
         if (!wrong.question.options[crossings]) return nullptr;
         return is_in_line                                   ? &stray_crossing
                : is_cut_short(wrong, plain, line, corridor) ? &partial_shortcut

@@ -11,11 +11,8 @@
 #include <ctime>
 #include <new>
 
-#include "harness/subjects/detour_mesh.hpp"
+#include "harness/subjects/adapter.hpp"
 #include "harness/subjects/subject.hpp"
-
-// Only a Detour that was built with asserts has it.
-[[gnu::weak]] void dtAssertFailSetCustom(void (*handler)(const char*, const char*, int));
 
 namespace vicinity::subjects {
 namespace {
@@ -37,9 +34,9 @@ void on_tick(int signal) {
     if (ticks_left <= 0) siglongjmp(*escape, signal);
 }
 
-/// The places whose calls have hung, each known by its lambda's function. They are shared with child
-/// processes, since each attempt at shrinking has one of its own.
-using Places = std::array<std::atomic<void (*)(void*)>, 64>;
+/// The places whose calls have hung. They are shared with child processes,
+/// since each attempt at shrinking has one of its own.
+using Places = std::array<std::atomic<const void*>, 64>;
 Places& hung_places = []() -> Places& {
     static Places unshared;
     void* const memory =
@@ -79,14 +76,6 @@ void on_signal(int signal) {
     if (signal == SIGABRT || signal == SIGTRAP) std::raise(signal);
 }
 
-void on_assert(const char* expression, const char* file, int line) {
-    std::snprintf(failed_assert.data(), failed_assert.size(), "Detour asserted %s at %s:%d", expression, file,
-                  line);
-    if (escape != nullptr) siglongjmp(*escape, -1);
-    std::fprintf(stderr, "%s\n", failed_assert.data());
-    std::abort();
-}
-
 bool install_handlers() {
     struct sigaction action{};
     action.sa_handler = on_signal;
@@ -96,7 +85,6 @@ bool install_handlers() {
     action.sa_flags = SA_NODEFER | SA_RESTART;
     sigaction(tick_signal, &action, nullptr);
     pthread_atfork(nullptr, nullptr, [] { Ticker::is_running = false; });
-    if (dtAssertFailSetCustom != nullptr) dtAssertFailSetCustom(on_assert);
     return true;
 }
 
@@ -123,7 +111,16 @@ private:
 
 }  // namespace
 
-void run_guarded(void (*call)(void*), void* argument, bool is_known_to_hang) {
+void on_failed_assert(const char* expression, const char* file, int line) {
+    std::snprintf(failed_assert.data(), failed_assert.size(), "Detour asserted %s at %s:%d", expression, file,
+                  line);
+    if (escape != nullptr) siglongjmp(*escape, -1);
+    std::fprintf(stderr, "%s\n", failed_assert.data());
+    std::abort();
+}
+
+void run_guarded(void (*call)(void*), void* argument, bool is_known_to_hang, std::string_view function,
+                 const void* place) {
     [[maybe_unused]] static const bool installed = install_handlers();
     thread_local const SignalStack stack;
     thread_local Ticker ticker;
@@ -131,21 +128,21 @@ void run_guarded(void (*call)(void*), void* argument, bool is_known_to_hang) {
 
     // Its own slot, or the first that is free.
     const auto slot = std::find_if(hung_places.begin(), hung_places.end() - 1,
-                                   [call](const auto& held) { return held == call || held == nullptr; });
+                                   [place](const auto& held) { return held == place || held == nullptr; });
     sigjmp_buf here;
     const int cause = sigsetjmp(here, 0);
     if (cause == 0) {
-        ticks_left = is_known_to_hang || *slot == call ? 2 : 40;
+        ticks_left = is_known_to_hang || *slot == place ? 2 : 40;
         escape = &here;
         call(argument);
     }
     escape = nullptr;
-    if (cause < 0) throw SubjectCrash(failed_assert.data());
+    if (cause < 0) throw SubjectCrash(failed_assert.data(), function);
     if (cause == tick_signal) {
-        *slot = call;
-        throw SubjectCrash("Detour is in a loop that does not end", true);
+        *slot = place;
+        throw SubjectCrash("Detour is in a loop that does not end", function, true);
     }
-    if (cause > 0) throw SubjectCrash(std::string("Detour crashed: ") + strsignal(cause));
+    if (cause > 0) throw SubjectCrash(std::string("Detour crashed: ") + strsignal(cause), function);
 }
 
 }  // namespace vicinity::subjects
