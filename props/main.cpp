@@ -33,6 +33,9 @@ private:
                       << tally.past_contract_and_rules << " its answer is not what the rules would give\n";
         // Detour works in floats, so more of what it does is too close to call.
         double most = trial_.subject.traits().stock_links ? 0.05 : 0.01;
+        const check::Query* const query = check::target_named(target_).query;
+        if (trial_.subject.traits().stock_links && query != nullptr && query->searching)
+            most += 0.03;  // these worlds have BV trees, whose coarse boxes decide where connections land
         if (trial_.subject.assumes_finite_numbers())
             most += 0.05;  // the cases that hold a NaN or an infinity
         EXPECT_LE(tally.in_doubt, most_by_chance(most, tally.cases)) << "FINDING oracle-abstains";

@@ -40,7 +40,7 @@ inline void from_json(const nlohmann::json& sent, Failure& failure) {
     failure = {sent[0], find_cause(sent[1].get<std::string>()), sent[2], sent[3]};
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, failures, abstained, notes, past_contract)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, failures, abstained, notes, past_contract, target)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capacity, name, measured, stock, or_more)
 
 }  // namespace vicinity::check

@@ -54,7 +54,7 @@ struct Verification {
     check::Accepted accepted = check::parse_accepted(
         arguments.accept.empty() && !arguments.write_baseline.empty() ? std::vector<std::string>{"known"}
                                                                       : arguments.accept);
-    VerifyReport report{std::string(subject.traits().name), arguments.seed, accepted};
+    VerifyReport report{std::string(subject.traits().name), arguments.seed};
     std::optional<Baseline> baseline = baseline_for(arguments, subject);
     bool records = !arguments.write_baseline.empty();
     std::vector<std::pair<std::size_t, std::size_t>> compared;  ///< the baseline's cases, by row and index
@@ -90,7 +90,8 @@ struct Verification {
             for (std::size_t index = 0; index < baseline->rows[row].cases.size(); ++index)
                 compared.emplace_back(row, index);
         }
-        std::ranges::stable_sort(compared, {}, [](const auto& place) { return place.second; });
+        std::ranges::sort(compared, {},
+                          [](const auto& place) { return std::pair(place.second, place.first); });
     }
 
     /// Null unless the case is one of the baseline's. Every second one is, or in recording, every one.
@@ -128,7 +129,9 @@ struct Verification {
             if (cause != mark) ++comparison.better;
         }
         for (const auto& [key, comparison] : report.comparisons) {
-            if (!comparison.is_plainly_worse() || !accepted.contains(check::find_cause(key.second))) continue;
+            if (!comparison.is_plainly_worse() ||
+                !accepted.contains(check::find_cause(key.second), key.first))
+                continue;
             model::Case shown = case_at(std::ranges::min(comparison.worse, {}, [this](std::uint64_t number) {
                 return check::to_text(case_at(number)).size();
             }));

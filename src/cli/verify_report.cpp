@@ -56,7 +56,7 @@ void VerifyTally::add(std::uint64_t number, const std::string& target, const che
     notes.insert(verdict.notes.begin(), verdict.notes.end());
     for (const check::Failure& failure : verdict.failures) {
         if (failure.cause->known) ++causes[std::string(failure.cause->name)];
-        if (!accepted.contains(failure.cause)) keep_earlier(first_failing, {number, failure});
+        if (!accepted.contains(failure.cause, target)) keep_earlier(first_failing, {number, failure});
     }
 }
 
@@ -115,7 +115,12 @@ void print(const VerifyReport& report) {
         constexpr std::array words{"has it", "mended", "not tested"};
         const State state = state_of(cause, report);
         fmt::print("  {:<23}{}{}\n", cause->name, words.at(static_cast<std::size_t>(state)),
-                   state == State::has_it && report.accepted.contains(cause) ? ", accepted" : "");
+                   state == State::has_it && std::ranges::count(report.tally.first_failing, cause,
+                                                                [](const auto& first) {
+                                                                    return first.second.failure.cause;
+                                                                }) == 0
+                       ? ", accepted"
+                       : "");
     }
     if (!report.capacities.empty()) fmt::print("\n");
     for (const auto& [name, measured, stock, or_more] : report.capacities) {

@@ -49,7 +49,7 @@ struct VerifyReport {
 
     std::string subject;
     std::uint64_t seed = 0;
-    check::Accepted accepted;
+
     double seconds = 0;
     VerifyTally tally;
     std::vector<check::Capacity> capacities;

@@ -247,7 +247,7 @@ TEST(Text, EveryCutIsNoticed) {
 }
 
 TEST(Text, RefusesABadFrame) {
-    expect_refused(world_text, {{"case 1", "case 3 new-key", 1, "newer release"},
+    expect_refused(world_text, {{"case 1", "case 4 new-key", 1, "newer release"},
                                 {"case 1", "case 0", 1, "'0'"},
                                 {"neighbourhood", "neighborhood", 2, "node_pool"},
                                 {"neighbourhood", "hash", 5, "'value' or 'end', but found 'world'"},

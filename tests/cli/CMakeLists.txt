@@ -16,7 +16,8 @@ if(TARGET cured_vicinity)
 endif()
 if(TARGET forks AND NOT VICINITY_SANITIZE)
   add_dependencies(cli_test forks)
-  target_compile_definitions(cli_test PRIVATE VICINITY_FORKS="$<TARGET_FILE:forks>")
+  target_compile_definitions(cli_test PRIVATE VICINITY_FORKS="$<TARGET_FILE:forks>"
+    VICINITY_STOCK_BASELINE="${vicinity_SOURCE_DIR}/src/cli/stock_baseline.json")
 endif()
 
 include(corpus.cmake)

@@ -195,7 +195,9 @@ TEST_F(Audits, InBlocksFindWhatOnePieceDoes) {
     const subjects::Subject& subject = subjects::subject_named(has_detour() ? "detour" : "vicinity");
     std::vector<const check::Target*> queries;
     for (const check::Target* query : check::all_queries()) {
-        if (query->runs_on(subject)) queries.push_back(query);
+        // These two reach across the whole block that they start in.
+        if (query->runs_on(subject) && query->name != "path" && query->name != "random")
+            queries.push_back(query);
     }
     const io::Level level = samples::read("downs_far");
     for (const std::uint64_t sample : {0, 200}) {

@@ -104,7 +104,10 @@ TEST_F(Queries, AreAllRightInOurSubjectsOnTheSamplesThatStockGetsWrong) {
             if (subjects::find_subject(subject) == nullptr) continue;
             const Json report = json(0, {"audit", samples::path_of(level), "--query", "all", "--subject",
                                          subject, "--noticeable", "0"});
-            EXPECT_EQ(report.at("by_query").size(), check::all_queries().size());
+            EXPECT_EQ(report.at("by_query").size(),
+                      std::ranges::count_if(check::all_queries(), [&](const check::Target* query) {
+                          return query->runs_on(subjects::subject_named(subject));
+                      }));
             for (const Json& tally : report.at("by_query")) EXPECT_GT(tally.at("queries"), 100);
         }
     }

@@ -7,8 +7,8 @@ list(TRANSFORM forks REPLACE ".*=(.*)" "\"\\1\"" OUTPUT_VARIABLE names)
 list(JOIN names "," names)
 
 add_library(forks MODULE
-  border.cpp extra_links.cpp fork.cpp off_mesh.cpp overlap.cpp pool.cpp portal.cpp search.cpp tiles.cpp
-  walking.cpp)
+  border.cpp builder.cpp extra_links.cpp fork.cpp neighbourhood.cpp off_mesh.cpp overlap.cpp pool.cpp portal.cpp
+  searching.cpp tiles.cpp walking.cpp)
 vicinity_target(forks)
 target_link_libraries(forks PRIVATE Detour::Detour ${CMAKE_DL_LIBS})
 target_compile_definitions(forks PRIVATE FORK_NAMES=${names})

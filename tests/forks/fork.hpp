@@ -40,6 +40,16 @@ F* original(const char* symbol) {
     return reinterpret_cast<F*>(address);
 }
 
+template <class Result, class Class, class... Arguments>
+auto* original(Result (Class::* /*of_this_type*/)(Arguments...), const char* symbol) {
+    return original<Result(Class*, Arguments...)>(symbol);
+}
+
+template <class Result, class Class, class... Arguments>
+auto* original(Result (Class::* /*of_this_type*/)(Arguments...) const, const char* symbol) {
+    return original<Result(const Class*, Arguments...)>(symbol);
+}
+
 // The volatile read keeps the compiler from assuming that the loop ends.
 inline void spin_forever() {
     volatile bool spinning = true;

@@ -42,7 +42,8 @@ dtNodePool::dtNodePool(int maxNodes, int hashSize) : m_maxNodes(maxNodes), m_has
 unsigned int dtNodePool::findNodes(dtPolyRef id, dtNode** nodes, const int maxNodes) {
     static const auto stock =
         original<unsigned(dtNodePool*, dtPolyRef, dtNode**, int)>("_ZN10dtNodePool9findNodesEjPP6dtNodei");
-    if (!has_own_hash()) return stock(this, id, nodes, maxNodes);
+    if (!has_own_hash())
+        return stock(this, id, nodes, is_fork("find-nodes-gives-one") ? std::min(maxNodes, 1) : maxNodes);
     int found = 0;
     for (int at = getFirst(own_bucket(*this, id)); at != DT_NULL_IDX && found < maxNodes; at = getNext(at)) {
         if (m_nodes[at].id == id) nodes[found++] = m_nodes + at;

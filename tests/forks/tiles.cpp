@@ -31,6 +31,7 @@ dtStatus dtNavMesh::addTile(unsigned char* data, int dataSize, int flags, dtTile
     const bool extra_links = is_fork("links-per-edge-16") && header->magic == DT_NAVMESH_MAGIC;
     if (extra_links) drop_extra_links(*this, header->x, header->y);
     const dtStatus status = stock(this, data, dataSize, flags, lastRef, result);
+    if (is_fork("restoring-loses-free-slots") && lastRef && dtStatusSucceed(status)) m_nextFree = nullptr;
     if (extra_links) add_extra_links(*this, header->x, header->y);
     return status;
 }

@@ -2,6 +2,10 @@
 #include <DetourCommon.h>
 #include <DetourNavMeshQuery.h>
 
+#include <set>
+#include <utility>
+#include <vector>
+
 #include "fork.hpp"
 
 using namespace forks;
@@ -25,7 +29,9 @@ dtStatus dtNavMeshQuery::findDistanceToWall(dtPolyRef startRef, const float* cen
     static const auto stock = original<dtStatus(const dtNavMeshQuery*, dtPolyRef, const float*, float,
                                                 const dtQueryFilter*, float*, float*, float*)>(
         "_ZNK14dtNavMeshQuery18findDistanceToWallEjPKffPK13dtQueryFilterPfS5_S5_");
-    const dtStatus status = stock(this, startRef, centerPos, maxRadius, filter, hitDist, hitPos, hitNormal);
+    const float reach = is_fork("distance-stops-early") ? 0.9F * maxRadius : maxRadius;
+    const dtStatus status = stock(this, startRef, centerPos, reach, filter, hitDist, hitPos, hitNormal);
+    if (reach != maxRadius && dtStatusSucceed(status) && *hitDist > 0.999F * reach) *hitDist = maxRadius;
     if (dtStatusFailed(status)) return status;
     if (is_fork("normal-into-the-wall")) dtVscale(hitNormal, hitNormal, -1);
     if (is_fork("distance-squared")) *hitDist = dtMin(*hitDist * *hitDist, maxRadius);
@@ -39,9 +45,21 @@ dtStatus dtNavMeshQuery::moveAlongSurface(dtPolyRef startRef, const float* start
                                                 const dtQueryFilter*, float*, dtPolyRef*, int*, int)>(
         "_ZNK14dtNavMeshQuery16moveAlongSurfaceEjPKfS1_PK13dtQueryFilterPfPjPii");
     const dtQueryFilter anything;
+    // A move passes over a link to no polygon.
+    std::vector<std::pair<dtLink*, dtPolyRef>> hidden;
+    for (int slot = 0; is_fork("move-tries-first-link-only") && slot < m_nav->getMaxTiles(); ++slot) {
+        const dtMeshTile& tile = *m_nav->getTile(slot);
+        if (!tile.header) continue;
+        std::set<std::pair<const dtPoly*, int>> edges;
+        each_link(tile, [&](const dtPoly& poly, dtLink& link) {
+            if (crosses_border(poly, link) && !edges.emplace(&poly, link.edge).second)
+                hidden.emplace_back(&link, std::exchange(link.ref, 0));
+        });
+    }
     const dtStatus status =
         stock(this, startRef, startPos, endPos, is_fork("move-ignores-filter") ? &anything : filter,
               resultPos, visited, visitedCount, maxVisitedSize);
+    for (const auto& [link, ref] : hidden) link->ref = ref;
     if (dtStatusFailed(status)) return status;
     if (is_fork("move-does-not-slide") && !dtVequal(resultPos, endPos)) {
         dtVcopy(resultPos, startPos);
@@ -57,8 +75,10 @@ dtStatus dtNavMeshQuery::getPolyHeight(dtPolyRef ref, const float* pos, float* h
     const dtStatus status = stock(this, ref, pos, height);
     const dtMeshTile* tile = nullptr;
     const dtPoly* poly = nullptr;
-    if (is_fork("height-of-first-corner") && dtStatusSucceed(status) &&
-        dtStatusSucceed(m_nav->getTileAndPolyByRef(ref, &tile, &poly)))
+    if (dtStatusFailed(status) || dtStatusFailed(m_nav->getTileAndPolyByRef(ref, &tile, &poly)))
+        return status;
+    if (poly->getType() == DT_POLYTYPE_GROUND ? is_fork("height-of-first-corner")
+                                              : is_fork("connection-is-level"))
         *height = corner(*tile, *poly, 0)[1];
     return status;
 }
@@ -92,8 +112,12 @@ dtStatus dtNavMeshQuery::raycast(dtPolyRef startRef, const float* startPos, cons
     dtQueryFilter changed = *filter;
     if (is_fork("ray-ignores-filter")) changed.setExcludeFlags(0);
     if (is_fork("ray-ignores-area-costs")) changed.setAreaCost(1, 1);
+    if (is_fork("ray-ignores-previous")) prevRef = 0;
     const dtStatus status = stock(this, startRef, startPos, endPos, &changed, options, hit, prevRef);
     if (dtStatusFailed(status)) return status;
+    // Only the sliced search casts with costs and no room.
+    if (is_fork("shortcut-through-wall") && m_query.options != 0 && hit->maxPath == 0 && hit->t >= 0.9F)
+        hit->t = 1;
     if (is_fork("ray-normal-outward")) dtVscale(hit->hitNormal, hit->hitNormal, -1);
     if (!is_fork("ray-stops-when-full") || !dtStatusDetail(status, DT_BUFFER_TOO_SMALL)) return status;
 

@@ -22,7 +22,7 @@ MAY_USE = {
     "subjects": LIBRARY | {"model", "adapter"},
     "check": BELOW_CHECK,
     "targets": BELOW_CHECK | {"check"},
-    "cli": BELOW_CHECK | {"check", "targets"},
+    "cli": BELOW_CHECK | {"adapter", "check", "targets"},
 }
 FILES = sorted(SOURCE.rglob("*.[ch]pp"))
 

@@ -18,8 +18,8 @@ COMPILER = [
     *("clang++-19", "-O1", "-gline-tables-only", "-fPIC", "-w", "-fno-omit-frame-pointer"),
     *("-fsanitize=address,undefined,fuzzer-no-link", "-fno-sanitize-recover=all"),
     "-fno-sanitize-coverage=stack-depth",
-    # Stock has these in ordinary use, and they would hide all else.
-    "-fno-sanitize=alignment,float-cast-overflow,vptr,function,nonnull-attribute",
+    # Stock has these in ordinary use, and they would hide all else. A null pointer still crashes.
+    "-fno-sanitize=alignment,float-cast-overflow,vptr,function,nonnull-attribute,null",
 ]
 
 

@@ -103,7 +103,7 @@ std::vector<report::Finding> Examples::finish(const Means& means) {
                                     std::string(cause->meaning),
                                     std::string(cause->cure),
                                     0,
-                                    means.options.accepted.contains(cause),
+                                    means.options.accepted.contains(cause, target->name),
                                     {},
                                     std::string(target->name)};
         return findings.try_emplace(key, blank).first->second;

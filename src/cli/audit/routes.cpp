@@ -48,7 +48,7 @@ Routes RouteSurvey::finish(std::uint32_t nodes, float apart) && {
     if (!nodes_.empty()) routes_.nodes_for_most = nodes_[(nodes_.size() - 1) * 99 / 100];
     if (!nodes_.empty()) routes_.nodes_for_all = nodes_.back();
 
-    std::ranges::stable_sort(detours_, std::greater(), &Routes::Detour::ratio);
+    std::ranges::sort(detours_, std::greater(), &Routes::Detour::ratio);
     routes_.measured = detours_.size();
     for (const Routes::Detour& detour : detours_) {
         routes_.mean_ratio += (detour.ratio() - 1) / static_cast<double>(detours_.size());
@@ -60,7 +60,7 @@ Routes RouteSurvey::finish(std::uint32_t nodes, float apart) && {
         if (routes_.worst.size() < 5 && std::ranges::none_of(routes_.worst, is_near))
             routes_.worst.push_back(detour);
     }
-    std::ranges::stable_sort(routes_.islands, std::greater(), &Routes::Island::area);
+    std::ranges::sort(routes_.islands, std::greater(), &Routes::Island::area);
     return std::move(routes_);
 }
 

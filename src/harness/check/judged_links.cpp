@@ -32,8 +32,8 @@ void adopt_order(const model::Graph& claimed, oracle::LinkVerdict& verdict) {
     std::erase_if(verdict.faults, [&](const oracle::LinkFault& fault) {
         if (fault.kind != oracle::LinkFault::Kind::wrong_order) return false;
         const std::vector<model::Link>& own = claimed.find(fault.from)->links;
-        std::ranges::stable_sort(verdict.right.at(fault.from).links, {},
-                                 [&](const model::Link& link) { return std::ranges::find(own, link); });
+        std::ranges::sort(verdict.right.at(fault.from).links, {},
+                          [&](const model::Link& link) { return std::ranges::find(own, link); });
         return true;
     });
 }
@@ -65,7 +65,7 @@ std::optional<model::Graph> with_twins_of_links(const model::Graph& searched, Ju
 
 Accepted unavoidable_causes(const subjects::Traits& subject) {
     if (subject.stock_queries()) return parse_accepted({"known"});
-    return subject.stock_links ? Accepted{&missing_link, &false_link} : Accepted{};
+    return subject.stock_links ? Accepted{{&missing_link, &false_link}} : Accepted{};
 }
 
 JudgedLinks::JudgedLinks(const subjects::World& world, std::shared_ptr<const oracle::Linker> model)

@@ -94,6 +94,7 @@ Verdict run_case(const model::Case& to_run, const subjects::Subject& subject, co
     } catch (const subjects::SubjectCrash& crashed) {
         run.verdict.add(failure_of(crashed));
     }
+    run.verdict.target = target.name;
     std::vector<Failure>& failures = run.verdict.failures;
     for (Failure& failure : failures)
         if (failure.function.empty() && !target.judged_functions().empty())

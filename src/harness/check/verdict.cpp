@@ -32,16 +32,16 @@ Accepted parse_accepted(const std::vector<std::string>& names) {
             name.erase(name.find_last_not_of(' ') + 1);
             std::string choices = "known";
             for (const Cause* cause : known_causes()) {
-                if (name == "known" || name == cause->name) accepted.insert(cause);
+                if (name == "known" || name == cause->name) accepted.causes.insert(cause);
                 (choices += ", ") += cause->name;
             }
             const auto target = std::ranges::find(all_targets(), name, &Target::name);
-            if (target != all_targets().end() && !target->causes.empty())
-                accepted.insert(target->causes.begin(), target->causes.end());
+            if (target != all_targets().end())
+                accepted.targets.insert(target->name);
             else if (name != "known" && !accepted.contains(find_cause(name)))
-                throw std::runtime_error(
-                    fmt::format("cannot accept '{}': the choices are {}, or a target's name for its causes",
-                                name, choices));
+                throw std::runtime_error(fmt::format(
+                    "cannot accept '{}': the choices are {}, or a target's name for all in its cases", name,
+                    choices));
         }
     }
     return accepted;
@@ -80,7 +80,7 @@ const Failure* Verdict::first_not(const Accepted& accepted) const {
     // A new fault matters more than a known one that came before it.
     if (!failures.empty() && !failures.back().cause->known) return &failures.back();
     const auto found = std::ranges::find_if(
-        failures, [&](const Failure& failure) { return !accepted.contains(failure.cause); });
+        failures, [&](const Failure& failure) { return !accepted.contains(failure.cause, target); });
     return found == failures.end() ? nullptr : &*found;
 }
 

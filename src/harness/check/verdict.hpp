@@ -47,10 +47,16 @@ const std::vector<const Cause*>& known_causes();
 const Cause* find_cause(std::string_view name);
 
 /// The known causes that a user puts up with, so that a run fails only on new ones.
-using Accepted = std::set<const Cause*>;
+struct Accepted {
+    std::set<const Cause*> causes;
+    std::set<std::string_view> targets;  ///< in whose cases every known cause is accepted
 
-/// From names, each of which may be a list with commas; `known` stands for them all, and a target's
-/// name for its own.
+    bool contains(const Cause* cause, std::string_view target = {}) const {
+        return causes.contains(cause) || (targets.contains(target) && cause->known);
+    }
+};
+
+/// From names of causes and targets, each of which may be a list with commas; `known` stands for all.
 /// Throws a std::runtime_error for any other word.
 Accepted parse_accepted(const std::vector<std::string>& names);
 
@@ -112,6 +118,7 @@ struct Verdict {
     /// Ways in which the subject differs from stock Detour and breaks no promise.
     std::set<std::string> notes;
     PastContract past_contract = PastContract::no;
+    std::string target;
 
     bool is_in_doubt() const { return abstained || past_contract == PastContract::breaks_rules; }
     bool is_partly_judged() const { return abstained || past_contract != PastContract::no; }

@@ -30,7 +30,7 @@ std::vector<Probe> choose_probes(const oracle::Linker& linker, const model::Grap
         const model::Node& node = graph.nodes[index];
         if (node.off_mesh) continue;
         probes.push_back({.node = index, .centre = node.middle()});
-        if (index % 4 == 0) probes.push_back({.node = index, .centre = node.middle(), .variety = 1});
+        if (node.ref % 4 == 0) probes.push_back({.node = index, .centre = node.middle(), .variety = 1});
         if (const model::Outline& points = linker.polygon(node.ref).detail_points; !points.empty()) {
             const auto [low, high] = std::ranges::minmax(points, {}, &model::Point::y);
             probes.push_back({index, {high.x, high.y + 0.8F * question.extents.y, high.z}});

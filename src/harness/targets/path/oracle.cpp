@@ -64,7 +64,7 @@ private:
     Broken broken_across_changes() const {
         const auto is_gone = [this](Ref ref) { return graph_.find(ref) == nullptr; };
         if (whole_.gave_up)
-            return whole_.was_interrupted
+            return whole_.was_interrupted || std::ranges::any_of(before_->nodes, is_gone, &Node::ref)
                        ? Broken()
                        : Violation{Rule::status, "the search fails, though nothing had changed"};
         if (whole_.was_interrupted && (is_gone(question_.start) || is_gone(question_.goal)))

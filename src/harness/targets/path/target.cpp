@@ -39,9 +39,14 @@ bool has_open_gap(const Wrong& wrong) {
         const Node* const from = ground.graph().find(first);
         const Node* const to = ground.graph().find(second);
         if (from == nullptr || to == nullptr) return true;
-        if (from->off_mesh || to->off_mesh || from->first_link(second) != nullptr ||
-            cause_in_shape(*from, wrong.slack) != nullptr)
+        if (from->first_link(second) != nullptr || cause_in_shape(*from, wrong.slack) != nullptr ||
+            from->off_mesh || to->off_mesh)
             return false;
+        // A connection that lands on two layers puts the nodes of both at one place.
+        const auto lands_on_it = [&](const Node& node) {
+            return node.off_mesh && node.first_link(second) != nullptr;
+        };
+        if (std::ranges::any_of(ground.graph().nodes, lands_on_it)) return false;
         return std::ranges::none_of(to->edges(), [&](std::uint8_t edge) {
             const oracle::Ends ends = oracle::ends_of(*to, edge);
             const auto is_near = [&](double gap) { return gap <= wrong.slack + ground.tolerance(*from); };
@@ -120,10 +125,10 @@ model::WorldCase seeking(const std::vector<model::Tile>& tiles, const Question& 
 
 /// The way over the long edge is straight, and the middle of that edge is far off.
 model::WorldCase past_a_long_edge() {
-    model::Tile tile = grid(2, 2, {}, 4);
+    model::Tile tile = grid(3, 2, {}, 4);
     for (model::Polygon& polygon : tile.polygons)
         for (model::Point& corner : polygon.corners) corner.z = corner.z == 0 ? -60 : corner.z;
-    return seeking({tile}, {.centre = {3, 0, -2}, .end = {5, 0, -2}}, {0, 1});
+    return seeking({tile}, {.centre = {3, 0, -2}, .end = {9, 0, -2}}, {0, 2});
 }
 
 /// The start's polygon is entered again from the south, a little nearer to a goal that is out of reach.
@@ -143,6 +148,21 @@ model::WorldCase between_connections() {
     return seeking({tile}, question, {0, 2}, 1);
 }
 
+/// The straight line to the goal's polygon meets a thin wall just before it.
+model::WorldCase round_a_thin_wall() {
+    model::Tile tile = grid(3, 2);
+    constexpr std::array<float, 4> xs{-20, 1, 1.2F, 3};
+    constexpr std::array<float, 3> zs{0, 20, 21};
+    for (model::Polygon& polygon : tile.polygons)
+        for (model::Point& corner : polygon.corners)
+            corner = {xs[static_cast<std::size_t>(corner.x)], 0, zs[static_cast<std::size_t>(corner.z)]};
+    tile.polygons[1].flags = 0;
+    tile.climb = 2;  // a shortcut is at most 50 times as long
+    Question question{.centre = {-19, 0, 1}, .end = {2, 0, 19}};
+    question.options[model::any_angle] = {0};
+    return seeking({tile}, question, {0, 2});
+}
+
 std::vector<model::Body> fixed_cases() {
     Question sliced{.centre = {4, 0, 4}, .end = {52, 0, 4}};
     sliced.options[model::slice] = {5};
@@ -158,6 +178,7 @@ std::vector<model::Body> fixed_cases() {
             past_a_long_edge(),
             round_a_corner(),
             between_connections(),
+            round_a_thin_wall(),
             seeking({grid(30, 30)}, {.centre = {0.5F, 0, 0.5F}, .end = {29.5F, 0, 20.5F}}, {0, 629})};
 }
 

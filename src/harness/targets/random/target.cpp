@@ -91,6 +91,11 @@ std::vector<model::Body> fixed_cases() {
     joined.polygons[0].edges[high_z] = inner(1);
     joined.polygons[1].edges[low_z] = inner(0);
     std::vector<model::Body> cases{asking({joined}, many)};
+    Question extreme{.centre = {15.99F, 1, 7.4F}, .radius = 1};
+    extreme.options[model::extremes] = {0};
+    extreme.options[model::draws] = {40};
+    const model::Polygon slope{{{14.2F, 0.8F, 5.5F}, {16, 1.2F, 8}, {16, 0.4F, 5.6F}}, {{}, {}, {}}};
+    cases.emplace_back(asking({{.polygons = {slope}}}, extreme));
     many.options[model::anywhere] = {0};
     cases.emplace_back(asking({uneven, placed(grid(1, 1, {8, 0, 0}), 1, 0)}, many));
     many.options[model::extremes] = {0};
