@@ -54,10 +54,12 @@ Baseline Baseline::blank(const subjects::Subject& subject) {
     return made;
 }
 
-Baseline Baseline::stock() {
+Baseline Baseline::stock(subjects::Era era) {
     Baseline read = parse(stock_baseline, "stock");
     // A cause that it never shows is one of another release, of which it can say nothing.
     std::erase_if(read.compared, [&](const std::string& cause) {
+        // Upstream had these two in more of its functions then.
+        if (era == subjects::Era::until_2016 && (cause == "just-full" || cause == "overflow")) return true;
         return std::ranges::none_of(
             read.rows, [&](const Row& row) { return std::ranges::count(row.causes, cause) != 0; });
     });

@@ -21,8 +21,8 @@ struct Baseline {
     /// With every case in doubt, to be filled in.
     static Baseline blank(const subjects::Subject& subject);
 
-    /// Of Debian's Detour.
-    static Baseline stock();
+    /// Of Debian's Detour, as far as it can speak of one of that age.
+    static Baseline stock(subjects::Era era);
 
     /// Throws a std::runtime_error that names the file.
     static Baseline read(const std::filesystem::path& file);

@@ -70,6 +70,12 @@ void replay_file(const fs::path& file, const Arguments& arguments, const check::
     if (fs::is_other(file, ignored) && std::ranges::count(arguments.cases, file) == 0)
         throw std::runtime_error(file.string() + ": not a regular file");
     const SavedCase saved = open_case(file, arguments);
+    if (!check::target_named(saved.read.target).runs_on(saved.subject) &&
+        std::ranges::count(arguments.cases, file) == 0) {
+        tally.notes.insert(fmt::format("The cases of {} were not run: the subject {} lacks it.",
+                                       saved.read.target, saved.subject.traits().name));
+        return;
+    }
     check::Verdict verdict;
     try {
         const auto run = [&saved] { return check::run_case(saved.read, saved.subject); };

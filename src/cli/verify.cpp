@@ -37,7 +37,7 @@ std::optional<Baseline> baseline_for(const Arguments& arguments, const subjects:
     }
     if (!arguments.baseline.empty()) return Baseline::read(arguments.baseline);
     return subject.traits().implementation == subjects::Implementation::detour
-               ? std::optional(Baseline::stock())
+               ? std::optional(Baseline::stock(subject.traits().era))
                : std::nullopt;
 }
 

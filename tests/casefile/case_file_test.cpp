@@ -60,6 +60,12 @@ TEST(ByteFormat, Version3KeepsItsMeaning) {
     EXPECT_EQ(digest, 3049674363853869264U);
 }
 
+TEST(ByteFormat, KeepsItsMeaningForTheQueriesThatSearch) {
+    std::uint64_t digest = 0;
+    for (char target = 16; target <= 21; ++target) digest = 31 * digest + digest_of("\x89V\1"s + target);
+    EXPECT_EQ(digest, 14366845466835807002U);
+}
+
 TEST(ByteFormat, MissingChoicesAreZeros) {
     EXPECT_EQ(generate_case(target_named("neighbourhood"), "", 1),
               generate_case(target_named("neighbourhood"), std::string(500, '\0'), 1));

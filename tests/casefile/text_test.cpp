@@ -174,6 +174,41 @@ TEST(Text, RefusesBadLinesOfVersionTwo) {
                                          {"restores 0", "restores 1", 16, "added earlier"}});
 }
 
+TEST(Text, VersionThreeHasTreesRimsGoalsAndQueues) {
+    const std::string text = R"(vicinity-case 3
+target path
+
+world origin 0 0 0 tile-size 8 8 salt-bits 16 tile-bits 6 polygon-bits 10 tolerance 0.01
+add-tile 0 cell 0 0 layer 0 climb 0.5
+  tree low 0 0 0 high 8 1 8 steps-per-unit 4 spare-node
+  polygon 0 leaf 0 0 0 32 4 32
+    corner 0 0 0 wall
+    corner 0 0 8 wall
+    corner 8 1 8 wall
+    triangle 0 1 2 rim 5
+ask tile 0 polygon 0 centre 1 0 4 to 2 0 7 goal 0 0 interrupted slice 3
+end
+)";
+    const Case read = from_text(text);
+    const std::vector<Step>& steps = std::get<WorldCase>(read.body).steps;
+    const model::Tile& tile = std::get<AddTile>(steps[0]).tile;
+    EXPECT_EQ(tile.tree, (Tree{{}, {8, 1, 8}, 4, true}));
+    EXPECT_EQ(tile.polygons[0].leaf[3], 32);
+    EXPECT_EQ(tile.polygons[0].rim_flags, std::vector<std::uint8_t>{5});
+    EXPECT_TRUE(std::get<Ask>(steps[1]).question.interrupted);
+    EXPECT_EQ(from_text(to_text(read)), read);
+    expect_refused(text, {{" leaf 0 0 0 32 4 32", "", 7, "leaf"},
+                          {"32 4 32", "32 4 65536", 7, "65535"},
+                          {"steps-per-unit 4", "steps-per-unit -4", 6, "steps"},
+                          {"goal 0 0", "goal 1 0", 12, "added earlier"}});
+
+    const std::string queue =
+        "vicinity-case 3\ntarget node_queue\n\nqueue capacity 9\npush 1.5\nfill 3 2\nlower 1 "
+        "0.5\npop\nclear\nend\n";
+    EXPECT_EQ(to_text(from_text(queue)), queue);
+    expect_refused(queue, {{"push 1.5", "push -1", 5, "total"}, {"capacity 9", "capacity 0", 4, "capacity"}});
+}
+
 TEST(Text, FloatsKeepTheirBits) {
     // A prime stride reaches every exponent, with varied mantissas.
     for (std::uint64_t bits = 0; bits <= 0xffffffff; bits += 1'000'003) {

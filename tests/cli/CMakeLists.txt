@@ -1,5 +1,5 @@
 vicinity_test(cli_test SOURCES audit_test.cpp commands_test.cpp files_test.cpp levels_test.cpp own_files_test.cpp
-  verify_test.cpp walking_test.cpp
+  searching_test.cpp verify_test.cpp walking_test.cpp
   LIBRARIES vicinity_audit vicinity_io_writers nlohmann_json::nlohmann_json ZLIB::ZLIB LABEL cli)
 add_dependencies(cli_test vicinity)
 target_compile_definitions(cli_test PRIVATE VICINITY_COMMAND="$<TARGET_FILE:vicinity>")

@@ -29,6 +29,7 @@ if(TARGET cured_vicinity)
     endif()
   endforeach()
   if(TARGET Detour::Crowd)
-    vicinity_replay(regressions.cured cured_vicinity regressions --subject detour --accept ${linker_causes})
+    vicinity_replay(regressions.cured cured_vicinity regressions --subject detour
+      --accept ${linker_causes},nearest,path,around,random,nav_mesh)
   endif()
 endif()

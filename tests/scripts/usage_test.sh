@@ -17,6 +17,8 @@ refused 'whole number' run hash --seconds 1m
 refused 'whole number' run hash --jobs
 refused "no option '--second'" run hash --second 1
 refused "no engine 'hongg'" run hash --engine hongg
+refused 'does not hold both' run hash --detour .
+refused '--flag needs --detour' run hash --flag -DDT_POLYREF64
 refused "no subject 'detuor'" run hash --subject detuor
 refused "cannot accept 'all'" run hash --accept all
 expect test ! -e "$VICINITY_FUZZ_WORK"

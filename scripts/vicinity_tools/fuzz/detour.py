@@ -19,7 +19,7 @@ COMPILER = [
     *("-fsanitize=address,undefined,fuzzer-no-link", "-fno-sanitize-recover=all"),
     "-fno-sanitize-coverage=stack-depth",
     # Stock has these in ordinary use, and they would hide all else. A null pointer still crashes.
-    "-fno-sanitize=alignment,float-cast-overflow,vptr,function,nonnull-attribute,null",
+    "-fno-sanitize=alignment,float-cast-overflow,signed-integer-overflow,vptr,function,nonnull-attribute,null",
 ]
 
 

@@ -1,3 +1,4 @@
+#include <bit>
 #include <random>
 
 #include <fmt/core.h>
@@ -54,6 +55,12 @@ void ask_nearest(OnNavMesh& on, const Question& asked) {
         on.status = on.call->closest(on.asker, asked.start, centre.data(), on.position.data(), nullptr);
 }
 
+/// Even if it is not a number.
+bool is_same(const Floats& a, const Floats& b) {
+    using Bits = std::array<std::uint32_t, 3>;
+    return std::bit_cast<Bits>(a) == std::bit_cast<Bits>(b);
+}
+
 /// None if it is left alone. It is asked from both values, since that could pass for either.
 std::optional<bool> read_is_over(std::string_view function, auto call) {
     std::array<bool, 2> is_over{false, true};
@@ -79,7 +86,7 @@ Answer read_nearest(OnNavMesh& on, const Question& asked) {
         answer.is_over = read_is_over("closestPointOnPoly", [&](bool* out) {
             return on.call->closest(on.asker, asked.start, centre.data(), again.data(), out);
         });
-        require(answer.is_over && again == on.position, {},
+        require(answer.is_over && is_same(again, on.position), {},
                 "it leaves posOverPoly unset, or gives another point with it");
         return answer;
     }
@@ -91,7 +98,7 @@ Answer read_nearest(OnNavMesh& on, const Question& asked) {
     answer.is_over = read_is_over({}, [&](bool* out) {
         return on.call->nearest_over(on.asker, centre.data(), extents.data(), ref, again.data(), out);
     });
-    require(on.refs.take(1)[0] == answer.polygon && again == on.position &&
+    require(on.refs.take(1)[0] == answer.polygon && is_same(again, on.position) &&
                 answer.is_over.has_value() == (answer.polygon != 0),
             {}, "its two overloads differ, or it does not set isOverPoly just when it finds a polygon");
     return answer;

@@ -56,9 +56,13 @@ const Cause* stock_cause(const Wrong& wrong) {
     const model::Answer& answer = wrong.answer;
     if (!answer.value) return nullptr;
     const float right = wrong.ruling.expected.value.value();
-    // None of stock's faults makes it pass over an edge that has no opening.
+    // None of stock's faults makes it pass over an edge that has no opening, unless that is nearer than the
+    // start.
+    const double to_start = oracle::distance(oracle::spot_of(wrong.question.centre),
+                                             *wrong.ground().graph().find(wrong.question.start));
     if (!(*answer.value <=
-          wrong.rule_as_stock(OpeningEnds::whole_edges).expected.value.value() + wrong.slack))
+          std::max<double>(wrong.rule_as_stock(OpeningEnds::whole_edges).expected.value.value(), to_start) +
+              wrong.slack))
         return nullptr;
     if (!answer.position)
         return *answer.value >= wrong.question.radius * 0.99999F - wrong.slack ? &unseen_wall : nullptr;

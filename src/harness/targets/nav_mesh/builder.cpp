@@ -334,9 +334,7 @@ void check_builder(const VicinityAdapter& detour, const model::Tile& tile, check
     expect(bool(parsed), builder, parsed ? "" : "a valid tile\ncame:     " + parsed.error().message);
     compare(source, parsed->tile, run);
     check_swapping(detour, data, parsed->tile, run);
-    // Stock's cells overflow beside the last one.
-    if (std::max(std::abs(double(tile.x)), std::abs(double(tile.y))) < 2e9)
-        check_mesh_of_one_tile(detour, data, source);
+    check_mesh_of_one_tile(detour, data, source);
 }
 
 }  // namespace vicinity::nav_mesh

@@ -35,6 +35,9 @@ constexpr Cause broken_shortcut{"broken-shortcut",
 bool has_open_gap(const Wrong& wrong) {
     const std::vector<model::Ref>& corridor = wrong.answer.polygons;
     const oracle::Ground& ground = wrong.ground();
+    const Node* const start = ground.graph().find(wrong.question.start);
+    if (start == nullptr || oracle::distance(oracle::spot_of(wrong.question.centre), *start) > 0)
+        return false;  // its first ray starts off the mesh
     const auto is_apart = [&](model::Ref first, model::Ref second) {
         const Node* const from = ground.graph().find(first);
         const Node* const to = ground.graph().find(second);
@@ -42,18 +45,22 @@ bool has_open_gap(const Wrong& wrong) {
         if (from->first_link(second) != nullptr || cause_in_shape(*from, wrong.slack) != nullptr ||
             from->off_mesh || to->off_mesh)
             return false;
-        // A connection that lands on two layers puts the nodes of both at one place.
-        const auto lands_on_it = [&](const Node& node) {
-            return node.off_mesh && node.first_link(second) != nullptr;
-        };
-        if (std::ranges::any_of(ground.graph().nodes, lands_on_it)) return false;
+        // A node lies where 8-bit limits put its portal, or at the one end that a connection has for all
+        // layers.
+        double leeway = wrong.slack + ground.tolerance(*from);
+        for (const Node& node : ground.graph().nodes) {
+            const model::Link* const link = node.first_link(second);
+            if (link != nullptr && node.off_mesh) return false;
+            if (link != nullptr && link->side != model::no_side)
+                leeway += oracle::length(node, {link->edge}) / 255;
+        }
         return std::ranges::none_of(to->edges(), [&](std::uint8_t edge) {
             const oracle::Ends ends = oracle::ends_of(*to, edge);
-            const auto is_near = [&](double gap) { return gap <= wrong.slack + ground.tolerance(*from); };
-            return is_near(oracle::distance(ends[0], *from)) ||
+
+            return oracle::distance(ends[0], *from) <= leeway ||
                    std::ranges::any_of(from->edges(), [&](std::uint8_t other) {
                        const oracle::Ends facing = oracle::ends_of(*from, other);
-                       return oracle::touch(ends, facing) || is_near(oracle::distance(facing[0], ends));
+                       return oracle::touch(ends, facing) || oracle::distance(facing[0], ends) <= leeway;
                    });
         });
     };

@@ -21,10 +21,10 @@ constexpr Cause lost_height{
     "Before upstream's 0af470fe, a point that falls on a polygon's rim is refused, or is given the height 0.",
     cured_by_updating};
 
-constexpr Cause stray_point{
-    "stray-point",
-    "Before upstream's 46654531, a random number near 1 gives a point that is not in its polygon.",
-    cured_by_updating};
+constexpr Cause stray_point{"stray-point",
+                            "Before upstream's 46654531, a random number near 1, or a polygon with a tiny "
+                            "part, gives a point made of memory from before its corners.",
+                            cured_by_updating};
 
 bool has_empty_tile(const Wrong& wrong) {
     std::set<model::Ref> with_ground;
@@ -33,6 +33,15 @@ bool has_empty_tile(const Wrong& wrong) {
         if (!node.off_mesh && wrong.question.passes(node.flags))
             with_ground.insert(linker.placed(node.ref).ref);
     return with_ground.size() < linker.tiles().size();
+}
+
+/// Stock counts each triangle of a fan as at least 0.001, in Detour's winding, and then looks for less.
+bool has_tiny_part(const Node& node) {
+    for (std::size_t i = 2; i < node.corners.size(); ++i) {
+        const Node part{0, {node.corners[0], node.corners[i - 1], node.corners[i]}};
+        if (is_mirrored(part) || std::abs(oracle::signed_area(part)) < 0.001) return true;
+    }
+    return false;
 }
 
 const Cause* stock_cause(const Wrong& wrong) {
@@ -62,17 +71,19 @@ const Cause* stock_cause(const Wrong& wrong) {
     if (!ruling.violation || (is_anywhere && wrong.answer.invalid_param)) return &lost_height;
 
     const oracle::Violation& left = *ruling.violation;
-    if (left.rule == Rule::place && wrong.era() == subjects::Era::until_2016 &&
-        wrong.question.options[model::extremes])
+    std::vector<model::Ref> drawn_from = ruling.involved;
+    for (const Node& node : ground.graph().nodes)
+        if (is_anywhere) drawn_from.push_back(node.ref);
+    if (left.rule != Rule::polygons && wrong.era() == subjects::Era::until_2016 &&
+        (wrong.question.options[model::extremes] || std::ranges::any_of(drawn_from, [&](model::Ref ref) {
+             return has_tiny_part(*ground.graph().find(ref));
+         })))
         return &stray_point;
     if (left.rule == Rule::height) {
         for (const Waypoint& draw : wrong.answer.points)
             if (draw.flags == Waypoint::drawn && draw.position == left.at)
                 return cause_of_height(wrong, *ground.graph().find(draw.polygon), left);
     }
-    std::vector<model::Ref> drawn_from = ruling.involved;
-    for (const Node& node : ground.graph().nodes)
-        if (is_anywhere) drawn_from.push_back(node.ref);
     if (!is_anywhere && oracle::meets_half_linked_connection(ground.graph(), drawn_from)) return &no_verdict;
     if (left.rule == Rule::polygons || left.rule == Rule::well_formed) return nullptr;
     for (const model::Ref ref : drawn_from) {
