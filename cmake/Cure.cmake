@@ -9,7 +9,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/Digests.cmake)
 # Cures your own Detour's target, static or shared, with no edit to its source. The files that define the methods
 # that we replace are compiled with those renamed, and our file joins the target. So it goes with the target that
 # compiles the crowd, which is found. A method that you have edited stays yours, unless REPLACE names it. So does
-# one that KEEP names.
+# one that KEEP names. findPath is replaced only if REPLACE names it.
 function(vicinity_cure_detour detour)
   cmake_parse_arguments(ARG "" "" "KEEP;REPLACE" ${ARGN})
   if(NOT TARGET ${detour} OR ARG_UNPARSED_ARGUMENTS)
@@ -55,6 +55,12 @@ function(vicinity_cure_detour detour)
 
   set(kept ${ARG_KEEP})
   list(REMOVE_ITEM methods update ${ARG_KEEP})
+  # Games are tuned to their routes.
+  if("findPath" IN_LIST ARG_REPLACE)
+    target_compile_definitions(${detour} PRIVATE VICINITY_REPLACE_findPath)
+  else()
+    list(REMOVE_ITEM methods findPath)
+  endif()
   foreach(method IN LISTS methods)
     _vicinity_full_name(name ${method})
     get_property(source GLOBAL PROPERTY "vicinity ${detour} file of ${name}")

@@ -9,7 +9,7 @@ cmake_policy(VERSION 3.21)
 
 set_property(GLOBAL PROPERTY VICINITY_CURED_METHODS
   findLocalNeighbourhood getPolyWallSegments findDistanceToWall moveAlongSurface getPolyHeight findStraightPath
-  raycast update addTile init)
+  raycast findNearestPoly queryPolygons findPath update addTile init)
 
 function(_vicinity_full_name out method)
   set(class dtNavMeshQuery)
@@ -111,6 +111,8 @@ function(_vicinity_digests out keys method)
   endif()
   if(method STREQUAL "init")
     set(waiting "")  # ours only calls it
+  elseif(method STREQUAL "findNearestPoly")
+    list(APPEND waiting process dtNavMeshQuery::closestPointOnPoly)  # it calls these through an object
   endif()
 
   while(NOT waiting STREQUAL "")
@@ -166,6 +168,7 @@ if(CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)
   file(GLOB_RECURSE files ${DETOUR}/Detour*.cpp ${DETOUR}/Detour*.h)
   _vicinity_read_detour(folder ${files})
   get_property(methods GLOBAL PROPERTY VICINITY_CURED_METHODS)
+  list(REMOVE_ITEM methods findPath)  # it is never replaced unasked
   set(lines "")
   foreach(method IN LISTS methods)
     _vicinity_digests(digests folder ${method})

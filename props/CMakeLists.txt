@@ -13,7 +13,7 @@ target_link_libraries(vicinity_generated_properties PUBLIC vicinity_property_eng
 target_compile_options(vicinity_generated_properties PRIVATE -O0)
 vicinity_precompile(vicinity_generated_properties tests)
 vicinity_test(properties SOURCES node_pool_test.cpp hash_test.cpp portal_test.cpp overlap_test.cpp neighbourhood_test.cpp
-  census_test.cpp census_pairs_test.cpp mending_test.cpp census_habits_test.cpp census_searching_test.cpp ray_test.cpp
+  census_test.cpp census_pairs_test.cpp mending_test.cpp census_habits_test.cpp census_searching_test.cpp path_test.cpp ray_test.cpp
   LIBRARIES vicinity_generated_properties LABEL property)
 if(Detour_FOUND)
   # The cure's functions, with no method replaced.

@@ -12,6 +12,7 @@
 #include "harness/subjects/convert.hpp"
 #include "props/engine.hpp"
 #include "vicinity/core/classic.hpp"
+#include "vicinity/core/searching.hpp"
 #include "vicinity/core/walking.hpp"
 
 #ifdef VICINITY_WITH_DETOUR
@@ -128,6 +129,14 @@ TEST(Allocation, NoneInAQueryOfOurMesh) {
             });
             forbid_allocation(
                 "move", [&] { return move_along_surface(*mesh, start, centre, end, filter, scratch, refs); });
+            PathScratch paths(query.max_nodes);
+            const Landmarks landmarks(*mesh);
+            forbid_allocation("the nearest polygon, and a path there", [&] {
+                const Nearest goal =
+                    find_nearest_polygon(*mesh, end, {query.radius, query.radius, query.radius}, filter);
+                return find_path(*mesh, start, goal.polygon, centre, end, filter, paths, refs,
+                                 {.landmarks = &landmarks});
+            });
             std::array<PathPoint, 8> points{};
             forbid_allocation("a ray, and a path through its polygons", [&] {
                 const Ray ray = cast_ray(*mesh, start, centre, end, filter, scratch, refs, std::array{1.0F});

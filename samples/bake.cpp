@@ -188,14 +188,16 @@ void bake(const Level& level, const std::filesystem::path& path) {
 }  // namespace vicinity::samples
 
 int main(int argc, char** argv) {
-    if (argc != 2 || argv[1][0] == '-') {
-        std::cerr << "usage: bake_samples FOLDER\n";
+    const bool large = argc == 3 && std::string(argv[2]) == "--large";
+    if ((argc != 2 && !large) || argv[1][0] == '-') {
+        std::cerr << "usage: bake_samples FOLDER [--large]\n";
         return 2;
     }
     try {
         const std::filesystem::path folder = argv[1];
         std::filesystem::create_directories(folder);
-        for (const vicinity::samples::Level& level : vicinity::samples::all_levels()) {
+        for (const vicinity::samples::Level& level :
+             large ? vicinity::samples::large_levels() : vicinity::samples::all_levels()) {
             const std::filesystem::path path = folder / (level.name + ".navmesh");
             vicinity::samples::bake(level, path);
             std::cout << path.string() << '\n';

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <random>
 
 namespace vicinity::samples {
 namespace {
@@ -212,7 +213,65 @@ Level downs_far() {
     return level;
 }
 
+/// Houses of many sizes between streets and alleys, and canals with a few bridges.
+Level city() {
+    Level level{.name = "city"};
+    std::mt19937 random(1);
+    const auto up_to = [&random](unsigned most) {
+        return static_cast<float>(random() % (10 * most + 1)) / 10;
+    };
+    add_floor(level, {0, 0, 672, 672}, 0);
+    for (int plot = 0; plot < 42 * 42; ++plot) {
+        const int row = plot / 42;
+        const auto x = static_cast<float>(plot % 42 * 16);
+        const auto z = static_cast<float>(row * 16);
+        if (plot % 42 % 8 == 5 || row % 7 == 4) {
+            if (random() % 6 != 0) add_block(level, {x, z, x + 16, z + 16}, 0, 4);
+        } else if (random() % 5 == 0) {
+            for (int i = 0; i < 4; ++i) {
+                const Vertex foot{x + up_to(16), 0, z + up_to(16)};
+                add_pillar(level, foot[0], foot[2]);
+            }
+        } else {
+            add_block(level, {x + 1 + up_to(4), z + 1 + up_to(4), x + 15 - up_to(4), z + 15 - up_to(4)}, 0,
+                      4);
+        }
+    }
+    return level;
+}
+
+/// Open hills with scattered rocks, and long winding ridges that must be gone round.
+Level highlands() {
+    Level level{.name = "highlands"};
+    const auto ground = [](float x, float z) {
+        return Vertex{x, 3 * std::sin(x / 23) * std::cos(z / 31), z};
+    };
+    for (int i = 0; i < 75 * 75; ++i) {
+        const int row = i / 75;
+        const auto x = static_cast<float>(i % 75 * 8);
+        const auto z = static_cast<float>(row * 8);
+        add_quad(level.ground, ground(x, z), ground(x, z + 8), ground(x + 8, z + 8), ground(x + 8, z));
+    }
+    std::mt19937 random(1);
+    for (int ridge = 0; ridge < 1200; ++ridge) {
+        Vertex at{static_cast<float>(random() % 600), 0, static_cast<float>(random() % 600)};
+        double heading = static_cast<double>(random() % 100) / 100;
+        for (auto rocks = ridge % 30 == 0 ? 20 + random() % 60 : 1; rocks > 0; --rocks) {
+            add_block(level, {at[0] - 1.5F, at[2] - 1.5F, at[0] + 1.5F, at[2] + 1.5F},
+                      ground(at[0], at[2])[1] - 1, 4);
+            heading += static_cast<double>(random() % 11) / 150 - 5.0 / 150;
+            const Vertex step = on_circle(2.5F, heading, 0);
+            at = {at[0] + step[0], 0, at[2] + step[2]};
+        }
+    }
+    return level;
+}
+
 }  // namespace
+
+std::vector<Level> large_levels() {
+    return {city(), highlands()};
+}
 
 std::vector<Level> all_levels() {
     return {keep(), harbour_far(), tower(), market(), downs_far(), town()};

@@ -34,4 +34,7 @@ struct Level {
 
 std::vector<Level> all_levels();
 
+/// For the benchmark of paths. They are too large to keep baked.
+std::vector<Level> large_levels();
+
 }  // namespace vicinity::samples

@@ -3,7 +3,7 @@ if(NOT benchmark_FOUND OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()
 
-add_executable(benchmarks growth.cpp harness.cpp levels.cpp loading.cpp main.cpp parts.cpp queries.cpp)
+add_executable(benchmarks growth.cpp harness.cpp levels.cpp loading.cpp main.cpp parts.cpp queries.cpp searching.cpp)
 vicinity_target(benchmarks)
 vicinity_see_detour(benchmarks)
 target_include_directories(benchmarks PRIVATE ${vicinity_SOURCE_DIR})

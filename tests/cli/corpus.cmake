@@ -5,7 +5,7 @@ function(vicinity_replay name command path)
   set_tests_properties(corpus.${name} PROPERTIES LABELS corpus)
 endfunction()
 
-set(linker_causes missing-link,false-link)
+set(linker_causes missing-link,false-link,outside-cell)
 set(forgiven_drop-in --accept ${linker_causes})
 set(forgiven_classic --accept known)
 set(forgiven_detour --accept known)

@@ -1,6 +1,6 @@
 vicinity_test(core_test
   SOURCES digest_test.cpp judged_query_test.cpp large_tiles_test.cpp mesh_test.cpp parts_test.cpp prepared_test.cpp
-          query_test.cpp values_test.cpp walking_test.cpp
+          query_test.cpp values_test.cpp searching_test.cpp walking_test.cpp
   LIBRARIES vicinity_check)
 
 # Headers alone, so that scripts/mutate can rebuild it quickly.

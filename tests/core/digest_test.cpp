@@ -7,6 +7,7 @@
 #include "tests/core/samples.hpp"
 #include "vicinity/core/classic.hpp"
 #include "vicinity/core/detail/floats.hpp"
+#include "vicinity/core/searching.hpp"
 #include "vicinity/core/walking.hpp"
 #include "vicinity/io/build_mesh.hpp"
 
@@ -121,6 +122,32 @@ TEST(Samples, GiveTheSameBitsToAWalkFromEveryCompilerAndRelease) {
         }
     }
     EXPECT_EQ(digest.value, 2742397474327883259U);
+}
+
+TEST(Samples, GiveTheSamePathsFromEveryCompiler) {
+    Digest digest;
+    PathScratch scratch;
+    for (const char* name : {"keep", "town", "downs_far"}) {
+        const Mesh mesh = must(io::build_mesh(samples::read(name)));
+        const Landmarks landmarks(mesh);
+        const std::vector<TileRef> tiles = mesh.tiles();
+        std::mt19937 random(1);
+        const auto somewhere = [&] {
+            Vec3 place = mesh.polygon(mesh.polygon_ref(tiles[random() % tiles.size()], 0))->corners[0];
+            place.x += static_cast<float>(random() % 65) / 8 - 4;
+            return find_nearest_polygon(mesh, place, {5, 5, 5});
+        };
+        for (int i = 0; i < 400; ++i) {
+            const Nearest from = somewhere();
+            const Nearest to = somewhere();
+            Refs corridor(256);
+            const Path path = find_path(mesh, from.polygon, to.polygon, from.position, to.position, {},
+                                        scratch, corridor, {.landmarks = i % 2 == 0 ? &landmarks : nullptr});
+            digest.add(from.position);
+            digest.add({path.count, path.status}, corridor, corridor);
+        }
+    }
+    EXPECT_EQ(digest.value, 2586302614135267225U);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-vicinity_test(drop_in_test SOURCES drop_in_test.cpp mend_test.cpp LIBRARIES vicinity_check vicinity_mending)
+vicinity_test(drop_in_test SOURCES drop_in_test.cpp mend_test.cpp nearest_test.cpp LIBRARIES vicinity_check vicinity_mending)
 vicinity_test(guard_test SOURCES guard_test.cpp hang_test.cpp LIBRARIES vicinity_check vicinity_io_writers)
 
 # The rest link the cure as a game does, or are built as a fork is.
@@ -45,7 +45,7 @@ if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
   function(vicinity_cured_property target how)
     add_test(NAME Generated.${target}_on_${how} COMMAND ${how}_properties --gtest_filter=Generated.${target}_on_detour)
     set_tests_properties(Generated.${target}_on_${how} PROPERTIES LABELS property FAIL_REGULAR_EXPRESSION "Running 0 tests"
-      ENVIRONMENT "VICINITY_SUBJECT=detour;VICINITY_ACCEPT=missing-link,false-link")
+      ENVIRONMENT "VICINITY_SUBJECT=detour;VICINITY_ACCEPT=missing-link,false-link,outside-cell")
   endfunction()
   vicinity_cured_property(neighbourhood replaced)
   foreach(target IN LISTS vicinity_cured_queries)
@@ -61,7 +61,7 @@ if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
   if(NOT Detour_ROOT)
     vicinity_test(virtual_filter_test SOURCES game_filter_test.cpp
       LIBRARIES vicinity::replace_detour vicinity_convert vicinity_io Detour::Detour)
-    target_compile_definitions(virtual_filter_test PRIVATE DT_VIRTUAL_QUERYFILTER)
+    target_compile_definitions(virtual_filter_test PRIVATE DT_VIRTUAL_QUERYFILTER VICINITY_REPLACE_findPath)
   endif()
   # A sanitizer has stacks and thread-local storage of its own.
   if(NOT VICINITY_SANITIZE)
@@ -80,5 +80,5 @@ list(TRANSFORM sources PREPEND ${vicinity_SOURCE_DIR}/src/)
 add_library(adapters_for_forks OBJECT ${sources})
 vicinity_target(adapters_for_forks)
 target_link_libraries(adapters_for_forks PRIVATE Detour::Detour fmt::fmt)
-target_compile_definitions(adapters_for_forks PRIVATE DT_POLYREF64 DT_VIRTUAL_QUERYFILTER VICINITY_WITH_DETOUR)
+target_compile_definitions(adapters_for_forks PRIVATE DT_POLYREF64 DT_VIRTUAL_QUERYFILTER VICINITY_REPLACE_findPath VICINITY_WITH_DETOUR)
 target_compile_options(adapters_for_forks PRIVATE -O0)

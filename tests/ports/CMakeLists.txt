@@ -18,7 +18,7 @@ set(gtest_force_shared_crt ON CACHE BOOL "")
 add_subdirectory(${GOOGLETEST_SOURCE} googletest)
 
 set(tests core/digest_test core/filters_test core/mesh_test core/parts_test core/prepared_test core/query_test
-          core/rim_test core/values_test core/walking_test io/formats_test io/validate_test io/samples io/writers)
+          core/rim_test core/searching_test core/values_test core/walking_test io/formats_test io/validate_test io/samples io/writers)
 if(NOT EMSCRIPTEN)
   list(APPEND tests core/threads_test)
 endif()

@@ -263,6 +263,7 @@ std::vector<Remark> remarks_on(const Routes& routes) {
             : fmt::format("{}, with {:.3g}% of the ground, cannot be reached from its largest part.",
                           counted(routes.islands.size(), "island"),
                           routes.area > 0 ? 100 * lost / routes.area : 0);
+    if (routes.nodes_for_all == 0) remarks.erase(remarks.begin() + 1);  // only a Detour shows its nodes
     return remarks;
 }
 

@@ -65,7 +65,8 @@ std::optional<model::Graph> with_twins_of_links(const model::Graph& searched, Ju
 
 Accepted unavoidable_causes(const subjects::Traits& subject) {
     if (subject.stock_queries()) return parse_accepted({"known"});
-    return subject.stock_links ? Accepted{{&missing_link, &false_link}} : Accepted{};
+    return subject.stock_links ? Accepted{{&missing_link, &false_link, find_cause("outside-cell")}}
+                               : Accepted{};
 }
 
 JudgedLinks::JudgedLinks(const subjects::World& world, std::shared_ptr<const oracle::Linker> model)

@@ -112,6 +112,8 @@ void Runner::use_links(const JudgedLinks& judged, float noticeable) {
     links = &judged;
     strictness = world.traits().stock_queries() ? oracle::Strictness{noticeable}.by_bounds()
                                                 : oracle::Strictness{noticeable};
+    // Our paths are held to that by their share, in a property, and not one by one.
+    if (!world.traits().stock_queries()) strictness = strictness.without(oracle::Rule::shortest);
     link_sets_ = make_link_sets({});
     others_.clear();
 }
@@ -144,12 +146,13 @@ std::list<LinkSet> Runner::make_link_sets(std::span<const model::Node* const> co
     const Graph& cured = links->less_false_links ? *links->less_false_links : links->claimed;
     if (world.traits().implementation != subjects::Implementation::classic)
         add(cured, links->with_twins && !query.searching ? *links->with_twins : cured);
-    if (is_stock) add(links->claimed, links->claimed);
+    if (is_stock || query.searching) add(links->claimed, links->claimed);
     return sets;
 }
 
-model::Answer Runner::ask(const Question& question, const Graph& graph) const {
-    model::Answer answer = caller->ask(question);
+model::Answer Runner::ask(const Question& question, const Graph& graph,
+                          const subjects::Variant& variant) const {
+    model::Answer answer = caller->ask(question, variant);
     if (query.searching && query.searching->measure != nullptr)
         query.searching->measure(graph, question, answer);
     return answer;
@@ -238,7 +241,7 @@ Judgement Runner::judge_one(const Question& question, bool in_all_variants) {
 /// Each must give what the usual one gave, right or wrong.
 void Runner::ask_other_variants(Judgement& judged) {
     for (const subjects::Variant& variant : caller->other_variants) {
-        model::Answer answer = caller->ask(judged.question, variant);
+        model::Answer answer = ask(judged.question, links->claimed, variant);
         for (std::size_t i = 0;
              !variant.parents && i < std::min(answer.found.size(), judged.actual.found.size()); ++i)
             answer.found[i].parent = judged.actual.found[i].parent;

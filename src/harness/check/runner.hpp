@@ -63,7 +63,8 @@ public:
     Judgement judge(model::Question question, bool in_all_variants);
 
     /// Its answer, unjudged.
-    model::Answer ask(const model::Question& question, const model::Graph& graph) const;
+    model::Answer ask(const model::Question& question, const model::Graph& graph,
+                      const subjects::Variant& variant = {}) const;
 
     /// Runs the first slice of an interrupted search, which `judge` finishes.
     void begin(const model::Question& question);

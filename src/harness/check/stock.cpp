@@ -124,11 +124,13 @@ const Cause* explain_on_ground(Runner& runner, Judgement& judged) {
         return &unexplained;
     if (judged.ruling.is_past_contract && judged.ruling.violation->rule != oracle::Rule::well_formed)
         return nullptr;
-    if (!is_stock) return &unexplained;
+    if (!is_stock && !(runner.world.traits().stock_links && runner.query.searching &&
+                       runner.query.searching->cure_shares_a_cause))
+        return &unexplained;
     float largest = question.radius;
     for (const auto& [x, y, z] : {question.centre, question.end})
         largest = std::max({largest, std::abs(x), std::abs(y), std::abs(z)});
-    if (largest > 1e18 && !judged.actual.invalid_param) return &overflow;
+    if (is_stock && largest > 1e18 && !judged.actual.invalid_param) return &overflow;
 
     const double rounding =
         std::max(oracle::float_step_at(question.centre), oracle::float_step_at(question.end));

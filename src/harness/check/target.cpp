@@ -39,7 +39,10 @@ void check_query(const Target& target, const model::WorldCase& world, Run& run) 
             continue;
         }
         const JudgedLinks& links = catch_up();
-        const model::Question question = steps.question_of(std::get<model::Ask>(step));
+        model::Question question = steps.question_of(std::get<model::Ask>(step));
+        const std::optional<Searching>& searching = target.query->searching;
+        if (searching && searching->instead != nullptr && !runner.caller->can_ask(question))
+            question = searching->instead(question);
         if (!steps.may_ask(question) || !runner.caller->can_ask(question)) continue;
         if (question.interrupted)
             runner.begin(interrupted.emplace(question));

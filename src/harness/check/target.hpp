@@ -46,6 +46,9 @@ struct Searching {
     std::vector<generate::Probe> (*sample)(const model::Graph&, std::uint64_t count,
                                            std::uint64_t seed) = nullptr;
     void (*vary)(model::Question&, unsigned variety) = nullptr;  ///< by a probe's
+    /// In place of a question that the subject cannot be asked.
+    model::Question (*instead)(model::Question) = nullptr;
+    bool cure_shares_a_cause = false;  ///< so `stock_cause` is asked of its answers too
 };
 
 /// All that the rest of the harness knows of a query. Subjects call it by its target's name.

@@ -49,7 +49,7 @@ struct Question {
     bool with_openings = false;           ///< whether they are listed beside the walls
     std::uint32_t moves = 1;              ///< more make a walk
     /// In the order of `Arguments::options`.
-    std::array<std::optional<Option::Value>, 4> options;
+    std::array<std::optional<Option::Value>, 5> options;
     /// It begins with the start. No case stores it: `check::Query::complete` works it out.
     std::vector<Ref> corridor;
     /// Nor this: an audit seeks the corridor no farther from the centre, along x or z.
@@ -144,18 +144,25 @@ inline bool is_on_outline(const Question& nearest) {
     return !nearest.options[list] && nearest.options[closest] && nearest.options[closest]->number == 1;
 }
 
-enum PathOption : std::uint8_t { slice = 1, any_angle, stop };
+enum PathOption : std::uint8_t { slice = 1, any_angle, stop, prepared };
 inline constexpr std::array<std::string_view, 2> stop_words{"nearest", "along"};
-inline constexpr std::array<Option, 4> path_options{{
+inline constexpr std::array<Option, 5> path_options{{
     costs_option,
     {"slice", "Search in slices of N iterations", Option::Kind::whole},
     {"any-angle", "Search in slices, and take shortcuts by rays"},
     {"stop", "Finish after one slice: nearest the goal, or farthest along an older corridor",
      Option::Kind::word, stop_words},
+    {"prepared", "Search by landmarks, on our own mesh"},
 }};
 
 inline bool is_sliced(const Question& path) {
     return path.options[slice] || path.options[any_angle] || path.options[stop] || path.interrupted;
+}
+
+/// Our own searches have no slices, and no closest point of a given polygon.
+inline bool only_detour_has(std::string_view query, const Question& asked) {
+    return query == "path" ? is_sliced(asked)
+                           : query == "nearest" && !asked.options[list] && asked.options[closest];
 }
 
 enum AroundOption : std::uint8_t { corners = 1 };

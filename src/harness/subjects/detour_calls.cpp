@@ -78,7 +78,7 @@ private:
         on_.spare = !ours_ ? 1024 : variant.name.empty() || room == 0 ? 4 : 0;
         on_.with_parents = variant.parents;
         on_.count = -1;
-        if (call_->searches)
+        if (call_->searches && !ours_)
             size_pool(asked.max_nodes == model::unlimited ? std::clamp(nodes, 2048U, model::most_detour_nodes)
                                                           : asked.max_nodes);
         on_.asker = asker_.get();

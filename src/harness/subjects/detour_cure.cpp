@@ -8,6 +8,8 @@
 namespace vicinity::subjects {
 namespace {
 
+using PathScratch = detail::ScratchOf<std::dynamic_extent, detail::DetourPathNodes>;
+
 /// The cure's functions under the names of Detour's methods, in one kind of memory.
 template <class Memory>
 struct CuredMethods {
@@ -31,9 +33,19 @@ struct CuredMethods {
         });
     }
 
+    dtStatus findNearestPoly(auto... all) const { return detail::nearest_on_detour(query, all...); }
+    dtStatus queryPolygons(auto... all) const { return detail::polygons_on_detour(query, all...); }
+    dtStatus findPath(auto... all) const {
+        if constexpr (requires { memory.owned; }) return path_on_detour(memory, nodes, query, all...);
+        if (!paths || paths->reached.capacity() != nodes) paths.emplace(nodes);
+        return path_on_detour(detail::InScratch<PathScratch>{*paths}, nodes, query, all...);
+    }
+
     const dtNavMeshQuery& query;
     Memory memory;
     float tolerance;
+    std::size_t nodes;
+    std::optional<PathScratch>& paths;
 };
 
 struct ClassicMethods {
@@ -80,11 +92,12 @@ public:
             on.call = &classic_table;
             on.asker = &*classic_;
         } else if (variant.growing_memory && has_enough_nodes && nodes <= growing_nodes) {
-            use(on, growing_, {});  // where the nodes cannot run out, their number changes nothing
+            use(on, growing_, {},
+                growing_nodes);  // where the nodes cannot run out, their number changes nothing
         } else {
             if (std::exchange(nodes_, nodes) != nodes) scratch_.emplace(nodes);
             use(on, given_,
-                {*scratch_, variant.portable ? detail::VectorPath::portable : detail::best_path()});
+                {*scratch_, variant.portable ? detail::VectorPath::portable : detail::best_path()}, nodes);
         }
     }
 
@@ -95,7 +108,7 @@ private:
     static constexpr std::size_t growing_nodes = 512;
 
     template <class Memory>
-    void use(OnNavMesh& on, Cured<Memory>& holder, Memory memory) const {
+    void use(OnNavMesh& on, Cured<Memory>& holder, Memory memory, std::size_t nodes) {
         static const VicinityQueries table = [] {
             VicinityQueries made = adapter::queries_of<Holder<CuredMethods<Memory>>>();
             made.boundary = find_boundary<Memory>;
@@ -103,12 +116,13 @@ private:
         }();
         on.call = &table;
         on.asker = &holder.emplace(
-            Holder<CuredMethods<Memory>>{{linked_.query, memory, tolerance_}, linked_.filter});
+            Holder<CuredMethods<Memory>>{{linked_.query, memory, tolerance_, nodes, paths_}, linked_.filter});
     }
 
     const adapter::Asker& linked_;
     float tolerance_;
     std::optional<Scratch> scratch_;
+    std::optional<PathScratch> paths_;
     std::size_t nodes_ = 0;
     std::optional<Holder<ClassicMethods>> classic_;
     Cured<detail::GrowingMemory<growing_nodes>> growing_;

@@ -147,7 +147,7 @@ Answer read_path(OnNavMesh& on, const Question& asked) {
     answer.polygons = on.refs.take(on.count);
     answer.partial = on.has(dt_partial_result);
     answer.was_interrupted = asked.interrupted && !on.is_over;
-    if (!on.has(dt_success) || asked.start == asked.goal) return answer;
+    if (!on.has(dt_success) || asked.start == asked.goal || on.call != &on.adapter.queries) return answer;
     if (!is_sliced(asked)) copy_nodes(on);
     check_closed_list(on, asked);
     answer.nodes = on.nodes;
@@ -230,16 +230,17 @@ Answer read_random(OnNavMesh& on, const Question& asked) {
 }
 
 constexpr std::array<Call, 4> calls{{
-    {"nearest",
-     [](const VicinityQueries& has) {
-         return has.nearest && has.in_box && has.closest && has.closest_on_outline;
-     },
-     ask_nearest, read_nearest},
-    {"path",
-     [](const VicinityQueries& has) {
-         return has.path && has.begin_path && has.continue_path && has.finish_path && has.finish_path_on;
-     },
-     ask_path, read_path, true, begin_path},
+    {"nearest", [](const VicinityQueries& has) { return has.nearest && has.in_box; }, ask_nearest,
+     read_nearest, false, nullptr,
+     [](const VicinityQueries& has, const Question& asked) {
+         return (has.closest && has.closest_on_outline) || !only_detour_has("nearest", asked);
+     }},
+    {"path", [](const VicinityQueries& has) { return has.path != nullptr; }, ask_path, read_path, true,
+     begin_path,
+     [](const VicinityQueries& has, const Question& asked) {
+         return (has.begin_path && has.continue_path && has.finish_path && has.finish_path_on) ||
+                !is_sliced(asked);
+     }},
     {"around", [](const VicinityQueries& has) { return has.around_circle && has.around_shape; },
      [](OnNavMesh& on, const Question& asked) {
          flood(on, asked, on.in(on.refs), on.in(on.parents), on.in(on.points, 1));

@@ -2,6 +2,7 @@
 #include "vicinity/core/classic.hpp"
 #include "vicinity/core/mesh/scratch_state.hpp"
 #include "vicinity/core/query.hpp"
+#include "vicinity/core/searching.hpp"
 #include "vicinity/core/walking.hpp"
 
 // The queries on a `Mesh`. Each `call_` makes the call and no more, since it is timed. It gives the number of
@@ -18,6 +19,8 @@ struct OnMesh {
     std::size_t room = 0;
     bool with_parents = true;
     std::optional<Scratch> scratch;
+    std::optional<PathScratch> path_scratch;
+    std::optional<Landmarks> landmarks;
     Buffer<PolyRef> refs;
     Buffer<PolyRef> parents;
     std::vector<Segment> segments;
@@ -150,12 +153,49 @@ constexpr auto call_ray = [](OnMesh& on, const Question& asked, auto filter) {
     });
 };
 
+constexpr auto call_nearest = [](OnMesh& on, const Question& asked, auto filter) {
+    const Vec3 centre = to_library(asked.centre);
+    const Vec3 extents = to_library(asked.extents);
+    const bool lists = asked.options[model::list].has_value();
+    const PolygonList listed =
+        lists ? query_polygons(on.mesh, centre, extents, filter, on.refs.with_room(on.room)) : PolygonList{};
+    const Nearest found =
+        lists ? Nearest{.status = listed.status} : find_nearest_polygon(on.mesh, centre, extents, filter);
+    return std::pair(lists ? listed.count : 1, [=, &on] {
+        Answer answer = answer_with(found.status);
+        if (lists) answer.polygons = to_model_refs<PolyRef>(on.refs.take(listed.count));
+        if (!lists && !answer.invalid_param) answer.polygon = static_cast<model::Ref>(found.polygon);
+        if (found.polygon == PolyRef::none) return answer;
+        answer.position = to_model(found.position);
+        answer.is_over = found.is_over;
+        return answer;
+    });
+};
+
+constexpr auto call_path = [](OnMesh& on, const Question& asked, auto filter) {
+    if (asked.options[model::prepared] && !(on.landmarks && on.landmarks->is_current(on.mesh)))
+        on.landmarks.emplace(on.mesh);
+    const Path found =
+        find_path(on.mesh, PolyRef{asked.start}, PolyRef{asked.goal}, to_library(asked.centre),
+                  to_library(asked.end), filter, *on.path_scratch, on.refs.with_room(on.room),
+                  {costs_of(asked), asked.options[model::prepared] ? &*on.landmarks : nullptr});
+    return std::pair(found.count, [=, &on] {
+        Answer answer = answer_with(found.status);
+        answer.partial = found.is_partial;
+        on.read_chain(answer, found.count, found.is_cut_short, found.polygon);
+        return answer;
+    });
+};
+
 template <class Call>
 class OwnCaller final : public Caller {
 public:
-    OwnCaller(const World& world, std::vector<Variant> others) : world_(world), on_{*world.own_mesh()} {
+    OwnCaller(const World& world, std::string_view query, std::vector<Variant> others)
+        : world_(world), query_(query), on_{*world.own_mesh()} {
         other_variants = std::move(others);
     }
+
+    bool can_ask(const Question& asked) const override { return !only_detour_has(query_, asked); }
 
     std::size_t ask_all(std::span<const Question> questions, const Variant& variant) override {
         prepare(questions[0].max_results, questions[0].max_nodes, variant);
@@ -181,12 +221,16 @@ private:
     void prepare(std::size_t room, std::size_t nodes, const Variant& variant) {
         on_.room = room;
         on_.with_parents = variant.parents;
-        if (std::exchange(nodes_, nodes) != nodes || !on_.scratch) on_.scratch.emplace(nodes);
+        if (std::exchange(nodes_, nodes) != nodes || !on_.scratch) {
+            on_.scratch.emplace(query_ == "path" ? 1 : nodes);
+            if (query_ == "path") on_.path_scratch.emplace(nodes);
+        }
         detail::ScratchState::of(*on_.scratch).path =
             variant.portable ? detail::VectorPath::portable : detail::best_path();
     }
 
     const World& world_;
+    std::string query_;
     OnMesh on_;
     std::size_t nodes_ = 0;
 };
@@ -198,7 +242,7 @@ std::unique_ptr<Caller> own_caller(const World& world, std::string_view query,
     const Variant no_parents{.name = "no buffer for parents", .parents = false};
     const Variant predicate{.name = "a predicate", .predicate = true};
     const auto make = [&](auto call, auto... others) {
-        return std::make_unique<OwnCaller<decltype(call)>>(world, std::vector{others...});
+        return std::make_unique<OwnCaller<decltype(call)>>(world, query, std::vector{others...});
     };
     if (implementation == Implementation::classic) return make(call_neighbourhood<true>, no_parents);
     if (query == "neighbourhood")
@@ -211,6 +255,8 @@ std::unique_ptr<Caller> own_caller(const World& world, std::string_view query,
     if (query == "height") return make(call_height, predicate);
     if (query == "straight") return make(call_straight, predicate);
     if (query == "ray") return make(call_ray, predicate);
+    if (query == "nearest") return make(call_nearest, predicate);
+    if (query == "path") return make(call_path, predicate);
     throw Unsupported("our own mesh has no query '" + std::string(query) + "'");
 }
 

@@ -1,5 +1,6 @@
 #include "vicinity/core/mesh.hpp"
 
+#include <atomic>
 #include <limits>
 #include <string>
 
@@ -63,6 +64,11 @@ void attach(detail::TileGrid& grid, TileState& added, float tolerance, detail::L
 
 }  // namespace
 
+std::uint64_t detail::MeshState::fresh_stamp() noexcept {
+    static std::atomic<std::uint64_t> last = 0;
+    return ++last;
+}
+
 Mesh::Mesh(std::unique_ptr<detail::MeshState> state) noexcept : state_(std::move(state)) {}
 Mesh::Mesh(Mesh&&) noexcept = default;
 Mesh& Mesh::operator=(Mesh&&) noexcept = default;
@@ -104,6 +110,7 @@ Result<TileRef> Mesh::add_tile(const Tile& tile, TileRef restore) {
     state_->link_count += inner_links + static_cast<std::size_t>(before - room.left);
     state_->polygon_count += made->polygons.size();
     state_->slots.insert(std::move(made));
+    state_->stamp = detail::MeshState::fresh_stamp();
     return *ref;
 }
 
@@ -114,6 +121,7 @@ bool Mesh::remove_tile(TileRef tile) noexcept {
     state_->link_count -= gone->link_count + detach(state_->grid, *gone);
     state_->polygon_count -= gone->polygons.size();
     state_->slots.erase(*gone);
+    state_->stamp = detail::MeshState::fresh_stamp();
     return true;
 }
 

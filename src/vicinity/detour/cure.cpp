@@ -1,7 +1,8 @@
 // The cure: the methods of Detour that we replace. Compile it as C++20 without fast maths, with the defines
 // of your Detour; CMake's vicinity::cure and vicinity_cure_detour do. docs/detour.md has the rest.
 //
-// Define VICINITY_KEEP_ and a method's name to leave that one to Detour.
+// Define VICINITY_KEEP_ and a method's name to leave that one to Detour. findPath is left to it unless
+// VICINITY_REPLACE_findPath is defined.
 
 #include "vicinity/core/detail/language.hpp"
 #ifdef VICINITY_HAS_CXX20
@@ -12,7 +13,7 @@
 #include "vicinity/detour/cure.hpp"
 #include "vicinity/detour/detail/mend.hpp"
 #include "vicinity/detour/detail/searched_nodes.hpp"
-#include "vicinity/detour/detail/walking.hpp"
+#include "vicinity/detour/detail/searching.hpp"
 
 namespace {
 
@@ -187,6 +188,49 @@ dtStatus dtNavMeshQuery::raycast(dtPolyRef start, const float* from, const float
     return vicinity::detail::ray_in_parts(t, normal, path, count, max_path, [&](dtRaycastHit* hit) {
         return raycast(start, from, to, filter, 0, hit, 0);
     });
+}
+#endif
+
+#ifndef VICINITY_KEEP_findNearestPoly
+VICINITY_WRAPPER
+dtStatus dtNavMeshQuery::findNearestPoly(const float* centre, const float* extents,
+                                         const dtQueryFilter* filter, dtPolyRef* ref, float* position) const {
+    return vicinity::detail::nearest_on_detour(*this, centre, extents, filter, ref, position);
+}
+
+VICINITY_WRAPPER
+dtStatus dtNavMeshQuery::findNearestPoly(const float* centre, const float* extents,
+                                         const dtQueryFilter* filter, dtPolyRef* ref, float* position,
+                                         bool* is_over) const {
+    return vicinity::detail::nearest_on_detour(*this, centre, extents, filter, ref, position, is_over);
+}
+#endif
+
+#ifndef VICINITY_KEEP_queryPolygons
+VICINITY_WRAPPER
+dtStatus dtNavMeshQuery::queryPolygons(const float* centre, const float* extents, const dtQueryFilter* filter,
+                                       dtPolyRef* refs, int* count, const int max_refs) const {
+    return vicinity::detail::polygons_on_detour(*this, centre, extents, filter, refs, count, max_refs);
+}
+
+VICINITY_WRAPPER
+dtStatus dtNavMeshQuery::queryPolygons(const float* centre, const float* extents, const dtQueryFilter* filter,
+                                       dtPolyQuery* taker) const {
+    return vicinity::detail::batches_on_detour(*this, centre, extents, filter, taker);
+}
+#endif
+
+#ifdef VICINITY_REPLACE_findPath
+VICINITY_EXPORT
+dtStatus dtNavMeshQuery::findPath(dtPolyRef start, dtPolyRef goal, const float* from, const float* to,
+                                  const dtQueryFilter* filter, dtPolyRef* corridor, int* count,
+                                  const int max_polygons) const {
+    // As in stock, it ends a sliced search, and has the nodes that the game gave this query.
+    m_openList->clear();
+    m_nodePool->clear();
+    const auto nodes = static_cast<std::size_t>(m_nodePool->getMaxNodes());
+    return path_on_detour(vicinity::detail::GrowingMemory<4096, 65536>{nullptr, nodes}, nodes, *this, start,
+                          goal, from, to, filter, corridor, count, max_polygons);
 }
 #endif
 

@@ -8,7 +8,7 @@
 #include <span>
 
 #include "vicinity/core/mesh_options.hpp"
-#include "vicinity/detour/detail/walking.hpp"
+#include "vicinity/detour/detail/searching.hpp"
 
 // The corrected queries on a dtNavMesh: headers only, with no preparation and no copy of the mesh.
 // Compile it with the defines that your Detour was compiled with.
@@ -87,8 +87,34 @@ private:
     detail::CureScratch<Nodes> state_;
 };
 
-/// The same with `Nodes` nodes, for where no scratch can be passed in. Small queries work on the stack.
-/// A larger one takes DT_ALLOC_TEMP memory for the call; if dtAlloc fails, the status has DT_OUT_OF_NODES.
+/// The memory that a path search works in, with a node for each polygon that it meets. It is like `Scratch`.
+template <std::size_t Nodes = std::dynamic_extent>
+class PathScratch {
+public:
+    constexpr PathScratch()
+        requires(Nodes != std::dynamic_extent)
+    = default;
+    explicit PathScratch(std::size_t max_nodes)
+        requires(Nodes == std::dynamic_extent)
+        : state_(std::clamp<std::size_t>(max_nodes, 1, detail::max_search_nodes)) {}
+
+    /// As dtNavMeshQuery::findPath.
+    dtStatus find_path(const dtNavMesh& mesh, dtPolyRef start, dtPolyRef goal, const float* from,
+                       const float* to, const dtQueryFilter* filter, dtPolyRef* corridor, int* count,
+                       int max_polygons) {
+        return detail::path_on_detour(detail::InScratch<State>{state_}, detail::max_search_nodes,
+                                      detail::BareQuery(mesh), start, goal, from, to, filter, corridor, count,
+                                      max_polygons);
+    }
+
+private:
+    using State = detail::ScratchOf<Nodes, detail::DetourPathNodes>;
+    State state_;
+};
+
+/// The queries of `Scratch` with `Nodes` nodes, for where no scratch can be passed in. Small queries work on
+/// the stack. A larger one takes DT_ALLOC_TEMP memory for the call; if dtAlloc fails, the status has
+/// DT_OUT_OF_NODES.
 template <std::size_t Nodes = 512>
 dtStatus find_local_neighbourhood(const dtNavMesh& mesh, dtPolyRef start, const float* centre, float radius,
                                   const dtQueryFilter* filter, dtPolyRef* refs, dtPolyRef* parents,
@@ -138,7 +164,7 @@ dtStatus raycast(const dtNavMesh& mesh, dtPolyRef start, const float* from, cons
     });
 }
 
-/// As dtNavMeshQuery::findStraightPath. It needs no scratch, and nor do the next two.
+/// As dtNavMeshQuery::findStraightPath. It needs no scratch, and nor do those that follow.
 inline dtStatus find_straight_path(const dtNavMesh& mesh, const float* from, const float* to,
                                    const dtPolyRef* corridor, int length, float* points, unsigned char* flags,
                                    dtPolyRef* refs, int* count, int max_points, int options = 0) noexcept {
@@ -158,6 +184,21 @@ inline dtStatus get_wall_segments(const dtNavMesh& mesh, dtPolyRef polygon, cons
 inline dtStatus get_polygon_height(const dtNavMesh& mesh, dtPolyRef polygon, const float* point,
                                    float* height, float tolerance = default_tolerance) noexcept {
     return detail::height_on_detour(detail::BareQuery(mesh), polygon, point, height, tolerance);
+}
+
+/// As dtNavMeshQuery::findNearestPoly.
+inline dtStatus find_nearest_polygon(const dtNavMesh& mesh, const float* centre, const float* extents,
+                                     const dtQueryFilter* filter, dtPolyRef* ref, float* position,
+                                     bool* is_over = nullptr) {
+    return detail::nearest_on_detour(detail::BareQuery(mesh), centre, extents, filter, ref, position,
+                                     is_over);
+}
+
+/// As dtNavMeshQuery::queryPolygons.
+inline dtStatus query_polygons(const dtNavMesh& mesh, const float* centre, const float* extents,
+                               const dtQueryFilter* filter, dtPolyRef* refs, int* count, int max_refs) {
+    return detail::polygons_on_detour(detail::BareQuery(mesh), centre, extents, filter, refs, count,
+                                      max_refs);
 }
 
 }  // namespace vicinity::detour

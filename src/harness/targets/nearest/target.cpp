@@ -51,6 +51,10 @@ public:
     explicit Blindness(const Wrong& wrong) : wrong_(wrong) {}
 
     const Cause* of(Leave leave, const Node& node) const {
+        // The cure has none of the others.
+        if (!wrong_.runner.world.traits().stock_queries())
+            return leave == Leave::to_miss_it && !meets_cell(linker_.placed(node.ref).tile) ? &outside_cell
+                                                                                            : nullptr;
         if (leave == Leave::to_misplace_its_rim) {
             if (wrong_.era() != subjects::Era::current)
                 return is_on_outline(wrong_.question) ? nullptr : &old_closest_point;
@@ -159,10 +163,11 @@ const Cause* stock_cause(const Wrong& wrong) {
         });
     };
     if (const oracle::Broken left = rule_without(nullptr).violation)
-        return left->rule == Rule::height
+        return left->rule == Rule::height && wrong.runner.world.traits().stock_queries()
                    ? cause_of_height(wrong, *wrong.ground().graph().find(*wrong.answer.polygon), *left)
                    : nullptr;
-    if (wrong.ruling.violation->rule == Rule::just_full) return &just_full;
+    if (wrong.ruling.violation->rule == Rule::just_full && wrong.era() == subjects::Era::until_2016)
+        return &just_full;
     const auto needed = std::ranges::find_if(
         met, [&](const Cause* cause) { return rule_without(cause).violation.has_value(); });
     const Cause* const cause = needed != met.end() ? *needed : met.empty() ? nullptr : met.back();
@@ -183,6 +188,11 @@ std::string_view method_of(const Judgement& judged) {
     if (question.options[model::list]) return "queryPolygons";
     if (!question.options[model::closest]) return "findNearestPoly";
     return is_on_outline(question) ? "closestPointOnPolyBoundary" : "closestPointOnPoly";
+}
+
+Question in_the_box(Question question) {
+    question.options[model::closest].reset();
+    return question;
 }
 
 Question with_room(Question question) {
@@ -241,9 +251,12 @@ constexpr Query query{.method = "findNearestPoly",
                       .searching = Searching{.method_of = method_of,
                                              .plainest = with_room,
                                              .probes = choose_probes,
-                                             .vary = [](Question& question, unsigned variety) {
-                                                 if (variety == 1) question.options[model::list] = {0};
-                                             }}};
+                                             .vary =
+                                                 [](Question& question, unsigned variety) {
+                                                     if (variety == 1) question.options[model::list] = {0};
+                                                 },
+                                             .instead = in_the_box,
+                                             .cure_shares_a_cause = true}};
 
 }  // namespace
 

@@ -58,7 +58,12 @@ private:
         if (!whole_.buffer_too_small && question_.corridor.empty() && whole_.partial == reaches_goal())
             return Violation{Rule::status,
                              "partial is not set just when the corridor ends short of the goal"};
-        return false_lack_of_nodes(question_, whole_);
+        if (!whole_.out_of_nodes || !whole_.nodes.empty()) return false_lack_of_nodes(question_, whole_);
+        // A search that shows no pool may take a node for each polygon.
+        if (std::ranges::count(routes().reached_from(question_.start, question_), true) > question_.max_nodes)
+            return {};
+        return Violation{Rule::status,
+                         "out_of_nodes is set, though there is a node for all that can be reached"};
     }
 
     Broken broken_across_changes() const {
@@ -82,9 +87,12 @@ private:
         const bool has_shortcuts = question_.options[any_angle].has_value();
         const bool is_finished = !whole_.out_of_nodes && !question_.options[stop];
         if (!reaches_goal() && !whole_.buffer_too_small) {
-            const bool is_reachable = routes().reached_from(
-                question_.start, question_)[graph_.find(question_.goal) - graph_.nodes.data()];
+            const std::vector<bool> reached = routes().reached_from(question_.start, question_);
+            const bool is_reachable = reached[graph_.find(question_.goal) - graph_.nodes.data()];
             if (is_reachable && is_finished) return Violation{Rule::polygons, "the goal can be reached"};
+            if (Broken broken =
+                    is_finished && inquiry_.keeps(Rule::exact_order) ? not_nearest(reached) : Broken())
+                return broken;
             ruling_.route = RouteFigures{.is_reachable = is_reachable, .nodes = whole_.nodes.size()};
         }
         if (Broken broken =
@@ -101,6 +109,25 @@ private:
         if (std::set(corridor_.begin(), corridor_.end()).size() != corridor_.size())
             return Violation{Rule::no_repeat, "the corridor enters a polygon twice"};
         return detour;
+    }
+
+    /// Our own partial path ends at the nearest polygon, with the height measured to the range of its
+    /// corners.
+    Broken not_nearest(const std::vector<bool>& reached) const {
+        const auto gap_to = [this](const Node& node) {
+            const auto [low, high] = std::ranges::minmax(node.corners, {}, &Point::y);
+            return std::hypot(distance(spot_of(question_.end), node),
+                              double{question_.end.y} - std::clamp(question_.end.y, low.y, high.y));
+        };
+        const Node* const last = graph_.find(corridor_.back());
+        const double gap =
+            gap_to(*last) * (1 - 1e-6) - slack_on(inquiry_.ground, {&last, 1}, inquiry_.strictness);
+        for (std::size_t i = 0; i < reached.size(); ++i) {
+            if (reached[i] && !graph_.nodes[i].off_mesh && !last->off_mesh && gap_to(graph_.nodes[i]) < gap)
+                return Violation{Rule::polygons, fmt::format("{} can be reached, and is nearer the end",
+                                                             graph_.nodes[i].ref)};
+        }
+        return {};
     }
 
     Broken broken_certificate() {
@@ -212,7 +239,7 @@ private:
         const double leeway = slack_on(inquiry_.ground, {&inquiry_.start, 1}, inquiry_.strictness);
         const double least = line.cost - best.cost > leeway ? best.cost : line.cost;
         ruling_.route = RouteFigures{true, whole_.nodes.size(), line.cost, least};
-        if (line.cost <= most_excess * least + leeway) return {};
+        if (line.cost <= most_excess * least + leeway || !inquiry_.keeps(Rule::shortest)) return {};
         return Violation{Rule::shortest,
                          fmt::format("its straight path costs {:.6g}, and another {:.6g}", line.cost, least),
                          line.cost - least};

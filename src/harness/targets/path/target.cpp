@@ -117,6 +117,14 @@ Question plainest(Question question) {
     return question;
 }
 
+/// Our own search has landmarks where Detour's has slices.
+Question unsliced(Question question) {
+    question.options = {question.options[model::costs]};
+    question.options[model::prepared] = {0};
+    question.interrupted = false;
+    return question;
+}
+
 std::string_view method_of(const Judgement& judged) {
     if (!is_sliced(judged.question)) return "findPath";
     return judged.question.corridor.empty() ? "updateSlicedFindPath or finalizeSlicedFindPath"
@@ -215,8 +223,11 @@ constexpr Query query{
     .oracle = oracle::rule_on_path,
     .stock_cause = stock_cause,
     .stock_cause_of_failure = stock_cause_of_failure,
-    .searching =
-        Searching{.method_of = method_of, .plainest = plainest, .measure = measure, .sample = choose_pairs}};
+    .searching = Searching{.method_of = method_of,
+                           .plainest = plainest,
+                           .measure = measure,
+                           .sample = choose_pairs,
+                           .instead = unsliced}};
 
 }  // namespace
 

@@ -52,6 +52,21 @@ bool has_turn_in_line(const Answer& line, const Corridor& corridor, double slack
     return false;
 }
 
+/// Whether it meets an opening at so fine an angle that rounding moves the crossing by more than the slack.
+bool grazes_an_opening(const Answer& line, const Corridor& corridor, double slack) {
+    const auto grazes = [&](const Waypoint& from, const Waypoint& to) {
+        const oracle::Ends leg{spot_of(from.position), spot_of(to.position)};
+        return std::ranges::any_of(corridor.gates, [&](const Gate& gate) {
+            if (gate.is_point() || std::min(distance(gate.ends[0], leg), distance(gate.ends[1], leg)) > slack)
+                return false;
+            const Course along(gate.ends[0], gate.ends[1]);
+            return std::abs(along.aside(leg[0]) - along.aside(leg[1])) * slack <=
+                   4 * oracle::float_step_at(to.position) * distance(leg[0], leg[1]);
+        });
+    };
+    return std::ranges::adjacent_find(line.points, grazes) != line.points.end();
+}
+
 /// Whatever goes wrong, stock's points are the ends of gates, and it has the first and the last.
 bool has_stocks_form(const Answer& line, const Corridor& corridor, double slack) {
     const auto is_at = [slack](const Waypoint& point, const Gate& gate) {
@@ -105,9 +120,9 @@ const Cause* cause_of(const Wrong& wrong) {
              .rule_as_stock(OpeningEnds::stepped)
              .violation) {
         if (!wrong.question.options[crossings]) return nullptr;
-        return is_in_line                                   ? &stray_crossing
-               : is_cut_short(wrong, plain, line, corridor) ? &partial_shortcut
-                                                            : nullptr;
+        return is_in_line || grazes_an_opening(line, corridor, wrong.slack) ? &stray_crossing
+               : is_cut_short(wrong, plain, line, corridor)                 ? &partial_shortcut
+                                                                            : nullptr;
     }
 
     const auto are_at_one_place = [&](const Gate& before, const Gate& gate) {

@@ -34,6 +34,10 @@ constexpr bool is_length(float value) noexcept {
     return is_finite(value) && value >= 0;
 }
 
+constexpr bool are_lengths(const Vec3& extents) noexcept {
+    return is_length(extents.x) && is_length(extents.y) && is_length(extents.z);
+}
+
 /// For a coordinate. GCC 12's vectoriser drops a plain conversion if the float is then widened again.
 inline float rounded(double value) noexcept {
 #if defined(__GNUC__) && __GNUC__ == 12 && defined(__SSE2__)

@@ -11,16 +11,6 @@
 
 namespace vicinity::detail {
 
-struct Range {
-    float low = std::numeric_limits<float>::infinity();
-    float high = -std::numeric_limits<float>::infinity();
-
-    void include(float value) noexcept {
-        low = std::min(low, value);
-        high = std::max(high, value);
-    }
-};
-
 /// Where an end of an off-mesh connection meets a tile's ground.
 struct Landing {
     std::uint32_t polygon;
@@ -39,9 +29,7 @@ public:
         if (std::max(double{heights.low} - end_.y, double{end_.y} - heights.high) > climb_) return;
         const NearestPoint nearest = nearest_point_on<View>(polygon, end_);
         if (!nearest.over && !reaches_an_edge(View::outline(polygon))) return;
-        // Ground underfoot that can be stepped onto is as near as can be.
-        const double past_climb = std::max(0.0, std::abs(nearest.rise) - climb_);
-        const double score = nearest.over ? past_climb * past_climb : nearest.distance_squared();
+        const double score = nearest.score(climb_);
         if (!best_ || score < best_score_ || (score == best_score_ && index < best_->polygon)) {
             best_ = {index, nearest.point};
             best_score_ = score;

@@ -52,6 +52,8 @@ concept MeshView = requires(const View& view, typename View::Ref ref, typename V
     { view.corners(polygon, room) } -> std::same_as<std::span<const Vec3>>;
     // Whether it is ground that the filter lets through.
     { view.is_open(polygon) } -> std::same_as<bool>;
+    // The same, of a connection too.
+    { view.passes(polygon) } -> std::same_as<bool>;
     { view.links(polygon) } -> std::same_as<LinkChain<typename View::Link>>;
     { view.target(link) } -> std::same_as<typename View::Ref>;
     { view.portal(polygon, link) } -> std::same_as<ExactPortal>;
@@ -60,6 +62,7 @@ concept MeshView = requires(const View& view, typename View::Ref ref, typename V
     { view.ref(polygon) } -> std::same_as<typename View::Ref>;
     // What a node pool knows it by.
     { view.key(polygon) } -> std::same_as<typename View::Key>;
+    { view.key(link) } -> std::same_as<typename View::Key>;
     { view.is_off_mesh(polygon) } -> std::same_as<bool>;
     { view.area(polygon) } -> std::same_as<std::uint8_t>;
     // Of its tile.
@@ -67,6 +70,8 @@ concept MeshView = requires(const View& view, typename View::Ref ref, typename V
     // The corners; but of a connection, its ends as they have landed.
     { View::outline(polygon) } -> std::same_as<typename View::Ring>;
     { view.is_plainly_wound(polygon) } -> std::same_as<bool>;
+    // Whether that is Detour's. It is quick, and may err on a sliver.
+    { view.has_usual_winding(polygon) } -> std::same_as<bool>;
     // A bit for each edge that has a link, with `first_link(edge)` and `has_one_link(edge)`, which may err
     // towards false. A connection has none.
     { view.linked_edges(polygon).bits } -> std::convertible_to<unsigned>;

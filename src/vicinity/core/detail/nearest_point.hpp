@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vicinity/core/detail/height.hpp"
+#include "vicinity/core/detail/space.hpp"
 
 namespace vicinity::detail {
 
@@ -12,6 +13,12 @@ struct NearestPoint {
     bool over;  ///< the other point is straight above or below the polygon
 
     double distance_squared() const noexcept { return level_distance_squared + rise * rise; }
+
+    /// Detour's measure. Ground underfoot that can be stepped onto is as near as can be.
+    double score(double climb) const noexcept {
+        const double past_climb = std::max(0.0, std::abs(rise) - climb);
+        return over ? past_climb * past_climb : distance_squared();
+    }
 };
 
 /// Whether the point is in or on a triangle from corner 0 that has area.

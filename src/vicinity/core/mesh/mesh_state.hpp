@@ -20,6 +20,9 @@ struct MeshState {
     TileGrid grid;
     std::size_t polygon_count = 0;
     std::size_t link_count = 0;
+    std::uint64_t stamp = fresh_stamp();  ///< no other mesh has it, nor this one with other tiles
+
+    static std::uint64_t fresh_stamp() noexcept;
 };
 
 }  // namespace vicinity::detail

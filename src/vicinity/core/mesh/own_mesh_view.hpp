@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vicinity/core/detail/mesh_view.hpp"
+#include "vicinity/core/detail/plane.hpp"
 #include "vicinity/core/filter.hpp"
 #include "vicinity/core/mesh/mesh_state.hpp"
 #include "vicinity/core/query.hpp"
@@ -30,7 +31,8 @@ public:
 
     bool contains(Ref ref) const noexcept { return polygon(ref) != nullptr; }
     Polygon polygon(Ref ref) const noexcept { return mesh_.slots.find(PolyRef{ref}); }
-    bool is_open(Polygon polygon) const noexcept { return !polygon->off_mesh && passes(filter_, *polygon); }
+    bool passes(Polygon polygon) const noexcept { return detail::passes(filter_, *polygon); }
+    bool is_open(Polygon polygon) const noexcept { return !polygon->off_mesh && passes(polygon); }
     static Ref target(const Link& link) noexcept { return static_cast<Ref>(link.target->ref); }
 
     static std::span<const Vec3> corners(Polygon polygon, std::span<Vec3> /*room*/) noexcept {
@@ -46,6 +48,7 @@ public:
     float tolerance() const noexcept { return mesh_.options.tolerance; }
     static Ref ref(Polygon polygon) noexcept { return static_cast<Ref>(polygon->ref); }
     static Key key(Polygon polygon) noexcept { return polygon; }
+    static Key key(const Link& link) noexcept { return link.target; }
     static bool is_off_mesh(Polygon polygon) noexcept { return polygon->off_mesh; }
     static std::uint8_t area(Polygon polygon) noexcept { return polygon->area; }
     static float climb(Polygon polygon) noexcept { return polygon->tile->climb; }
@@ -57,6 +60,10 @@ public:
     static std::array<std::uint8_t, 2> limits(const Link& link) noexcept { return {link.from, link.to}; }
     static Ring outline(Polygon polygon) noexcept { return polygon->outline(); }
     static bool is_plainly_wound(Polygon polygon) noexcept { return polygon->plainly_wound; }
+
+    static bool has_usual_winding(Polygon polygon) noexcept {
+        return polygon->plainly_wound || twice_area(outline(polygon)) <= 0;
+    }
 
     struct LinkedEdges {
         Polygon polygon;

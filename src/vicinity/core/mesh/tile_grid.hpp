@@ -52,6 +52,51 @@ public:
         for (const auto& cell : cells_) visit_distant(cell.second);
     }
 
+    /// Calls `visit(tile)` once for each tile whose ground may meet the box, until that gives false. The cell
+    /// of the box's middle comes first.
+    template <class Visit>
+    void all_meeting(const Space& space, Visit visit) const {
+        const auto meets = [&space](const Box& box) {
+            return space.x.meets({box.min_x, box.max_x}) && space.z.meets({box.min_z, box.max_z});
+        };
+        const auto visit_all = [&](std::span<TileState* const> tiles, bool of_strays) {
+            return std::all_of(tiles.begin(), tiles.end(), [&](const TileState* tile) {
+                return !meets(tile->bounds) || (!strays_.empty() && strays(*tile) != of_strays) ||
+                       visit(*tile);
+            });
+        };
+        const auto cell = [](double place, double origin, double size, double shift) {
+            return static_cast<std::int64_t>(std::clamp((place - origin) / size + shift, -0x1p32, 0x1p32) +
+                                             0x1p32) -
+                   (std::int64_t{1} << 32);
+        };
+        const auto place = [&](double x, double z, double shift) {
+            return Place(cell(x, options_.origin.x, options_.tile_width, shift),
+                         cell(z, options_.origin.z, options_.tile_depth, shift));
+        };
+        const auto middle = [](const Range& range) {
+            return (std::max(range.low, -3e38F) * 0.5) + (std::min(range.high, 3e38F) * 0.5);
+        };
+        const Place home = place(middle(space.x), middle(space.z), 0);
+        if (!visit_all(at(home.first, home.second), false)) return;
+
+        // A tile that does not stray keeps within a quarter of a cell of its own.
+        const Place low = place(space.x.low, space.z.low, -0.26);
+        const Place high = place(space.x.high, space.z.high, 0.26);
+        for (Place next = low; next.second <= high.second;) {
+            if (next != home && !visit_all(at(next.first, next.second), false)) return;
+            if (++next.first > high.first) next = {low.first, next.second + 1};
+        }
+        visit_all(strays_, true);
+    }
+
+    /// Whether `all_meeting` would look at more cells than there are.
+    bool is_vast(const Space& space) const noexcept {
+        return ((double{space.x.high} - space.x.low) / options_.tile_width + 2) *
+                   ((double{space.z.high} - space.z.low) / options_.tile_depth + 2) >
+               static_cast<double>(cells_.size() + 16);
+    }
+
     /// Calls `visit(tile)` for the tiles around a point, the nearer cells first, until none that is left can
     /// be within the square root of `reach_squared`. The visits may lower that, and may repeat.
     template <class Visit>

@@ -32,6 +32,8 @@ struct BorderEdge {
 struct PlacedBox {
     Box box;
     Range heights;  ///< of its corners and its detail mesh
+
+    Space space() const noexcept { return {{box.min_x, box.max_x}, heights, {box.min_z, box.max_z}}; }
 };
 
 inline BorderProfile profile_of(const StoredPolygon& polygon, std::size_t edge, std::uint8_t side) noexcept {

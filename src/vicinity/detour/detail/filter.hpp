@@ -4,15 +4,21 @@
 
 namespace vicinity::detail {
 
-/// Whether a search may step onto the polygon. The game's own Detour decides, since forks edit `passFilter`.
-inline bool may_enter([[maybe_unused]] const dtNavMeshQuery& query, const dtQueryFilter& filter,
-                      dtPolyRef ref, DetourPolygon polygon) {
+/// The game's own Detour decides, since forks edit `passFilter`.
+inline bool passes_filter([[maybe_unused]] const dtNavMeshQuery& query, const dtQueryFilter& filter,
+                          dtPolyRef ref, [[maybe_unused]] DetourPolygon polygon) {
 #ifdef DT_VIRTUAL_QUERYFILTER
-    return !polygon.off_mesh() && filter.passFilter(ref, polygon.tile, polygon.poly);
+    return filter.passFilter(ref, polygon.tile, polygon.poly);
 #else
     // Unless it is virtual, Detour does not export it. This calls it.
-    return !polygon.off_mesh() && query.isValidPolyRef(ref, &filter);
+    return query.isValidPolyRef(ref, &filter);
 #endif
+}
+
+/// Whether a search that keeps to the ground may step onto the polygon.
+inline bool may_enter(const dtNavMeshQuery& query, const dtQueryFilter& filter, dtPolyRef ref,
+                      DetourPolygon polygon) {
+    return !polygon.off_mesh() && passes_filter(query, filter, ref, polygon);
 }
 
 // `member(Private<Type>())` gives a private member. Access is not checked in an explicit instantiation, which

@@ -90,13 +90,15 @@ struct GrowingMemory {
     auto run(Work work) const {
         // A neighbourhood often outgrows the stack, and a flood seldom does.
         constexpr bool is_flood = std::is_same_v<Part<Nodes>, DetourFlood<Nodes>>;
-        if (!is_flood && claim()) return owned->template run_claimed<Part<Nodes>>(work);
+        if constexpr (std::is_same_v<Part<Nodes>, DetourScratch<Nodes>>) {
+            if (claim()) return owned->template run_claimed<Part<Nodes>>(work);
+        }
 
         constexpr std::size_t on_stack = std::min(Nodes, is_optimised ? NodesOnStack : 1);
         auto found = run_on_stack<Part<on_stack>>(work);
         if (found.status != Status::out_of_nodes || Nodes == on_stack) return found;
         if (is_flood && claim()) {
-            found = owned->template run_claimed<Part<Nodes>>(work);
+            if constexpr (is_flood) found = owned->template run_claimed<Part<Nodes>>(work);
         } else {
             run_in_temporary<Part<Nodes>>(work, found);
         }

@@ -36,6 +36,7 @@ public:
     bool contains(Ref ref) const noexcept { return mesh_.isValidPolyRef(ref); }
     Polygon polygon(Ref ref) const noexcept { return {DetourPolygon::find(mesh_, ref), ref}; }
     bool is_open(Polygon polygon) const { return may_enter(query_, *filter_, polygon.ref, polygon); }
+    bool passes(Polygon polygon) const { return passes_filter(query_, *filter_, polygon.ref, polygon); }
     static Ref target(const Link& link) noexcept { return link.ref; }
 
     static std::span<const Vec3> corners(Polygon polygon, std::span<Vec3> room) noexcept {
@@ -62,6 +63,7 @@ public:
     float tolerance() const noexcept { return tolerance_; }
     static Ref ref(Polygon polygon) noexcept { return polygon.ref; }
     static Key key(Polygon polygon) noexcept { return polygon.ref; }
+    static Key key(const Link& link) noexcept { return link.ref; }
     static bool is_off_mesh(Polygon polygon) noexcept { return polygon.off_mesh(); }
     static std::uint8_t area(Polygon polygon) noexcept { return polygon.poly->getArea(); }
     static float climb(Polygon polygon) noexcept { return polygon.tile->header->walkableClimb; }
@@ -72,6 +74,12 @@ public:
     static Ring outline(Polygon polygon) noexcept { return {polygon.tile->verts, polygon.poly}; }
     static bool is_plainly_wound(Polygon polygon) noexcept {
         return detail::is_plainly_wound(outline(polygon));
+    }
+
+    static bool has_usual_winding(Polygon polygon) noexcept {
+        const Ring ring = outline(polygon);
+        return ring.size() < 3 ||
+               cross(Edge{ring[0], ring[2]}.span(), Edge{ring[1], ring[ring.size() - 1]}.span()) <= 0;
     }
 
     struct LinkedEdges {

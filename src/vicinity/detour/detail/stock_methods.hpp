@@ -14,19 +14,36 @@
 #endif
 #define VICINITY_WRAPPER VICINITY_EXPORT VICINITY_WEAK
 
-#if !defined(VICINITY_CURE_ONLY_CROWD) && !(defined(VICINITY_KEEP_addTile) && defined(VICINITY_KEEP_init))
-// Detour's classes declare each of these twice: under its own name, and as renamed.
+#ifndef VICINITY_CURE_ONLY_CROWD
 // NOLINTBEGIN(readability-identifier-naming)
+#if !(defined(VICINITY_KEEP_addTile) && defined(VICINITY_KEEP_init))
+// Detour's classes declare each of these twice: under its own name, and as renamed.
 #define addTile(...)      \
     addTile(__VA_ARGS__); \
     VICINITY_WEAK dtStatus stock_addTile(__VA_ARGS__)
 #define init(...)      \
     init(__VA_ARGS__); \
     VICINITY_WEAK dtStatus stock_init(__VA_ARGS__)
+#endif
+// These two have gained overloads over the years. Whichever this Detour has are set aside, and all are
+// declared.
+class dtPolyQuery;
+#define findNearestPoly(...) stock_findNearestPoly(__VA_ARGS__)
+#define queryPolygons(...) stock_queryPolygons(__VA_ARGS__)
+#define closestPointOnPolyBoundary(...)                                                                     \
+    (findNearestPoly)(const float*, const float*, const dtQueryFilter*, dtPolyRef*, float*) const;          \
+    dtStatus(findNearestPoly)(const float*, const float*, const dtQueryFilter*, dtPolyRef*, float*, bool*)  \
+        const;                                                                                              \
+    dtStatus(queryPolygons)(const float*, const float*, const dtQueryFilter*, dtPolyRef*, int*, int) const; \
+    dtStatus(queryPolygons)(const float*, const float*, const dtQueryFilter*, dtPolyQuery*) const;          \
+    dtStatus closestPointOnPolyBoundary(__VA_ARGS__)
 // NOLINTEND(readability-identifier-naming)
 #include <DetourNavMeshQuery.h>
 #undef addTile
 #undef init
+#undef findNearestPoly
+#undef queryPolygons
+#undef closestPointOnPolyBoundary
 #endif
 
 #include <DetourStatus.h>
