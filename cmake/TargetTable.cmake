@@ -1,5 +1,5 @@
 # Reads the table of targets. `vicinity_targets` lists their names, and `vicinity_cured_queries` those of
-# the queries that the cure replaces.
+# the queries that the cure replaces unasked.
 
 set(vicinity_table_file ${vicinity_SOURCE_DIR}/src/harness/targets/targets.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${vicinity_table_file})
@@ -14,10 +14,12 @@ foreach(place RANGE 1 ${vicinity_target_count})
   string(JSON is_query ERROR_VARIABLE absent GET "${vicinity_table}" ${row} is_query)
   list(APPEND vicinity_targets ${name})
   string(JSON subjects GET "${vicinity_table}" ${row} subjects)
-  if(is_query AND subjects MATCHES "drop-in")
+  if(is_query AND subjects MATCHES "drop-in" AND NOT name STREQUAL "path")
     list(APPEND vicinity_cured_queries ${name})
   endif()
 endforeach()
+# The causes that a cured Detour keeps: one of the cure's, and those of closestPointOnPoly.
+set(vicinity_left_to_stock_nearest ,outside-cell,overflow,unflagged-rim,rough-height)
 
 # vicinity_target_column(OUT NAME COLUMN). `subjects` comes as a list, and `needs_detour` may be left out.
 function(vicinity_target_column out name column)

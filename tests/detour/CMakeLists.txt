@@ -45,7 +45,7 @@ if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
   function(vicinity_cured_property target how)
     add_test(NAME Generated.${target}_on_${how} COMMAND ${how}_properties --gtest_filter=Generated.${target}_on_detour)
     set_tests_properties(Generated.${target}_on_${how} PROPERTIES LABELS property FAIL_REGULAR_EXPRESSION "Running 0 tests"
-      ENVIRONMENT "VICINITY_SUBJECT=detour;VICINITY_ACCEPT=missing-link,false-link,outside-cell")
+      ENVIRONMENT "VICINITY_SUBJECT=detour;VICINITY_ACCEPT=missing-link,false-link${vicinity_left_to_stock_${target}}")
   endfunction()
   vicinity_cured_property(neighbourhood replaced)
   foreach(target IN LISTS vicinity_cured_queries)

@@ -195,6 +195,21 @@ TEST_F(SUITE, PricesEachPartOfARayBetweenItsNeighbours) {
         EXPECT_EQ(hit.pathCost, cost);
     }
 }
+
+TEST_F(SUITE, IsObeyedAndAskedForPricesByAReplacedFindPath) {
+    const std::vector<dtPolyRef>& all = mesh.ground();
+    rule = [&](dtPolyRef ref) { return ref != all[3]; };
+    priced.clear();
+    GridMesh::Buffer refs{};
+    int count = 0;
+    EXPECT_EQ(
+        mesh.query().findPath(all[0], all[4], GridMesh::centre.data(), std::array{4.5F, 0.0F, 0.5F}.data(),
+                              &game_filter, refs.data(), &count, 100),
+        DT_SUCCESS | DT_PARTIAL_RESULT);
+    EXPECT_EQ(refs.at(count - 1), all[2]);
+    EXPECT_EQ(std::ranges::count(priced, std::array{dtPolyRef{0}, all[0], all[1]}), 1);
+    EXPECT_EQ(mesh.query().getNodePool()->getNodeCount(), 0);
+}
 #endif
 
 }  // namespace

@@ -276,5 +276,33 @@ TEST(CuredWalking, RefusesEachNullPointerAsDetourDoes) {
     EXPECT_EQ(world.query.getPolyHeight(world.start, nullptr, room.data()), refused);
 }
 
+TEST(CuredSearches, FindAHillAndHandOverBatches) {
+    model::Tile tile = model::shapes::grid(10, 7);
+    tile.polygons[0].detail_points = {{0.5F, 5, 0.5F}};
+    tile.polygons[0].detail_triangles = {{0, 1, 4}, {1, 2, 4}, {2, 3, 4}, {3, 0, 4}};
+    const samples::GridMesh mesh(tile);
+    const Floats top{0.5F, 5, 0.5F};
+    Floats position{};
+    std::array<dtPolyRef, 2> refs{};
+    mesh.query().findNearestPoly(top.data(), Floats{1, 1, 1}.data(), &mesh.filter, refs.data(),
+                                 position.data());
+    detour::find_nearest_polygon(*mesh, top.data(), Floats{1, 1, 1}.data(), &mesh.filter, &refs[1], nullptr);
+    EXPECT_EQ(refs, (std::array{mesh.ground()[0], mesh.ground()[0]}));
+    EXPECT_EQ(position, top);
+    int count = 0;
+    EXPECT_EQ(detour::query_polygons(*mesh, top.data(), Floats{9, 9, 9}.data(), &mesh.filter, refs.data(),
+                                     &count, 2),
+              DT_SUCCESS | DT_BUFFER_TOO_SMALL);
+
+    struct Taker : dtPolyQuery {
+        void process(const dtMeshTile* /*tile*/, dtPoly** /*polygons*/, dtPolyRef* given, int size) override {
+            all.insert(all.end(), given, given + size);
+        }
+        std::vector<dtPolyRef> all;
+    } taker;
+    mesh.query().queryPolygons(top.data(), Floats{20, 20, 20}.data(), &mesh.filter, &taker);
+    EXPECT_EQ(taker.all, mesh.ground());
+}
+
 }  // namespace
 }  // namespace vicinity::walking_test

@@ -25,6 +25,9 @@ int dtNavMeshQuery::findDistanceToWall() const { return dtMathSqrtf(10); }
 int dtNavMeshQuery::moveAlongSurface() const { return 11; }
 int dtNavMeshQuery::getPolyHeight() const { return m_nav->getPolyHeight(); }
 int dtNavMeshQuery::findStraightPath() const { return appendPortals(); }
+void process() { score(17); }
+int dtNavMeshQuery::queryPolygons() const { return 18; }
+int dtNavMeshQuery::findNearestPoly() const { return queryPolygons(); }
 int dtNavMeshQuery::raycast() const { return filter->getCost(12); }
 int dtNavMeshQuery::raycast(int options) const { return 13; }
 END
@@ -97,6 +100,8 @@ check_edits() {
     cure_command Crowd | grep -q VICINITY_KEEP_getPolyWallSegments || fail "the crowd does not obey the game's walls"
     after_edit 's/return 14/return 0/' getPolyHeight dtNavMesh::getPolyHeight
     after_edit 's/make(15)/make(0)/' addTile dtNavMesh::connectExtLinks
+    after_edit 's/score(17)/score(0)/' findNearestPoly process
+    after_edit 's/return 18/return 0/' 'findNearestPoly queryPolygons'
     after_edit 's/keep(16)/keep(0)/' update dtLocalBoundary::addSegment
     after_edit 's/6 +/cache.init() +/' 'addTile init'
     after_edit 's/return 2;/return 0;/' raycast dtQueryFilter::getCost

@@ -28,7 +28,9 @@ FILES = sorted(SOURCE.rglob("*.[ch]pp"))
 
 
 def included_by(file):
-    return [SOURCE / name for name in re.findall(r'#include "((?:vicinity|harness|cli)/.*\.h(?:pp)?)"', file.read_text())]
+    return [
+        SOURCE / name for name in re.findall(r'#include "((?:vicinity|harness|cli)/.*\.h(?:pp)?)"', file.read_text())
+    ]
 
 
 def folder_of(file):

@@ -70,8 +70,10 @@ public:
                                                        *is_over ? "over" : "beside")};
         if (is_excused) return {};
         for (const Node& edge : rim_) {
+            // Where upright triangles stand on the rim, it has several heights.
             if (distance(spot_of(point), nearest(spot_of(centre_), edge, {0})) <= leeway &&
-                at_edge_height(point, edge, 0, leeway))
+                (at_edge_height(point, edge, 0, leeway) ||
+                 (!triangles_.empty() && !off_surface(triangles_, point, leeway))))
                 return {};
         }
         if (may_be_over_ && point.x == centre_.x && point.z == centre_.z &&

@@ -65,6 +65,7 @@ public:
         const oracle::PlacedTile& placed = linker_.placed(node.ref);
         const std::optional<model::Tree>& tree = placed.tile.tree;
         const model::Polygon& polygon = linker_.polygon(node.ref);
+        if (leave == Leave::to_miss_it && !meets_cell(placed.tile)) return &outside_cell;
         if (tree && overflows(*tree)) return &tree_overflow;
         if (leave == Leave::to_add_it) {
             if (!tree) return nullptr;
@@ -76,7 +77,6 @@ public:
                        : nullptr;
         }
         if (linker_.newer_in_cell(placed) >= 32) return &lost_layer;
-        if (!meets_cell(placed.tile)) return &outside_cell;
         const Space shrunk = box_.grown(-rounding_);
         if (!(tree ? box_of_leaf(*tree, polygon, 0) : Space::of(oracle::Box(polygon.corners)))
                  .meets(shrunk) &&

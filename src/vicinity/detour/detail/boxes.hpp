@@ -30,7 +30,8 @@ public:
                        (std::min(std::max(value, bounds.low), bounds.high) - bounds.low);
             };
             const bool fits = steps(bounds.high) < 65534;
-            is_sound &= fits && bounds.meets(ranges[axis]);
+            unclamped_[axis] = {header.bvQuantFactor * (ranges[axis].low - bounds.low),
+                                header.bvQuantFactor * (ranges[axis].high - bounds.low)};
             is_usable &= fits || axis == 1;
             low_[axis] = fits ? static_cast<int>(std::max(0.0F, steps(ranges[axis].low))) & ~1 : 0;
             high_[axis] = fits ? static_cast<int>(std::max(0.0F, steps(ranges[axis].high)) + 1) | 1 : 0;
@@ -38,15 +39,25 @@ public:
     }
 
     bool meets(const dtBVNode& node, std::size_t axis) const noexcept {
-        return (low_[axis] <= node.bmax[axis]) & (node.bmin[axis] <= high_[axis]);
+        return std::max<int>(low_[axis], node.bmin[axis]) <= std::min<int>(high_[axis], node.bmax[axis]);
+    }
+
+    /// Whether Detour would take the leaf, and would be within its rounding to do so.
+    bool takes(const dtBVNode& leaf) const noexcept {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const Range grown{static_cast<float>(leaf.bmin[axis] - 3),
+                              static_cast<float>(leaf.bmax[axis] + 3)};
+            if (!meets(leaf, axis) || !grown.meets(unclamped_[axis])) return false;
+        }
+        return true;
     }
 
     bool is_usable = true;  ///< the tree is right as seen from above
-    bool is_sound = true;   ///< a leaf that meets this box is within a few steps of the true one
 
 private:
     std::array<int, 3> low_{};
     std::array<int, 3> high_{};
+    std::array<Range, 3> unclamped_;
 };
 
 /// Calls `visit(polygon, its box)` until that gives false.
@@ -68,9 +79,8 @@ bool all_in_tile(const dtNavMesh& mesh, const dtMeshTile& tile, const Space& spa
     // The root's size leaves out the builder's spare node. Old trees lack hills, so heights rule nothing out.
     const dtBVNode* const end = tile.bvTree + std::clamp(-tile.bvTree->i, 1, tile.header->bvNodeCount);
     for (const dtBVNode* node = tile.bvTree; node < end;) {
-        const bool meets = wanted.meets(*node, 0) & wanted.meets(*node, 2);
-        if (meets && node->i >= 0 && !try_polygon(node->i, wanted.is_sound && wanted.meets(*node, 1)))
-            return false;
+        const bool meets = wanted.meets(*node, 0) && wanted.meets(*node, 2);
+        if (meets && node->i >= 0 && !try_polygon(node->i, wanted.takes(*node))) return false;
         node += meets || node->i >= 0 ? 1 : -node->i;
     }
     return true;
