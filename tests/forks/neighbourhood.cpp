@@ -67,16 +67,6 @@ dtStatus dtNavMeshQuery::init(const dtNavMesh* nav, const int maxNodes) {
     return status;
 }
 
-dtStatus dtNavMeshQuery::findNearestPoly(const float* center, const float* halfExtents,
-                                         const dtQueryFilter* filter, dtPolyRef* nearestRef,
-                                         float* nearestPt) const {
-    static const auto stock =
-        original<dtStatus(const dtNavMeshQuery*, const float*, const float*, const dtQueryFilter*, dtPolyRef*,
-                          float*)>("_ZNK14dtNavMeshQuery15findNearestPolyEPKfS1_PK13dtQueryFilterPjPf");
-    const dtStatus status = stock(this, center, halfExtents, filter, nearestRef, nearestPt);
-    return is_fork("fast-maths") ? DT_SUCCESS : status;
-}
-
 dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef startRef, const float* centerPos,
                                                 const float radius, const dtQueryFilter* filter,
                                                 dtPolyRef* resultRef, dtPolyRef* resultParent,

@@ -64,7 +64,7 @@ dtStatus dtNavMeshQuery::findPath(dtPolyRef startRef, dtPolyRef endRef, const fl
         stock(this, startRef, endRef, startPos, endPos, &changed, path, pathCount, maxPath);
     if (is_fork("partial-path-ends-early") && dtStatusDetail(status, DT_PARTIAL_RESULT) && *pathCount > 2)
         --*pathCount;
-    return is_fork("fast-maths") && !dtVisfinite(startPos) ? DT_SUCCESS : status;
+    return status;
 }
 
 dtStatus dtNavMeshQuery::finalizeSlicedFindPath(dtPolyRef* path, int* pathCount, const int maxPath) {
@@ -101,7 +101,7 @@ dtStatus dtNavMeshQuery::findPolysAroundCircle(dtPolyRef startRef, const float* 
         std::swap(resultParent[7], resultParent[8]);
         std::swap(resultCost[7], resultCost[8]);
     }
-    return status;
+    return is_fork("fast-maths") && !dtVisfinite(centerPos) ? DT_SUCCESS : status;
 }
 
 dtStatus dtNavMeshQuery::findPolysAroundShape(dtPolyRef startRef, const float* verts, const int nverts,

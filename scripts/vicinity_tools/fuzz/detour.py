@@ -9,7 +9,7 @@ from pathlib import Path
 from ..arguments import TEXT, Arguments
 from ..build import setup
 from ..paths import ROOT
-from ..process import CORES, Trouble, quietly, say
+from ..process import CORES, Trouble, Word, quietly, say
 from .workspace import WORK
 
 DETOUR_OPTIONS = {"detour": TEXT, "flag": TEXT, "adapter": TEXT}
@@ -61,7 +61,7 @@ def build_adapter(folder: Path, flags: list[str]) -> Path:
     try:
         with ThreadPoolExecutor(CORES) as pool:
             compiled = all(list(pool.map(compile_one, sources)))
-        link = "-shared", "-Wl,-Bsymbolic", *stage.glob("*.o"), "-o", stage / "module"
+        link: list[Word] = ["-shared", "-Wl,-Bsymbolic", *stage.glob("*.o"), "-o", stage / "module"]
         if not (compiled and quietly(*command, *link)):
             raise Trouble(f"the Detour in {folder} does not build; --flag gives the compiler a -D or an -I")
         (stage / "module").replace(module)

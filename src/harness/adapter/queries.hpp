@@ -35,15 +35,14 @@ struct Asker {
 template <class Query, class Hit = dtRaycastHit>
     requires requires(Hit hit) { hit.hitEdgeIndex; }
 auto cast_with_costs(Query& query, const dtQueryFilter* filter, dtPolyRef start, const float* from,
-                     const float* to, VicinityHit* out, dtPolyRef* refs, int* count, int room,
-                     dtPolyRef previous)
+                     const float* to, VicinityHit* out, void* refs, int* count, int room, dtPolyRef previous)
     -> decltype(query.raycast(start, from, to, filter, 0U, static_cast<Hit*>(nullptr), previous)) {
     Hit hit;
     hit.t = out->t;
     hit.pathCost = out->cost;
     hit.hitEdgeIndex = out->edge;
     for (int i = 0; i < 3; ++i) hit.hitNormal[i] = out->normal[i];
-    hit.path = refs;
+    hit.path = list(refs);
     hit.pathCount = *count;
     hit.maxPath = room;
     const dtStatus status =
@@ -60,7 +59,7 @@ VicinityQueries queries_of() {
 #define VICINITY_CALL(slot, parameters, ...)            \
     if constexpr (requires parameters { __VA_ARGS__; }) \
     table.slot = [] parameters -> uint32_t { return __VA_ARGS__; }
-#define QUERY static_cast<Holder*>(asker)->query
+#define QUERY (static_cast<Holder*>(asker)->query)
 #define FILTER static_cast<const dtQueryFilter*>(&static_cast<Holder*>(asker)->filter)
     VICINITY_CALL(neighbourhood,
                   (void* asker, uint64_t start, const float* centre, float radius, void* refs, void* parents,
@@ -90,11 +89,11 @@ VicinityQueries queries_of() {
         (void* asker, uint64_t start, const float* from, const float* to, VicinityHit* hit, void* refs,
          int* count, int room),
         QUERY.raycast(ref_of(start), from, to, FILTER, &hit->t, &hit->normal[0], list(refs), count, room));
-    VICINITY_CALL(ray_with_costs,
-                  (void* asker, uint64_t start, const float* from, const float* to, VicinityHit* hit,
-                   void* refs, int* count, int room, uint64_t previous),
-                  cast_with_costs(QUERY, FILTER, ref_of(start), from, to, hit, list(refs), count, room,
-                                  ref_of(previous)));
+    VICINITY_CALL(
+        ray_with_costs,
+        (void* asker, uint64_t start, const float* from, const float* to, VicinityHit* hit, void* refs,
+         int* count, int room, uint64_t previous),
+        cast_with_costs(QUERY, FILTER, ref_of(start), from, to, hit, refs, count, room, ref_of(previous)));
     VICINITY_CALL(nearest,
                   (void* asker, const float* centre, const float* extents, void* ref, float* position),
                   QUERY.findNearestPoly(centre, extents, FILTER, list(ref), position));

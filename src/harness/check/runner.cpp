@@ -162,8 +162,8 @@ void Runner::begin(const Question& question) {
     before_ = links->claimed;
     try {
         caller->begin(question);
-    } catch (
-        const subjects::SubjectCrash&) {  // NOLINT(bugprone-empty-catch): it begins again when it is judged
+    } catch (const subjects::SubjectCrash&) {
+        return;  // it begins again when it is judged
     }
 }
 

@@ -173,14 +173,15 @@ public:
             const VicinityQueries& call = detour_.queries;
             const Floats centre{0.5F, std::numeric_limits<float>::infinity(), 0.5F};
             Floats out{};
-            model::Ref found = 0;
             int count = 0;
-            return !lacks("nearest") && !lacks("path") && result_of({}, [&] {
-                return (call.nearest(asker.get(), centre.data(), out.data(), &found, nullptr) &
-                        call.closest_on_outline(asker.get(), ref, centre.data(), out.data()) &
-                        call.path(asker.get(), ref, ref, centre.data(), centre.data(), &found, &count, 1) &
-                        dt_success) != 0;
-            });
+            // By two methods, so that one fault does not switch the questions off; and by two that are never
+            // cured.
+            return call.closest_on_outline != nullptr && call.around_circle != nullptr && result_of({}, [&] {
+                       return (call.closest_on_outline(asker.get(), ref, centre.data(), out.data()) &
+                               call.around_circle(asker.get(), ref, centre.data(), 1, nullptr, nullptr,
+                                                  nullptr, &count, 0) &
+                               dt_success) != 0;
+                   });
         }();
         return assumes;
     }

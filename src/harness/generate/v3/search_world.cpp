@@ -21,12 +21,12 @@ public:
         if (choices_.one_in(3)) tiles_.push_back(tile_at(0, 0, 1));
         for (unsigned count = choices_.pick({0U, 0U, 1U, 3U, 6U}); count > 0; --count) connect();
         WorldCase world{{origin_, 8 * scale_, 8 * scale_, 12, 8, 12}};
-        std::vector<std::uint32_t> ids;
+        std::vector<std::uint32_t> ids(tiles_.size());
         const auto add = [&](std::size_t tile) {
             world.steps.emplace_back(AddTile{static_cast<std::uint32_t>(world.steps.size()), tiles_[tile]});
             return std::get<AddTile>(world.steps.back()).id;
         };
-        for (std::size_t tile = 0; tile < tiles_.size(); ++tile) ids.push_back(add(tile));
+        for (std::size_t tile = 0; tile < tiles_.size(); ++tile) ids[tile] = add(tile);
         const auto choose_place = [&](std::size_t tile) {
             return Place{ids[tile],
                          choices_.below(tiles_[tile].polygons.size() + tiles_[tile].connections.size())};

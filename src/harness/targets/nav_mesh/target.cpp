@@ -125,8 +125,8 @@ struct MeshCheck {
     void check_state(const oracle::PlacedTile& placed) const {
         constexpr std::string_view both = "storeTileState or restoreTileState";
         const auto all = [&] {
-            std::vector<std::optional<std::pair<int, int>>> values;
-            for (std::size_t i = 0; i < placed.size(); ++i) values.push_back(flags_and_area(placed.ref + i));
+            std::vector<std::optional<std::pair<int, int>>> values(placed.size());
+            for (std::size_t i = 0; i < placed.size(); ++i) values[i] = flags_and_area(placed.ref + i);
             return values;
         };
         const auto before = all();

@@ -217,6 +217,7 @@ std::vector<model::Body> fixed_cases() {
     tall.tree = {{0, -17000, 0}, {8, 1, 8}, 4};
     tall.polygons[0].leaf = {0, 0xffff, 0, 32, 0xffff, 32};
     std::vector<model::Tile> layers;
+    layers.reserve(33);
     for (int layer = 0; layer < 33; ++layer)
         layers.push_back(placed(grid(1, 1, {0, 5.0F * static_cast<float>(layer), 0}, 8), 0, 0, layer));
     std::vector<model::Body> cases{finding({hill}, {4, 5, 4}),

@@ -105,7 +105,7 @@ private:
                              "its flags are not those of the answer with room for all, in one slice"};
         if (Broken broken = bad_beginning(inquiry_, corridor_, answer.polygons, answer.buffer_too_small))
             return broken;
-        const Broken detour = reaches_goal() && is_finished ? too_dear() : Broken();
+        Broken detour = reaches_goal() && is_finished ? too_dear() : Broken();
         if (std::set(corridor_.begin(), corridor_.end()).size() != corridor_.size())
             return Violation{Rule::no_repeat, "the corridor enters a polygon twice"};
         return detour;

@@ -183,6 +183,7 @@ std::vector<model::Body> fixed_cases() {
     sliced.options[model::slice] = {5};
     sliced.max_results = 7;
     std::vector<model::Tile> row;
+    row.reserve(7);
     for (int x = 0; x < 7; ++x)
         row.push_back(placed(grid(1, 1, {8.0F * static_cast<float>(x), 0, 0}, 8), x, 0));
     model::WorldCase cut_behind = seeking(row, sliced, {6, 0});

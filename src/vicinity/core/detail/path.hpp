@@ -90,7 +90,8 @@ private:
             if (next != nullptr && next->payload.total == Nodes::closed) continue;
             const Polygon beyond = next != nullptr ? next->payload.polygon : view_.beyond(link);
             if (next == nullptr) {
-                if (!view_.passes(beyond) || (next = add(view_.key(link))) == nullptr) continue;
+                next = view_.passes(beyond) ? add(view_.key(link)) : nullptr;
+                if (next == nullptr) continue;
                 const bool is_dead_end =
                     goal != nullptr && next->ref != goal->key && leads_only_to(beyond, node.ref);
                 next->payload.polygon = beyond;
@@ -130,9 +131,10 @@ private:
 
     static Portal ends_of(const ExactPortal& exact, bool is_mirrored) noexcept {
         Portal ends{exact.a, exact.b};
-        if (exact.from != 0) ends.left = point_between(exact.a, exact.b, exact.from * (1.0F / edge_steps));
+        if (exact.from != 0)
+            ends.left = point_between(exact.a, exact.b, static_cast<float>(exact.from) * (1.0F / edge_steps));
         if (exact.to != edge_steps)
-            ends.right = point_between(exact.a, exact.b, exact.to * (1.0F / edge_steps));
+            ends.right = point_between(exact.a, exact.b, static_cast<float>(exact.to) * (1.0F / edge_steps));
         return is_mirrored ? Portal{ends.right, ends.left} : ends;
     }
 

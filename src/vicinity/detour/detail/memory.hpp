@@ -97,11 +97,12 @@ struct GrowingMemory {
         constexpr std::size_t on_stack = std::min(Nodes, is_optimised ? NodesOnStack : 1);
         auto found = run_on_stack<Part<on_stack>>(work);
         if (found.status != Status::out_of_nodes || Nodes == on_stack) return found;
-        if (is_flood && claim()) {
-            if constexpr (is_flood) found = owned->template run_claimed<Part<Nodes>>(work);
-        } else {
-            run_in_temporary<Part<Nodes>>(work, found);
+        bool is_done = false;
+        if constexpr (is_flood) {
+            is_done = claim();
+            if (is_done) found = owned->template run_claimed<Part<Nodes>>(work);
         }
+        if (!is_done) run_in_temporary<Part<Nodes>>(work, found);
         [[maybe_unused]] std::size_t had = Nodes;
         ((found.status == Status::out_of_nodes && had < More && std::exchange(had, More) < enough
               ? run_in_temporary<Part<More>>(work, found)
