@@ -35,7 +35,7 @@ public:
     explicit Rivals(const io::Level& level)
         : own_(level, subjects::subject_named("vicinity")), stock_(level, subjects::subject_named("detour")) {
         const std::vector<std::size_t> islands = routes.components({});
-        for (const generate::Probe& probe : check::target_named("path").query->sample(graph, 1000, 1, 1)) {
+        for (const generate::Probe& probe : check::target_named("path").query->sample(graph, 2000, 1, 1)) {
             const model::Node& start = graph.nodes[probe.node];
             if (islands[probe.node] == islands[graph.find(probe.goal) - graph.nodes.data()] &&
                 start.flags != 0)
