@@ -61,9 +61,13 @@ TEST_F(Searching, TheNearestIsOfWhatMeetsTheBox) {
 TEST_F(Searching, APathGoesRoundWhatCostsMore) {
     const Vec3 end{4.5F, 0, 0.5F};
     EXPECT_EQ(path_to(at(4), end), (std::vector{at(0), at(1), at(2), at(3), at(4)}));
-    EXPECT_EQ(std::ranges::count(path_to(at(4), end, {std::array{1.0F, 10.0F}}), at(12)), 1);
-    EXPECT_EQ(std::ranges::count(path_to(at(4), end, {std::array{0.1F, 1.0F}}), at(12)), 1);
-    EXPECT_EQ(std::ranges::count(path_to(at(4), end, {std::array{1.0F, 1.5F}}), at(2)), 1);
+    const auto passes = [&](std::size_t index, std::array<float, 2> costs) {
+        const std::vector<PolyRef> way = path_to(at(4), end, {costs});
+        return std::count(way.begin(), way.end(), at(index)) == 1;
+    };
+    EXPECT_TRUE(passes(12, {1, 10}));
+    EXPECT_TRUE(passes(12, {0.1F, 1}));
+    EXPECT_TRUE(passes(2, {1, 1.5F}));
     EXPECT_TRUE(path_to(at(4), end, {std::array{1.0F, -1.0F}}).empty());
     EXPECT_EQ(path.status, Status::invalid_param);
 }

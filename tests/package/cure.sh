@@ -34,8 +34,8 @@ check_cure_in_tree() {
     expect_play built/uncured "1 polygons, 0 walls, 0 others, 4 links"
     [[ -z $(find built -name 'libvicinity_*') ]] || fail "the game built libraries that it does not link"
 
-    ! configure -DKEPT=findPath 2>errors || fail "a method that is not cured was kept"
-    expect_line ".*cannot keep 'findPath'.*" errors
+    ! configure -DKEPT=findRandomPoint 2>errors || fail "a method that is not cured was kept"
+    expect_line ".*cannot keep 'findRandomPoint'.*" errors
 }
 
 check_cure_installed() {

@@ -48,9 +48,9 @@ void add_detail_meshes(const Tile& from, model::Tile& to) {
         model::Polygon& polygon = to.polygons[i];
         const auto triangles =
             std::span(from.detail_triangles).subspan(detail.first_triangle, detail.triangle_count);
-        const bool is_all_rim =
-            std::ranges::count(triangles, model::whole_rim, &Tile::DetailTriangle::edge_flags) ==
-            std::ssize(triangles);
+        const bool is_all_rim = std::all_of(triangles.begin(), triangles.end(), [](const auto& triangle) {
+            return triangle.edge_flags == model::whole_rim;
+        });
         if (detail.vertex_count == 0 && polygon.corners.size() == 3 && is_all_rim) continue;
         polygon.detail_points =
             to_model(std::span(from.detail_vertices).subspan(detail.first_vertex, detail.vertex_count));
