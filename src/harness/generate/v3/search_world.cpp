@@ -237,8 +237,9 @@ WorldCase generate_search_world(Choices& choices, const Arguments& arguments,
                 const std::vector<Polygon>& polygons = tiles.at(id)->polygons;
                 ask->goal = {id, extras.below(polygons.size() + tiles.at(id)->connections.size())};
                 const Outline& corners = polygons[ask->goal->polygon % polygons.size()].corners;
-                ask->question.end = between(point_inside(corners), corners[extras.below(corners.size())],
-                                            extras.pick({0.0, 0.8, 1.0, 1.3}));
+                const double outwards = extras.pick({0.0, 0.8, 1.0, 1.3});
+                ask->question.end =
+                    between(point_inside(corners), corners[extras.below(corners.size())], outwards);
                 if (extras.one_in(64)) ask->question.end.z = std::numeric_limits<float>::quiet_NaN();
             }
             ask->question = arguments.only(ask->question);
