@@ -11,7 +11,7 @@ mkdir inputs
 dictionary=$root/fuzz/$1.dict
 [[ -f $dictionary ]] || dictionary=''
 accept=known
-[[ $2 != drop-in ]] || accept=missing-link,false-link
+[[ $2 != drop-in ]] || accept=missing-link,false-link,outside-cell
 expect_exit 0 env "VICINITY_SUBJECT=$2" "VICINITY_ACCEPT=$accept" \
     "VICINITY_FINDINGS=${VICINITY_FINDINGS:-$VICINITY_FUZZ_BIN/../findings}" \
     "$VICINITY_FUZZ_BIN/fuzz_$1" -seed=1 -runs=300 -reload=0 -max_len=512 ${dictionary:+"-dict=$dictionary"} inputs

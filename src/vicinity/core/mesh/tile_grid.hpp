@@ -90,11 +90,11 @@ public:
         visit_all(strays_, true);
     }
 
-    /// Whether `all_meeting` would look at more cells than there are.
+    /// Whether `all_meeting` would look at more cells than there are, or the cells have no size to count by.
     bool is_vast(const Space& space) const noexcept {
-        return ((double{space.x.high} - space.x.low) / options_.tile_width + 2) *
-                   ((double{space.z.high} - space.z.low) / options_.tile_depth + 2) >
-               static_cast<double>(cells_.size() + 16);
+        const double columns = (double{space.x.high} - space.x.low) / options_.tile_width + 2;
+        const double rows = (double{space.z.high} - space.z.low) / options_.tile_depth + 2;
+        return !(columns * rows <= static_cast<double>(cells_.size() + 16));
     }
 
     /// Calls `visit(tile)` for the tiles around a point, the nearer cells first, until none that is left can
