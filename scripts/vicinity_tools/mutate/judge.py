@@ -93,7 +93,7 @@ class Judge:
         target, folder = target_named(mutant.fuzzer), tree.folder
         env = {"VICINITY_FINDINGS": str(folder / "findings"), **EXPLORE_ENV}
         if mutant.subject:
-            env |= {"VICINITY_SUBJECT": mutant.subject, "VICINITY_ACCEPT": "missing-link,false-link"}
+            env |= {"VICINITY_SUBJECT": mutant.subject, "VICINITY_ACCEPT": "missing-link,false-link,outside-cell"}
         fuzzer = tree.compile(target.fuzzer, f"{mutant.name}: its fuzzer does not build")
         artifacts = f"-artifact_prefix={folder}/last-"
         flags = ["-seed=1", *EXPLORE_FLAGS, "-timeout=10"]
