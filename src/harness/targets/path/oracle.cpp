@@ -113,7 +113,7 @@ private:
 
     /// Our own partial path ends at the nearest polygon, with the height measured to the range of its
     /// corners.
-    Broken not_nearest(const std::vector<bool>& reached) const {
+    Broken not_nearest(const std::vector<bool>& reached) {
         const auto gap_to = [this](const Node& node) {
             const auto [low, high] = std::ranges::minmax(node.corners, {}, &Point::y);
             return std::hypot(distance(spot_of(question_.end), node),
@@ -123,9 +123,13 @@ private:
         const double gap =
             gap_to(*last) * (1 - 1e-6) - slack_on(inquiry_.ground, {&last, 1}, inquiry_.strictness);
         for (std::size_t i = 0; i < reached.size(); ++i) {
-            if (reached[i] && !graph_.nodes[i].off_mesh && !last->off_mesh && gap_to(graph_.nodes[i]) < gap)
-                return Violation{Rule::polygons, fmt::format("{} can be reached, and is nearer the end",
-                                                             graph_.nodes[i].ref)};
+            if (!reached[i] || graph_.nodes[i].off_mesh || last->off_mesh || !(gap_to(graph_.nodes[i]) < gap))
+                continue;
+            Question nearer = question_;
+            nearer.goal = graph_.nodes[i].ref;
+            ruling_.expected = {.polygons = routes().cheapest(nearer, cost_of_, unbounded), .partial = true};
+            return Violation{Rule::polygons,
+                             fmt::format("{} can be reached, and is nearer the end", nearer.goal)};
         }
         return {};
     }
