@@ -71,6 +71,8 @@ const Cause* stock_cause(const Wrong& wrong) {
     if (!ruling.violation || (is_anywhere && wrong.answer.invalid_param)) return &lost_height;
 
     const oracle::Violation& left = *ruling.violation;
+    // With the excused draws left out, the rest need not be even.
+    if (left.rule == Rule::even_spread && wrong.ruling.violation->rule == Rule::height) return &lost_height;
     std::vector<model::Ref> drawn_from = ruling.involved;
     for (const Node& node : ground.graph().nodes)
         if (is_anywhere) drawn_from.push_back(node.ref);
