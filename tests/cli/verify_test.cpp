@@ -49,8 +49,8 @@ TEST_F(Verify, GivesItsVerdictThoughNoFindingCanBeSaved) {
 
 #ifdef VICINITY_FORKS
 /// Only a Detour that is older or newer than Debian's has them.
-const Words of_other_ages{"doubled-link", "old-height",     "ray-cut-short", "old-closest-point",
-                          "first-128",    "unsorted-flood", "stray-point"};
+const Words of_other_ages{"doubled-link",      "old-landing", "old-height",     "ray-cut-short",
+                          "old-closest-point", "first-128",   "unsorted-flood", "stray-point"};
 
 TEST_F(Verify, FindsEveryKnownCauseInStockAndSavesThoseNotAccepted) {
     std::string accepted;

@@ -13,10 +13,22 @@ oracle::Linker model_of(const io::Level& level, const subjects::LoadedLevel& loa
     return model;
 }
 
+/// Whether the fault is in the landings of a connection that has landed on a thin polygon.
+bool lands_on_thin_ground(const oracle::LinkFault& fault, const JudgedLinks& links) {
+    const model::Node* const connection =
+        links.claimed.find(fault.link.edge == oracle::no_edge ? fault.link.target : fault.from);
+    return connection != nullptr && connection->off_mesh &&
+           std::ranges::any_of(connection->links, [&](const model::Link& link) {
+               const model::Node* const ground = links.verdict.right.find(link.target);
+               return ground != nullptr && !ground->off_mesh &&
+                      is_too_thin_for_old_heights(links.linker->polygon(link.target));
+           });
+}
+
 const Cause& cause_of(const oracle::LinkFault& fault, const subjects::World& world,
-                      const model::Graph& claimed) {
+                      const JudgedLinks& links) {
     if (fault.kind == oracle::LinkFault::Kind::extra && world.traits().era == subjects::Era::until_2016) {
-        const model::Node& from = *claimed.find(fault.from);
+        const model::Node& from = *links.claimed.find(fault.from);
         if ((from.off_mesh || fault.link.edge == oracle::no_edge) &&
             std::ranges::count(from.links, fault.link) > 1)
             return doubled_link;
@@ -24,7 +36,9 @@ const Cause& cause_of(const oracle::LinkFault& fault, const subjects::World& wor
     if (fault.kind == oracle::LinkFault::Kind::through_corner) return false_link;
     const bool is_stock = fault.kind == oracle::LinkFault::Kind::missing &&
                           (fault.is_marginal || world.is_stock_omission(fault.from, fault.link));
-    return is_stock ? missing_link : unexplained;
+    if (is_stock) return missing_link;
+    return world.traits().era != subjects::Era::current && lands_on_thin_ground(fault, links) ? old_landing
+                                                                                              : unexplained;
 }
 
 /// Detour promises no order of links, so a fork is held to its own.
@@ -63,6 +77,19 @@ std::optional<model::Graph> with_twins_of_links(const model::Graph& searched, Ju
 
 }  // namespace
 
+double plumpness(const oracle::Triangle& triangle) {
+    const auto [a, b, c] =
+        std::array{oracle::spot_of(triangle[0]), oracle::spot_of(triangle[1]), oracle::spot_of(triangle[2])};
+    const double longest = std::max({oracle::distance(a, b), oracle::distance(b, c), oracle::distance(c, a)});
+    return longest > 0 ? std::abs((b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x)) / longest / longest
+                       : 0;
+}
+
+bool is_too_thin_for_old_heights(const model::Polygon& polygon) {
+    return std::ranges::any_of(oracle::triangles_of(polygon),
+                               [](const oracle::Triangle& triangle) { return plumpness(triangle) <= 0.04; });
+}
+
 Accepted unavoidable_causes(const subjects::Traits& subject) {
     if (subject.stock_queries()) return parse_accepted({"known"});
     return subject.stock_links ? Accepted{{&missing_link, &false_link, find_cause("outside-cell")}}
@@ -76,7 +103,7 @@ JudgedLinks::JudgedLinks(const subjects::World& world, std::shared_ptr<const ora
           claimed, world.traits().stock_links ? oracle::Precision::single : oracle::Precision::full)) {
     if (world.traits().implementation == subjects::Implementation::detour) adopt_order(claimed, verdict);
     for (const oracle::LinkFault& fault : verdict.faults) {
-        if (causes.emplace_back(&cause_of(fault, world, claimed)) != &false_link) continue;
+        if (causes.emplace_back(&cause_of(fault, world, *this)) != &false_link) continue;
         if (!less_false_links) less_false_links = claimed;
         std::vector<model::Link>& links = less_false_links->at(fault.from).links;
         links.erase(std::ranges::find(links, fault.link));

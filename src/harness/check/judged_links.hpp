@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/check/verdict.hpp"
+#include "harness/oracle/ground.hpp"
 #include "harness/oracle/linker.hpp"
 #include "harness/subjects/loaded_level.hpp"
 
@@ -35,6 +36,20 @@ inline constexpr Cause doubled_link{
     true,
     false,
     "addTile"};
+
+inline constexpr Cause old_landing{
+    "old-landing",
+    "Before upstream's 54bb0943, a connection lands on a thin polygon that is far above or below it.",
+    cured_by_updating,
+    true,
+    false,
+    "addTile"};
+
+/// Twice its area, as a share of its longest side's square.
+double plumpness(const oracle::Triangle& triangle);
+
+/// Whether a Detour from before 2019 cannot be trusted with its heights.
+bool is_too_thin_for_old_heights(const model::Polygon& polygon);
 
 /// The known causes that a sound subject of this kind has: Detour's linker's, or all of them, or none.
 Accepted unavoidable_causes(const subjects::Traits& subject);

@@ -17,15 +17,6 @@ const Cause& cause_of_links(const JudgedLinks& links, const LinkSet& followed,
     return *chosen;
 }
 
-/// Twice its area, as a share of its longest side's square.
-double plumpness(const oracle::Triangle& triangle) {
-    const auto [a, b, c] =
-        std::array{oracle::spot_of(triangle[0]), oracle::spot_of(triangle[1]), oracle::spot_of(triangle[2])};
-    const double longest = std::max({oracle::distance(a, b), oracle::distance(b, c), oracle::distance(c, a)});
-    return longest > 0 ? std::abs((b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x)) / longest / longest
-                       : 0;
-}
-
 }  // namespace
 
 bool is_mirrored(const Node& node) {
@@ -34,8 +25,7 @@ bool is_mirrored(const Node& node) {
 
 bool is_too_thin_for_era(const Wrong& wrong, const Node& node) {
     return wrong.era() != subjects::Era::current &&
-           std::ranges::any_of(oracle::triangles_of(wrong.ground().source(node.ref)),
-                               [](const oracle::Triangle& triangle) { return plumpness(triangle) <= 0.04; });
+           is_too_thin_for_old_heights(wrong.ground().source(node.ref));
 }
 
 const Cause* cause_of_height(const Wrong& wrong, const Node& node, const oracle::Violation& violation) {

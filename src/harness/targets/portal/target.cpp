@@ -176,7 +176,7 @@ Checks checks() {
     static constexpr std::array<std::string_view, 3> functions{"getPortalPoints", "addTile", "removeTile"};
     return {.query = neighbourhood::checks().query,
             .check = check_case,
-            .causes = {&missing_link, &false_link, &doubled_link},
+            .causes = {&missing_link, &false_link, &doubled_link, &old_landing},
             .fixed_cases = fixed_link_worlds,
             .capacities = measure_linker,
             .functions = functions};
