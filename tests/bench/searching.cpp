@@ -195,7 +195,7 @@ void searching(benchmark::State& state) {
                        benchmark::DoNotOptimize(
                            find_nearest_polygon(rivals.mesh, asked.from, extents).polygon);
                    }}},
-                 21);
+                 201);
             count_detours(rivals, *landmarks, figures);
         }
         for (const auto& [name, values] : figures) {

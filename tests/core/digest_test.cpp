@@ -147,7 +147,7 @@ TEST(Samples, GiveTheSamePathsFromEveryCompiler) {
             digest.add({path.count, path.status}, corridor, corridor);
         }
     }
-    EXPECT_EQ(digest.value, 2586302614135267225U);
+    EXPECT_EQ(digest.value, 16734485610159198867U);
 }
 
 }  // namespace

@@ -144,10 +144,9 @@ std::vector<TileRef> Mesh::tiles() const {
 }
 
 TileRef Mesh::tile_at(std::int32_t x, std::int32_t y, std::int32_t layer) const noexcept {
-    for (const TileState* tile : state_->grid.at(x, y)) {
-        if (tile->layer == layer) return tile->ref;
-    }
-    return TileRef::none;
+    const TileState* const tile =
+        state_->grid.find_at(x, y, [layer](const TileState& each) { return each.layer == layer; });
+    return tile != nullptr ? tile->ref : TileRef::none;
 }
 
 std::size_t Mesh::polygon_count(TileRef tile) const noexcept {
@@ -191,23 +190,22 @@ PolyRef Mesh::nearest_polygon(const Vec3& point) const noexcept {
         if (distance_squared(tile.bounds, point) > nearest.first) return;
         // Those underfoot go first, since they rule out most of the others.
         for (const bool underfoot : {true, false}) {
-            const auto is_due = [&](const detail::Box& box) {
-                return distance_squared(box, point) <= (underfoot ? 0 : nearest.first);
+            const auto due = [&] {
+                detail::Space space = detail::Space::within(point, std::sqrt(nearest.first));
+                return underfoot ? detail::Space{{point.x, point.x}, space.y, {point.z, point.z}} : space;
             };
-            const auto may_hold = [&](const auto& extent) {
-                return is_due({extent[0].low, extent[1].low, extent[0].high, extent[1].high});
-            };
-            tile.box_index.all_of(may_hold, [&](std::uint32_t index) {
-                const auto& [box, heights] = tile.boxes[index];
-                if (!is_due(box) || (!underfoot && distance_squared(box, point) == 0)) return true;
-                const double rise =
-                    std::max({0.0, double{heights.low} - point.y, double{point.y} - heights.high});
-                if (rise * rise > nearest.first) return true;
+            detail::Space space = due();
+            tile.box_index.all_meeting(space, [&](std::uint32_t index) {
+                const detail::Space box = tile.boxes[index].space();
+                const double level = box.level_gap_squared(point);
+                const double rise = box.y.gap(point.y);
+                if ((level == 0) != underfoot || std::max(level, rise * rise) > nearest.first) return true;
                 const StoredPolygon& polygon = tile.polygons[index];
                 nearest = std::min(
                     nearest,
                     {detail::nearest_point_on<detail::OwnMeshView<>>(&polygon, point).distance_squared(),
                      polygon.ref});
+                space = due();
                 return true;
             });
         }

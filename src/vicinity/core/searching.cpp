@@ -22,11 +22,13 @@ using detail::StoredPolygon;
 /// Calls `visit(polygon, its box)` until that gives false.
 template <class Visit>
 void for_each_in(const Mesh& mesh, const Space& space, Visit visit) noexcept {
-    const auto may_hold = [&](const auto& extent) {
-        return extent[0].meets(space.x) && extent[1].meets(space.z);
-    };
     const auto visit_tile = [&](const detail::TileState& tile) {
-        return tile.box_index.all_of(may_hold, [&](std::uint32_t index) {
+        // In a small tile a height needs just these, and each read would otherwise wait for the last.
+        for (const void* next : std::array<const void*, 4>{
+                 tile.corners.data(), tile.corners.data() + std::min<std::size_t>(6, tile.corners.size()),
+                 tile.detail_meshes.data(), tile.detail_triangles.data()})
+            VICINITY_PREFETCH(next);
+        return tile.box_index.all_meeting(space, [&](std::uint32_t index) {
             const Space box = tile.boxes[index].space();
             return !box.meets(space) || visit(&tile.polygons[index], box);
         });
@@ -42,8 +44,8 @@ Nearest nearest_in(const Mesh& mesh, const View& view, const Vec3& centre, const
     if (!is_finite(centre) || !detail::are_lengths(extents)) return {.status = Status::invalid_param};
     const auto best = nearest_among(
         view, centre, extents, [&mesh](const Space& space, auto visit) { for_each_in(mesh, space, visit); },
-        [&](const StoredPolygon* polygon, const Space& /*box*/) {
-            const detail::NearestPoint point = detail::nearest_point_on<View>(polygon, centre);
+        [&](const StoredPolygon* polygon, const Space& /*box*/, double reach_squared) {
+            const detail::NearestPoint point = detail::nearest_point_on<View>(polygon, centre, reach_squared);
             return detail::NearestOf<const StoredPolygon*>{polygon, point, point.score(view.climb(polygon))};
         });
     return best.polygon ? Nearest{(*best.polygon)->ref, best.point.point, best.point.over} : Nearest{};

@@ -38,6 +38,12 @@ static_assert(sizeof(1.0) == sizeof(double), "Vicinity cannot be compiled with -
 #define VICINITY_FLATTEN
 #endif
 
+#if defined(__GNUC__)
+#define VICINITY_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define VICINITY_PREFETCH(address) static_cast<void>(address)
+#endif
+
 #if defined(__GNUC__) && defined(__OPTIMIZE__)
 /// For what passes vectors, which a call would send through memory.
 #define VICINITY_INLINE [[gnu::always_inline]] inline

@@ -45,6 +45,11 @@ VICINITY_APART double height_of_nearest_triangle(typename View::Polygon polygon,
     double height = 0;
     double least = std::numeric_limits<double>::infinity();
     for_each_triangle<View>(polygon, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+        const auto gap = [](double place, float p, float q, float r) {
+            return std::max({0.0, std::min({p, q, r}) - place, place - std::max({p, q, r})});
+        };
+        const Spot to_box{gap(spot.x, a.x, b.x, c.x), gap(spot.z, a.z, b.z, c.z)};
+        if (dot(to_box, to_box) > 2 * least) return false;
         const OutlinePoint nearest = nearest_on_outline(std::array{a, b, c}, spot);
         if (nearest.distance_squared < least) height = nearest.edge.height_at(nearest.share);
         least = std::min(least, nearest.distance_squared);

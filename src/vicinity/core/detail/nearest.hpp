@@ -12,8 +12,8 @@ struct NearestOf {
 };
 
 /// `for_each(box, visit)` calls `visit(polygon, its box)` for the ground that meets a box, until that gives
-/// false. `measure(polygon, its box)` gives its `NearestOf`. Of two that tie, the one that is visited first
-/// is taken.
+/// false. `measure(polygon, its box, bound)` gives its `NearestOf`, or any score past the bound if its own
+/// is. Of two that tie, the one that is visited first is taken.
 template <MeshView View, class ForEach, class Measure>
 auto nearest_among(const View& view, const Vec3& centre, const Vec3& extents, ForEach for_each,
                    Measure measure) {
@@ -27,7 +27,8 @@ auto nearest_among(const View& view, const Vec3& centre, const Vec3& extents, Fo
         const double rise = std::max(0.0, box.y.gap(centre.y) - (level == 0 ? view.climb(polygon) : 0));
         if (level + rise * rise > reach * reach || !view.passes(polygon)) return true;
         const bool is_known = underfoot.polygon && view.key(*underfoot.polygon) == view.key(polygon);
-        const auto found = is_known ? underfoot : measure(polygon, box);
+        const auto found = is_known ? underfoot : measure(polygon, box, reach * reach);
+        if (found.score > reach * reach) return true;
         if (best.polygon && !(found.score < best.score)) return true;
         best = found;
         if (best.score > 0) reach = std::min(reach, std::sqrt(best.score) * 1.00001 + rounding);

@@ -67,6 +67,24 @@ struct Rim {
         return (is_odd >> (straddling & (less(right, left) ^ above) & edges) & 1) != 0;
     }
 
+    /// Whether it is inside a triangle from corner 0. None if it may be on the line of one's side.
+    VICINITY_INLINE std::optional<bool> fan_holds_origin(std::size_t count) const noexcept {
+        if (!fits(count)) [[unlikely]]
+            return std::nullopt;
+        const auto sides = [](const Floats8& left, const Floats8& right) {
+            const Floats8 error = size_of(left) * relative_error + absolute_error;
+            return std::array{less(error, left - right), less(error, right - left)};
+        };
+        const auto rim = sides(x * z.next(), z * x.next());
+        const auto spoke = sides(z * x.low[0], x * z.low[0]);
+        const unsigned fan = (1U << (count - 1)) - 2;
+        const unsigned sure = spoke[0] | spoke[1];
+        if ((((rim[0] & spoke[0] & spoke[1] >> 1) | (rim[1] & spoke[1] & spoke[0] >> 1)) & fan) != 0)
+            return true;
+        if (((rim[0] | rim[1]) & sure & sure >> 1 & fan) != fan) return std::nullopt;
+        return false;
+    }
+
     /// Squared: from the origin to each edge, and each edge's length.
     struct Distances {
         Floats8 to_edge;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "vicinity/core/vec3.hpp"
@@ -10,6 +11,17 @@ namespace vicinity::detail {
 struct Range {
     float low = std::numeric_limits<float>::infinity();
     float high = -std::numeric_limits<float>::infinity();
+
+    /// From one to the other, in either order, and `gap` more on each side. Rounding only adds to it.
+    static Range over(double one, double other, double gap = 0) noexcept {
+        gap += 0x1p-22 * (gap + std::max(std::abs(one), std::abs(other))) + 0x1p-126;
+        const auto within_floats = [](double value) {
+            constexpr double most = std::numeric_limits<float>::max();
+            return static_cast<float>(std::clamp(value, -most, most));
+        };
+        return {within_floats(std::min(one, other) - gap), within_floats(std::max(one, other) + gap)};
+    }
+    static constexpr Range all() noexcept { return {Range().high, Range().low}; }
 
     void include(float value) noexcept {
         low = std::min(low, value);
@@ -31,6 +43,12 @@ struct Space {
         return {{centre.x - extents.x, centre.x + extents.x},
                 {centre.y - extents.y, centre.y + extents.y},
                 {centre.z - extents.z, centre.z + extents.z}};
+    }
+
+    /// All that is within `reach` of the centre along each axis, and a little more.
+    static Space within(const Vec3& centre, double reach) noexcept {
+        return {Range::over(centre.x, centre.x, reach), Range::over(centre.y, centre.y, reach),
+                Range::over(centre.z, centre.z, reach)};
     }
 
     void include(const Vec3& point) noexcept {

@@ -16,18 +16,12 @@ bool may_meet(const TileState& from, const TileState& to, std::uint8_t side) noe
     return std::max(double{theirs.low} - ours.high, double{ours.low} - theirs.high) <= 2.0 * to.climb;
 }
 
-/// Whether the extent is near enough to hold an edge that this one links to, with room for rounding.
-bool may_face(const BorderProfile& edge, const SpatialIndex<3>::Extent& extent, double climb) noexcept {
-    const auto is_within = [](const Range& range, double one, double other, double gap) {
-        const double rounding =
-            0x1p-30 * (gap + std::abs(range.low) + std::abs(range.high) + std::abs(one) + std::abs(other));
-        return std::max(range.low - std::max(one, other), std::min(one, other) - range.high) <=
-               gap + rounding;
-    };
-    const auto& [x, y, z] = extent;
-    return is_within(edge.runs_along_z ? z : x, edge.along[0], edge.along[1], 0) &&
-           is_within(edge.runs_along_z ? x : z, edge.across, edge.across, border_slack) &&
-           is_within(y, edge.height[0], edge.height[1], 2 * climb);
+/// Every edge that this one links to meets it.
+Space space_facing(const BorderProfile& edge, double climb) noexcept {
+    const Range along = Range::over(edge.along[0], edge.along[1]);
+    const Range across = Range::over(edge.across, edge.across, border_slack);
+    const Range y = Range::over(edge.height[0], edge.height[1], 2 * climb);
+    return edge.runs_along_z ? Space{across, y, along} : Space{along, y, across};
 }
 
 class EdgeLinker {
@@ -44,12 +38,10 @@ public:
             return;
         }
         near_.clear();
-        to_.border_index.all_of([&](const auto& extent) { return may_face(edge, extent, to_.climb); },
-                                [&](std::uint32_t index) {
-                                    if (to_.border_edges[index].side == opposite(source.side))
-                                        near_.push_back(index);
-                                    return true;
-                                });
+        to_.border_index.all_meeting(space_facing(edge, to_.climb), [&](std::uint32_t index) {
+            if (to_.border_edges[index].side == opposite(source.side)) near_.push_back(index);
+            return true;
+        });
         std::sort(near_.begin(), near_.end());
         for (const std::uint32_t index : near_) link_if_due(source, edge, to_.border_edges[index]);
     }

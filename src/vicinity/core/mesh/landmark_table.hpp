@@ -51,7 +51,7 @@ struct LandmarkTable {
 
 class LandmarkGuide : public StraightGuide {
 public:
-    static constexpr float landmark_weight = 1.05F;
+    static constexpr float landmark_weight = 1.02F;
 
     LandmarkGuide(const StraightGuide& straight, const LandmarkTable& table,
                   const StoredPolygon* goal) noexcept

@@ -15,7 +15,9 @@ constexpr std::size_t links_per_polygon = 64;
 
 std::optional<Error> MeshState::find_excess(const TileState& tile) const {
     using std::to_string;
-    if (grid.at(tile.x, tile.y).size() == max_layers) {
+    std::size_t layers = 0;
+    grid.for_each_at(tile.x, tile.y, [&layers](const TileState& /*other*/) { ++layers; });
+    if (layers == max_layers) {
         return Error{"its cell has " + to_string(max_layers) + " layers already, which is the limit"};
     }
     for (std::uint8_t side = 0; side < 8; side += 2) {

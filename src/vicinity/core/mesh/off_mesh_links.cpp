@@ -10,18 +10,14 @@ std::optional<Landing> find_landing(const TileState& tile, const Vec3& point, fl
                                     LinkRoom& room) noexcept {
     if (room.is_overdrawn()) return std::nullopt;
     LandingSearch search(point, radius, climb);
-    const auto is_near = [&](const Range& x, const Range& z) {
-        return std::max({double{x.low} - point.x, double{point.x} - x.high, double{z.low} - point.z,
-                         double{point.z} - z.high}) <= radius;
-    };
-    tile.box_index.all_of([&](const auto& extent) { return is_near(extent[0], extent[1]); },
-                          [&](std::uint32_t index) {
-                              const auto& [box, heights] = tile.boxes[index];
-                              if (!is_near({box.min_x, box.max_x}, {box.min_z, box.max_z})) return true;
-                              search.consider<OwnMeshView<>>(index, &tile.polygons[index], heights);
-                              --room.landings_to_try;
-                              return true;
-                          });
+    Space near = Space::within(point, radius);
+    near.y = Range::all();
+    tile.box_index.all_meeting(near, [&](std::uint32_t index) {
+        if (!tile.boxes[index].space().meets(near)) return true;
+        search.consider<OwnMeshView<>>(index, &tile.polygons[index], tile.boxes[index].heights);
+        --room.landings_to_try;
+        return true;
+    });
     return search.best();
 }
 

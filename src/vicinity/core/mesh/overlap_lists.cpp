@@ -41,10 +41,8 @@ void note_overlap(StoredPolygon& polygon, const StoredPolygon& other) {
 /// Calls `visit(polygon, its_box)` for those whose boxes meet this one deeply, until one gives false.
 template <class Visit>
 bool all_meeting(TileState& tile, const Box& box, float tolerance, Visit visit) {
-    const auto may_hold = [&](const auto& extent) {
-        return meet_deeply(box, {extent[0].low, extent[1].low, extent[0].high, extent[1].high}, tolerance);
-    };
-    return tile.box_index.all_of(may_hold, [&](std::uint32_t index) {
+    const Space column{{box.min_x, box.max_x}, Range::all(), {box.min_z, box.max_z}};
+    return tile.box_index.all_meeting(column, [&](std::uint32_t index) {
         const Box& other = tile.boxes[index].box;
         return !meet_deeply(box, other, tolerance) || visit(tile.polygons[index], other);
     });

@@ -12,91 +12,85 @@
 
 namespace vicinity::detail {
 
-/// Finds which of a tile's things lie near a place: a tree of boxes, halved at the median. A few things
-/// need no tree, and get none.
-template <std::size_t Axes>
+/// Finds which of a tile's things meet a box: a tree of boxes with eight to a node, tested at once. A few
+/// things need no tree, and get none.
 class SpatialIndex {
 public:
-    using Extent = std::array<Range, Axes>;
-
     SpatialIndex() = default;
 
-    template <class ExtentOf>
-    SpatialIndex(std::size_t count, ExtentOf extent_of) : count_(static_cast<std::uint32_t>(count)) {
-        if (count <= 4 * leaf) return;
+    template <class SpaceOf>
+    SpatialIndex(std::size_t count, SpaceOf space_of) : count_(static_cast<std::uint32_t>(count)) {
+        if (count <= lanes) return;
         std::vector<Placed> placed(count);
-        for (std::uint32_t i = 0; i < count_; ++i) placed[i] = {extent_of(i), i};
-        tree_ = std::make_unique<Tree>();
-        tree_->nodes.resize(2 * std::bit_ceil((count + leaf - 1) / leaf));
-        build(1, placed);
-        tree_->order.reserve(count);
-        for (const Placed& each : placed) tree_->order.push_back(each.index);
+        for (std::uint32_t i = 0; i < count_; ++i) placed[i] = {space_of(i), i};
+        nodes_.reserve(count / (lanes - 1) + 4);
+        build(placed);
     }
 
-    /// Calls `visit(index)`, in any order, for all that `may_hold` would pass and for some others, until one
-    /// gives false. `may_hold(extent)` must also pass every extent around one that it passes.
-    template <class MayHold, class Visit>
-    bool all_of(MayHold may_hold, Visit visit) const {
-        if (tree_) return descend(1, 0, count_, may_hold, visit);
-        for (std::uint32_t i = 0; i < count_; ++i) {
-            if (!visit(i)) return false;
+    /// Calls `visit(index)` for all that meet the box and for some others, until one gives false. A visit may
+    /// shrink the box. The order is the same on every platform.
+    template <class Visit>
+    bool all_meeting(const Space& space, Visit visit) const {
+        if (nodes_.empty()) {
+            for (std::uint32_t i = 0; i < count_; ++i)
+                if (!visit(i)) return false;
+            return true;
+        }
+        struct Frame {
+            const Node* node;
+            unsigned hits;
+        };
+        std::array<Frame, max_depth> frames;
+        Frame* frame = frames.data();
+        *frame = {nodes_.data(), nodes_[0].meeting(space)};
+        while (frame->hits != 0 || frame != frames.data()) {
+            if (frame->hits == 0) {
+                --frame;
+                continue;
+            }
+            const std::uint32_t below = frame->node->below[std::countr_zero(frame->hits)];
+            frame->hits &= frame->hits - 1;
+            if (below >= first_node) {
+                const Node& node = nodes_[below - first_node];
+                *++frame = {&node, node.meeting(space)};
+            } else if (!visit(below)) {
+                return false;
+            }
         }
         return true;
     }
 
 private:
-    static constexpr std::size_t leaf = 8;
+    static constexpr std::size_t lanes = 8;
+    static constexpr std::size_t max_depth = 11;
+    static constexpr std::uint32_t first_node = 1U << 31;
 
     struct Placed {
-        Extent extent;
+        Space space;
         std::uint32_t index;
-        float middle(std::size_t axis) const noexcept { return extent[axis].low / 2 + extent[axis].high / 2; }
     };
 
-    struct Tree {
-        std::vector<Extent> nodes;  ///< node n has 2n and 2n + 1 below it
-        std::vector<std::uint32_t> order;
+    struct Node {
+        std::array<std::array<float, lanes>, 3> low;
+        std::array<std::array<float, lanes>, 3> high;
+        std::array<std::uint32_t, lanes> below;  ///< a thing's index, or `first_node` and a node's
+        unsigned used;                           ///< a bit for each lane
+
+        unsigned meeting(const Space& space) const noexcept {
+            const auto misses = [this](std::size_t axis, const Range& range) {
+                return less(Floats8(high[axis]), range.low) | less(range.high, Floats8(low[axis]));
+            };
+            return used & ~(misses(0, space.x) | misses(1, space.y) | misses(2, space.z));
+        }
     };
 
-    // NOLINTBEGIN(misc-no-recursion): no deeper than a count has bits
-    void build(std::size_t node, std::span<Placed> placed) {
-        Extent middles;
-        for (const Placed& each : placed) {
-            for (std::size_t axis = 0; axis < Axes; ++axis) {
-                tree_->nodes[node][axis].include(each.extent[axis].low);
-                tree_->nodes[node][axis].include(each.extent[axis].high);
-                middles[axis].include(each.middle(axis));
-            }
-        }
-        if (placed.size() <= leaf) return;
-        const auto is_narrower = [](const Range& a, const Range& b) {
-            return a.high - a.low < b.high - b.low;
-        };
-        const auto axis = static_cast<std::size_t>(
-            std::max_element(middles.begin(), middles.end(), is_narrower) - middles.begin());
-        const std::size_t half = placed.size() / 2;
-        std::nth_element(
-            placed.data(), placed.data() + half, placed.data() + placed.size(),
-            [axis](const Placed& a, const Placed& b) { return a.middle(axis) < b.middle(axis); });
-        build(2 * node, placed.first(half));
-        build(2 * node + 1, placed.subspan(half));
-    }
-
-    template <class MayHold, class Visit>
-    bool descend(std::size_t node, std::size_t first, std::size_t count, MayHold& may_hold,
-                 Visit& visit) const {
-        if (!may_hold(tree_->nodes[node])) return true;
-        if (count > leaf) {
-            return descend(2 * node, first, count / 2, may_hold, visit) &&
-                   descend(2 * node + 1, first + count / 2, count - count / 2, may_hold, visit);
-        }
-        const std::uint32_t* const indices = &tree_->order[first];
-        return std::all_of(indices, indices + count, visit);
-    }
-    // NOLINTEND(misc-no-recursion)
+    /// Gives the box around them.
+    Space build(std::span<Placed> placed);
+    /// Into runs of `run` that lie together.
+    static void partition(std::span<Placed> placed, std::size_t run);
 
     std::uint32_t count_ = 0;
-    std::unique_ptr<Tree> tree_;
+    std::vector<Node> nodes_;
 };
 
 }  // namespace vicinity::detail

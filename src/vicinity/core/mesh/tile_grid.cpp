@@ -1,41 +1,43 @@
 #include "vicinity/core/mesh/tile_grid.hpp"
 
+#include <utility>
+
 namespace vicinity::detail {
 
-std::size_t TileGrid::PlaceHash::operator()(const Place& place) const noexcept {
-    // Not mixed, so that a row's cells lie together in memory.
-    constexpr std::int64_t row_stride = 40503;
-    return static_cast<std::size_t>(place.first + place.second * row_stride);
-}
-
 void TileGrid::insert(TileState& tile) {
-    cells_[{tile.x, tile.y}].push_back(&tile);
+    if (2 * count_ == buckets_.size()) {
+        // Each chain splits in two, and keeps its order.
+        const std::vector<TileState*> old =
+            std::exchange(buckets_, std::vector<TileState*>(2 * buckets_.size()));
+        for (std::size_t i = 0; i < old.size(); ++i) {
+            std::array ends{&buckets_[i], &buckets_[i + old.size()]};
+            for (TileState* each = old[i]; each != nullptr;
+                 each = std::exchange(each->next_in_bucket, nullptr)) {
+                TileState**& end = ends[bucket_of(each->x, each->y) / old.size()];
+                *end = each;
+                end = &each->next_in_bucket;
+            }
+        }
+    }
+    tile.next_in_bucket = std::exchange(buckets_[bucket_of(tile.x, tile.y)], &tile);
+    ++count_;
     if (strays(tile)) strays_.push_back(&tile);
+    if (!strays(tile)) overhang_ = std::max(overhang_, overhang_of(tile));
 }
 
 void TileGrid::erase(const TileState& tile) noexcept {
-    const auto cell = cells_.find({tile.x, tile.y});
-    if (cell == cells_.end()) return;
-    std::erase(cell->second, &tile);
-    if (cell->second.empty()) cells_.erase(cell);
+    TileState** place = &buckets_[bucket_of(tile.x, tile.y)];
+    while (*place != nullptr && *place != &tile) place = &(*place)->next_in_bucket;
+    if (*place == nullptr) return;
+    *place = tile.next_in_bucket;
+    --count_;
     std::erase(strays_, &tile);
 }
 
-std::span<TileState* const> TileGrid::at(std::int64_t x, std::int64_t y) const noexcept {
-    const auto cell = cells_.find({x, y});
-    if (cell == cells_.end()) return {};
-    return cell->second;
-}
-
-/// Two tiles that keep within a quarter of a cell of their own cannot meet unless they are neighbours.
-bool TileGrid::strays(const TileState& tile) const noexcept {
-    const auto leaves = [](double low, double high, double cell, double width) {
-        return low < (cell - 0.25) * width || high > (cell + 1.25) * width;
-    };
+double TileGrid::overhang_of(const TileState& tile) const noexcept {
     const Box& box = tile.bounds;
-    const Vec3& origin = options_.origin;
-    return leaves(double{box.min_x} - origin.x, double{box.max_x} - origin.x, tile.x, options_.tile_width) ||
-           leaves(double{box.min_z} - origin.z, double{box.max_z} - origin.z, tile.y, options_.tile_depth);
+    return std::max({tile.x - column_of(box.min_x), column_of(box.max_x) - tile.x - 1,
+                     tile.y - row_of(box.min_z), row_of(box.max_z) - tile.y - 1});
 }
 
 }  // namespace vicinity::detail

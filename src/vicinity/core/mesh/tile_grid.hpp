@@ -4,8 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <span>
-#include <unordered_map>
+
 #include <vector>
 
 #include "vicinity/core/mesh/tile_state.hpp"
@@ -16,24 +15,37 @@ namespace vicinity::detail {
 /// Finds tiles by their cell of the grid.
 class TileGrid {
 public:
-    explicit TileGrid(const MeshOptions& options) noexcept : options_(options) {}
+    explicit TileGrid(const MeshOptions& options) : options_(options) {}
 
     void insert(TileState& tile);
     /// Also undoes an `insert` that could not allocate.
     void erase(const TileState& tile) noexcept;
 
-    /// The layers of a cell, oldest first.
-    std::span<TileState* const> at(std::int64_t x, std::int64_t y) const noexcept;
+    /// The first of a cell's layers that passes, the newest first; or null.
+    template <class Test>
+    TileState* find_at(std::int64_t x, std::int64_t y, Test test) const {
+        TileState* tile = buckets_[bucket_of(x, y)];
+        while (tile != nullptr && !(tile->x == x && tile->y == y && test(*tile))) tile = tile->next_in_bucket;
+        return tile;
+    }
+
+    template <class Visit>
+    void for_each_at(std::int64_t x, std::int64_t y, Visit visit) const {
+        find_at(x, y, [&visit](TileState& tile) {
+            visit(tile);
+            return false;
+        });
+    }
 
     /// Calls `visit(other, side)` for each other tile in this one's cell and the eight around it, in the
     /// order of linking: by side, this cell first, and the newest layer first.
     template <class Visit>
     void for_each_neighbour(const TileState& tile, Visit visit) const {
         for (const auto& [side, x, y] : cell_steps) {
-            const std::span<TileState* const> layers = at(std::int64_t{tile.x} + x, std::int64_t{tile.y} + y);
-            for (std::size_t i = layers.size(); i-- > 0;) {
-                if (layers[i] != &tile) visit(*layers[i], side);
-            }
+            for_each_at(std::int64_t{tile.x} + x, std::int64_t{tile.y} + y,
+                        [&, towards = side](TileState& other) {
+                            if (&other != &tile) visit(other, towards);
+                        });
         }
     }
 
@@ -41,79 +53,65 @@ public:
     /// of the two strays from its cell.
     template <class Visit>
     void for_each_stray_meeting(const TileState& tile, Visit visit) const {
-        const auto visit_distant = [&](std::span<TileState* const> others) {
-            for (TileState* other : others) {
-                const std::int64_t cells_apart = std::max(std::abs(std::int64_t{other->x} - tile.x),
-                                                          std::abs(std::int64_t{other->y} - tile.y));
-                if (cells_apart > 1) visit(*other);
-            }
+        const auto visit_if_distant = [&](TileState& other) {
+            const std::int64_t cells_apart =
+                std::max(std::abs(std::int64_t{other.x} - tile.x), std::abs(std::int64_t{other.y} - tile.y));
+            if (cells_apart > 1) visit(other);
         };
-        if (!strays(tile)) return visit_distant(strays_);
-        for (const auto& cell : cells_) visit_distant(cell.second);
+        if (strays(tile)) return for_each(visit_if_distant);
+        for (TileState* other : strays_) visit_if_distant(*other);
     }
 
-    /// Calls `visit(tile)` once for each tile whose ground may meet the box, until that gives false. The cell
-    /// of the box's middle comes first.
+    /// Calls `visit(tile)` once for each tile whose ground may meet the box, until that gives false.
     template <class Visit>
     void all_meeting(const Space& space, Visit visit) const {
-        const auto meets = [&space](const Box& box) {
-            return space.x.meets({box.min_x, box.max_x}) && space.z.meets({box.min_z, box.max_z});
+        const auto ends_it = [&](const TileState& tile) {
+            const Box& box = tile.bounds;
+            return space.x.meets({box.min_x, box.max_x}) && space.z.meets({box.min_z, box.max_z}) &&
+                   !visit(tile);
         };
-        const auto visit_all = [&](std::span<TileState* const> tiles, bool of_strays) {
-            return std::all_of(tiles.begin(), tiles.end(), [&](const TileState* tile) {
-                return !meets(tile->bounds) || (!strays_.empty() && strays(*tile) != of_strays) ||
-                       visit(*tile);
-            });
-        };
-        const auto cell = [](double place, double origin, double size, double shift) {
-            return static_cast<std::int64_t>(std::clamp((place - origin) / size + shift, -0x1p32, 0x1p32) +
-                                             0x1p32) -
+        const auto cell = [](double place) {
+            return static_cast<std::int64_t>(std::min(0x1p32, std::max(-0x1p32, place)) + 0x1p32) -
                    (std::int64_t{1} << 32);
         };
-        const auto place = [&](double x, double z, double shift) {
-            return Place(cell(x, options_.origin.x, options_.tile_width, shift),
-                         cell(z, options_.origin.z, options_.tile_depth, shift));
-        };
-        const auto middle = [](const Range& range) {
-            return (std::max(range.low, -3e38F) * 0.5) + (std::min(range.high, 3e38F) * 0.5);
-        };
-        const Place home = place(middle(space.x), middle(space.z), 0);
-        if (!visit_all(at(home.first, home.second), false)) return;
-
-        // A tile that does not stray keeps within a quarter of a cell of its own.
-        const Place low = place(space.x.low, space.z.low, -0.26);
-        const Place high = place(space.x.high, space.z.high, 0.26);
-        for (Place next = low; next.second <= high.second;) {
-            if (next != home && !visit_all(at(next.first, next.second), false)) return;
-            if (++next.first > high.first) next = {low.first, next.second + 1};
+        const double margin = overhang_ + 0x1p-16;
+        const std::int64_t left = cell(column_of(space.x.low) - margin);
+        const std::int64_t right = cell(column_of(space.x.high) + margin);
+        const std::int64_t last_row = cell(row_of(space.z.high) + margin);
+        for (std::int64_t row = cell(row_of(space.z.low) - margin); row <= last_row; ++row) {
+            for (std::int64_t column = left; column <= right; ++column) {
+                if (find_at(column, row, [&](const TileState& tile) {
+                        return (strays_.empty() || !strays(tile)) && ends_it(tile);
+                    }) != nullptr)
+                    return;
+            }
         }
-        visit_all(strays_, true);
+        for (const TileState* tile : strays_)
+            if (ends_it(*tile)) return;
     }
 
-    /// Whether `all_meeting` would look at more cells than there are, or the cells have no size to count by.
+    /// Whether `all_meeting` would look at more cells than there are tiles, or the cells have no size to
+    /// count by.
     bool is_vast(const Space& space) const noexcept {
-        const double columns = (double{space.x.high} - space.x.low) / options_.tile_width + 2;
-        const double rows = (double{space.z.high} - space.z.low) / options_.tile_depth + 2;
-        return !(columns * rows <= static_cast<double>(cells_.size() + 16));
+        const double columns = (double{space.x.high} - space.x.low) * per_width_ + 2;
+        const double rows = (double{space.z.high} - space.z.low) * per_depth_ + 2;
+        return !(columns * rows <= static_cast<double>(count_ + 16));
     }
 
     /// Calls `visit(tile)` for the tiles around a point, the nearer cells first, until none that is left can
     /// be within the square root of `reach_squared`. The visits may lower that, and may repeat.
     template <class Visit>
     void for_each_near(const Vec3& point, const double& reach_squared, Visit visit) const {
-        const double x = (double{point.x} - options_.origin.x) / options_.tile_width;
-        const double y = (double{point.z} - options_.origin.z) / options_.tile_depth;
+        const double x = column_of(point.x);
+        const double y = row_of(point.z);
         // From a place along one axis to where a tile of that cell may reach, with room for rounding.
         const auto gap = [](double place, std::int64_t cell, double size) {
             return size * std::max(0.0, std::abs(place - (static_cast<double>(cell) + 0.5)) - 0.76);
         };
-        const auto visit_all = [&visit](std::span<TileState* const> tiles) {
-            for (const TileState* tile : tiles) visit(*tile);
-        };
 
         // Rings are no use off the grid, or once they have more cells than the mesh.
         const bool is_on_grid = std::abs(x) < 0x1p32 && std::abs(y) < 0x1p32;
-        for (std::int64_t ring = 0; is_on_grid && static_cast<std::size_t>(ring * ring) <= cells_.size() + 4;
+        for (std::int64_t ring = 0; is_on_grid && static_cast<std::size_t>(ring * ring) <= count_ + 4;
              ++ring) {
             const auto home_x = static_cast<std::int64_t>(std::floor(x));
             const auto home_y = static_cast<std::int64_t>(std::floor(y));
@@ -125,24 +123,42 @@ public:
                     const double along = gap(y, row, options_.tile_depth);
                     if (across * across + along * along > reach_squared) continue;
                     is_in_reach = true;
-                    visit_all(at(column, row));
+                    for_each_at(column, row, visit);
                 }
             }
-            if (!is_in_reach) return visit_all(strays_);
+            if (is_in_reach) continue;
+            for (const TileState* tile : strays_) visit(*tile);
+            return;
         }
-        for (const auto& cell : cells_) visit_all(cell.second);
+        for_each(visit);
     }
 
 private:
-    using Place = std::pair<std::int64_t, std::int64_t>;
-    struct PlaceHash {
-        std::size_t operator()(const Place& place) const noexcept;
-    };
+    std::size_t bucket_of(std::int64_t x, std::int64_t y) const noexcept {
+        const std::uint64_t place = static_cast<std::uint64_t>(x) << 32 | static_cast<std::uint32_t>(y);
+        return vicinity::hash_ref(place) & (buckets_.size() - 1);
+    }
 
-    bool strays(const TileState& tile) const noexcept;
+    template <class Visit>
+    void for_each(Visit visit) const {
+        for (TileState* tile : buckets_)
+            for (; tile != nullptr; tile = tile->next_in_bucket) visit(*tile);
+    }
+
+    double column_of(float x) const noexcept { return (double{x} - options_.origin.x) * per_width_; }
+    double row_of(float z) const noexcept { return (double{z} - options_.origin.z) * per_depth_; }
+
+    /// How far its ground leaves its cell, in cells.
+    double overhang_of(const TileState& tile) const noexcept;
+    /// Two tiles that keep within a quarter of a cell of their own cannot meet unless they are neighbours.
+    bool strays(const TileState& tile) const noexcept { return !(overhang_of(tile) <= 0.25); }
 
     MeshOptions options_;
-    std::unordered_map<Place, std::vector<TileState*>, PlaceHash> cells_;
+    double per_width_ = 1 / double{options_.tile_width};
+    double per_depth_ = 1 / double{options_.tile_depth};
+    double overhang_ = 0;  ///< the most that any tile has had, short of straying
+    std::size_t count_ = 0;
+    std::vector<TileState*> buckets_ = std::vector<TileState*>(4);  ///< chains, each with the newest first
     std::vector<TileState*> strays_;
 };
 

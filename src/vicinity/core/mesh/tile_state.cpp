@@ -59,12 +59,12 @@ void prepare_portal(PortalGroup& portals, std::size_t lane, const ExactPortal& p
 }  // namespace
 
 TileState::TileState(const Tile& tile, TileRef tile_ref)
-    : ref(tile_ref),
-      x(tile.x),
+    : x(tile.x),
       y(tile.y),
       layer(tile.layer),
       climb(tile.walkable_climb),
       bounds(box_around({})),
+      ref(tile_ref),
       uncrowded(tile.ground_count()) {
     std::size_t corner_count = 2 * tile.connections.size();
     std::size_t open_edges = 0;
@@ -101,10 +101,7 @@ TileState::TileState(const Tile& tile, TileRef tile_ref, unsigned ref_width) : T
         link_inner_edges(tile.polygons[index], index);
 
     list_border_edges(tile);
-    box_index = {boxes.size(), [this](std::size_t i) {
-                     const Box& box = boxes[i].box;
-                     return std::array{Range{box.min_x, box.max_x}, Range{box.min_z, box.max_z}};
-                 }};
+    box_index = {boxes.size(), [this](std::size_t i) { return boxes[i].space(); }};
 }
 
 Vec3* TileState::add_polygon(const Tile& tile, std::size_t index, unsigned ref_width, Vec3* room) noexcept {
@@ -184,12 +181,10 @@ void TileState::list_border_edges(const Tile& tile) {
     });
     border_index = {border_edges.size(), [this](std::size_t i) {
                         const StoredPolygon& polygon = polygons[border_edges[i].polygon];
-                        const Vec3& a = polygon.corners()[border_edges[i].edge];
-                        const Vec3& b = polygon.corner_after(border_edges[i].edge);
-                        const auto between = [](float one, float other) {
-                            return Range{std::min(one, other), std::max(one, other)};
-                        };
-                        return std::array{between(a.x, b.x), between(a.y, b.y), between(a.z, b.z)};
+                        Space space;
+                        space.include(polygon.corners()[border_edges[i].edge]);
+                        space.include(polygon.corner_after(border_edges[i].edge));
+                        return space;
                     }};
 }
 

@@ -85,17 +85,23 @@ struct TileState {
         return polygons.first(polygons.size() - connections.size());
     }
 
-    TileRef ref;
+    // What a search for the nearest polygon reads comes first, to fill few cache lines.
+    TileState* next_in_bucket = nullptr;  ///< of the `TileGrid`
     std::int32_t x;
     std::int32_t y;
     std::int32_t layer;
     float climb;
+    Box bounds;                  ///< of its ground; inside out if it has none
+    std::span<PlacedBox> boxes;  ///< of its ground polygons
+    SpatialIndex box_index;      ///< of `boxes`
     std::span<StoredPolygon> polygons;
-    std::span<Vec3> corners;
-    std::span<Tile::Connection> connections;
     std::span<Tile::DetailMesh> detail_meshes;
     std::span<Vec3> detail_vertices;
     std::span<Tile::DetailTriangle> detail_triangles;
+
+    TileRef ref;
+    std::span<Vec3> corners;
+    std::span<Tile::Connection> connections;
 
     std::vector<StoredLink> links;
     std::uint32_t first_free_link = StoredPolygon::no_link;
@@ -108,12 +114,9 @@ struct TileState {
     std::span<BorderEdge> border_edges;  ///< by side, then by polygon, then by edge
     std::array<std::uint32_t, 5> border_starts{};
     std::array<Range, 4> border_heights;  ///< these two by side / 2
-    SpatialIndex<3> border_index;         ///< of `border_edges`, along x, y and z
+    SpatialIndex border_index;            ///< of `border_edges`
 
-    Box bounds;                  ///< of its ground; inside out if it has none
-    std::span<PlacedBox> boxes;  ///< of its ground polygons
-    SpatialIndex<2> box_index;   ///< of `boxes`, along x and z
-    std::size_t uncrowded;       ///< ground polygons that keep a list of overlaps
+    std::size_t uncrowded;  ///< ground polygons that keep a list of overlaps
 
 private:
     /// Only allocates. Once it is done, a failure in the public one runs the destructor.

@@ -58,7 +58,7 @@ inline dtStatus nearest_on_detour(const dtNavMeshQuery& query, const float* cent
         [&](const Space& space, auto visit) {
             for_each_in(*query.getAttachedNavMesh(), whole, space, visit);
         },
-        [&](DetourMeshView::Polygon polygon, const Space& box) {
+        [&](DetourMeshView::Polygon polygon, const Space& box, double /*bound*/) {
             return measure_as_detour(query, polygon, box, centre);
         });
     *ref = best.polygon ? best.polygon->ref : 0;
