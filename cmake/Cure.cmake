@@ -3,6 +3,7 @@
 cmake_policy(VERSION 3.21)
 
 include(${CMAKE_CURRENT_LIST_DIR}/Digests.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Record.cmake)
 
 # vicinity_cure_detour(TARGET [KEEP METHOD...] [REPLACE METHOD...])
 #
@@ -185,7 +186,7 @@ function(_vicinity_add_cure target detour)
   target_include_directories(${target} PRIVATE ${headers})
   get_target_property(kept ${detour} VICINITY_KEEPS)
   list(TRANSFORM kept PREPEND VICINITY_KEEP_)
-  target_compile_definitions(${target} PRIVATE VICINITY_CURE_IN_TARGET ${kept})
+  target_compile_definitions(${target} PRIVATE VICINITY_CURE_IN_TARGET VICINITY_CURE_IS_TAKEN ${kept})
   get_target_property(detour_headers ${detour} VICINITY_DETOUR_HEADERS)
   _vicinity_see_headers(${target} ${detour_headers})
 endfunction()

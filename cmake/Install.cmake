@@ -3,7 +3,7 @@
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/vicinity)
 
-install(TARGETS vicinity_core vicinity_io vicinity_detour vicinity_cure vicinity_replace_detour EXPORT vicinity
+install(TARGETS vicinity_core vicinity_io vicinity_detour vicinity_cure vicinity_record vicinity_replace_detour EXPORT vicinity
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY src/vicinity/core src/vicinity/detour src/vicinity/io
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/vicinity
@@ -12,7 +12,7 @@ install(DIRECTORY src/vicinity/core src/vicinity/detour src/vicinity/io
 install(EXPORT vicinity NAMESPACE vicinity:: FILE vicinityTargets.cmake DESTINATION ${package_dir})
 configure_package_config_file(cmake/vicinityConfig.cmake.in vicinityConfig.cmake
                               INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_DATADIR CMAKE_INSTALL_BINDIR)
-install(FILES cmake/Cure.cmake cmake/Digests.cmake cmake/Verify.cmake cmake/upstream_digests.txt
+install(FILES cmake/Cure.cmake cmake/Digests.cmake cmake/Record.cmake cmake/Verify.cmake cmake/upstream_digests.txt
               ${PROJECT_BINARY_DIR}/vicinityConfig.cmake DESTINATION ${package_dir})
 
 install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND [[${CMAKE_COMMAND}]]

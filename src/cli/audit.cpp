@@ -1,166 +1,17 @@
-#include <sstream>
-
-#include "cli/audit/audit.hpp"
+#include "cli/audit/log.hpp"
+#include "cli/audit_output.hpp"
 #include "cli/commands.hpp"
 #include "cli/own_files.hpp"
 #include "cli/report/report_page.hpp"
 #include "harness/check/finding.hpp"
 #include "harness/draw/markup.hpp"
 #include "harness/subjects/adapter.hpp"
+#include "vicinity/core/searching.hpp"
 
 namespace vicinity::cli::audit_command {
 namespace {
 
 namespace fs = std::filesystem;
-using draw::share;
-
-std::uint64_t failed_in(const report::AuditReport& report) {
-    std::uint64_t failed = 0;
-    for (const report::Finding& finding : report.findings) failed += finding.accepted ? 0 : finding.count;
-    for (const report::Flaw& flaw : report.flaws) failed += flaw.fails ? flaw.polygons.size() : 0;
-    return failed;
-}
-
-Json to_json(const report::Finding& finding, const fs::path& folder) {
-    Json places = Json::array();
-    for (const report::Example& example : finding.examples) {
-        places.push_back(
-            {{"start", std::to_string(example.start)},
-             {"centre", for_json(example.centre)},
-             {"expected", example.expected.polygons},
-             {"returned", example.actual.polygons},
-             {"case", example.case_file.empty() ? Json() : Json((folder / example.case_file).string())}});
-        if (example.end) places.back()["end"] = for_json(*example.end);
-    }
-    return {{"cause", finding.cause}, {"function", finding.function}, {"query", finding.query},
-            {"count", finding.count}, {"accepted", finding.accepted}, {"places", places}};
-}
-
-Json to_json(const report::Routes& routes) {
-    Json json{{"reachable", routes.reachable},
-              {"unreachable", routes.unreachable},
-              {"measured", routes.measured},
-              {"too_long", routes.too_long},
-              {"mean_ratio", routes.mean_ratio},
-              {"worst", Json::array()},
-              {"nodes", routes.nodes},
-              {"out_of_nodes", routes.out_of_nodes},
-              {"nodes_for_most", routes.nodes_for_most},
-              {"nodes_for_all", routes.nodes_for_all},
-              {"islands", Json::array()}};
-    for (const auto& [start, from, to, length, shortest] : routes.worst)
-        json["worst"].push_back({{"start", std::to_string(start)},
-                                 {"centre", for_json(from)},
-                                 {"end", for_json(to)},
-                                 {"length", length},
-                                 {"shortest", shortest}});
-    for (const auto& [polygon, place, polygons, area] : routes.islands)
-        json["islands"].push_back({{"polygon", std::to_string(polygon)},
-                                   {"place", for_json(place)},
-                                   {"polygons", polygons},
-                                   {"area", area}});
-    return json;
-}
-
-Json to_json(const report::AuditReport& report, const fs::path& folder) {
-    Json json{
-        {"file", report.mesh_name},      {"subject", report.subject}, {"radius", for_json(report.radius)},
-        {"queries", report.queries},     {"wrong", report.wrong},     {"failed", failed_in(report)},
-        {"abstained", report.abstained}, {"findings", Json::array()}, {"flaws", Json::array()}};
-    json["unchecked"] = report.unchecked;
-    if (report.routes) json["paths"] = to_json(*report.routes);
-    for (const report::AuditedQuery& query : report.by_query)
-        json["by_query"][query.name] = {{"queries", query.tally.queries}, {"wrong", query.tally.wrong}};
-    for (const report::Finding& finding : report.findings)
-        json["findings"].push_back(to_json(finding, folder));
-    for (const report::Flaw& flaw : report.flaws) {
-        Json refs = Json::array();
-        for (const model::Ref ref : flaw.polygons) refs.push_back(std::to_string(ref));
-        Json places = Json::array();
-        for (const model::Point& place : flaw.places) places.push_back(for_json(place));
-        json["flaws"].push_back({{"kind", flaw.kind},
-                                 {"count", refs.size()},
-                                 {"polygons", refs},
-                                 {"places", places},
-                                 {"remedy", flaw.remedy}});
-    }
-    return json;
-}
-
-void print(const report::Finding& finding, const report::AuditReport& report, const fs::path& folder) {
-    const std::uint64_t queries =
-        std::ranges::find(report.by_query, finding.query, &report::AuditedQuery::name)->tally.queries;
-    fmt::print("\n  {}{}: {} ({}){}\n    {}\n    At fault: {}.\n", finding.cause,
-               report.by_query.size() > 1 ? " in " + finding.query : "", finding.count,
-               share(finding.count, queries), finding.accepted ? ", accepted" : "", finding.meaning,
-               finding.function);
-    for (const report::Example& example : finding.examples) {
-        const auto& [x, y, z] = example.centre;
-        const std::size_t expected = example.expected.polygons;
-        const std::size_t returned = example.actual.polygons;
-        fmt::print("    at {},{},{} in polygon {}", x, y, z, example.start);
-        if (example.end) fmt::print(" to {}", check::spelt(*example.end));
-        if (!example.actual.brief.empty())
-            fmt::print(": {}\n      where the right answer is {}", example.actual.brief,
-                       example.expected.brief);
-        else if (expected != returned)
-            fmt::print(": {}, where the right answer has {}", counted(returned, "polygon"), expected);
-        fmt::print("\n");
-        if (example.case_file.empty()) continue;
-        fmt::print("      vicinity replay {}\n",
-                   printable(draw::shell_word((folder / example.case_file).string()) +
-                             subjects::adapter_option(draw::shell_word)));
-    }
-}
-
-void print(const report::AuditReport& report, const fs::path& folder) {
-    fmt::print("{}: subject {}, radius {}\n", printable(report.mesh_name), report.subject, report.radius);
-    for (const std::string& sentence : report.unchecked)
-        fmt::print("  Not checked: {}\n", printable(sentence));
-    if (report.queries == 0) {
-        fmt::print("  No answer was checked.\n");
-    } else if (report.wrong == 0 && report.is_filtered_out) {
-        fmt::print("  The filter let next to nothing through, so the answers show nothing.\n");
-    } else if (report.wrong == 0) {
-        fmt::print("  None of {} is wrong{}.\n", counted(report.queries, "answer"),
-                   report.unchecked.empty() ? "" : ", in the part that was checked");
-    } else {
-        fmt::print("  {} of {} {} wrong ({}).\n", report.wrong, counted(report.queries, "answer"),
-                   report.wrong == 1 ? "is" : "are", share(report.wrong, report.queries));
-    }
-    for (const auto& [query, tally, method, symptom, asked_for] : report.by_query)
-        if (report.by_query.size() > 1)
-            fmt::print("    {:<14}{:>9} of {:>9} ({})\n", query, tally.wrong, tally.queries,
-                       share(tally.wrong, tally.queries));
-    if (report.abstained != 0)
-        fmt::print("  {} went unjudged: a rounding decides them, or they are past the contract.\n",
-                   report.abstained);
-    for (const auto& [text, places] :
-         report.routes ? remarks_on(*report.routes) : std::vector<report::Remark>()) {
-        fmt::print("\n  {}\n", text);
-        for (const auto& [polygon, place, words] : places) fmt::print("    {}\n", words);
-    }
-    for (const report::Finding& finding : report.findings) print(finding, report, folder);
-
-    for (const auto& [cure, causes] : causes_by_cure(report)) {
-        fmt::print("\n  The cure for {}:\n", causes);
-        std::istringstream lines(cure);
-        for (std::string line; std::getline(lines, line);) fmt::print("    {}\n", line);
-    }
-
-    if (!report.flaws.empty()) {
-        fmt::print("\n  In the mesh itself, which {}:\n",
-                   std::ranges::any_of(report.flaws, &report::Flaw::fails)
-                       ? "fails the audit"
-                       : "does not fail the audit without --strict");
-    }
-    for (const report::Flaw& flaw : report.flaws) {
-        const auto& [x, y, z] = flaw.places[0];
-        fmt::print("    {}: {}, such as {} at {},{},{}. {}\n      {}\n", flaw.kind,
-                   counted(flaw.polygons.size(), "polygon"), flaw.polygons[0], x, y, z, flaw.meaning,
-                   flaw.remedy);
-    }
-}
 
 /// Its page and its cases; or with no report, those of crashes and hangs.
 void save_files(report::AuditReport& report, const fs::path& root, const fs::path& map,
@@ -169,15 +20,13 @@ void save_files(report::AuditReport& report, const fs::path& root, const fs::pat
         if (draft) draft->add(map / example->case_file, example->case_text);
         if (!draft) OwnFile::in_report(root, map / example->case_file).save(example->case_text);
     }
-    if (draft)
-        draft->add(map / "index.html",
-                   report::report_page(report, map.empty() ? "manual.html" : "../manual.html"));
+    if (draft) draft->add(map / "index.html", report::report_page(report, !map.empty()));
 }
 
 report::IndexEntry entry_for(const report::AuditReport& report, const fs::path& name) {
     report::IndexEntry entry{name.string(),
-                             report.queries,
-                             report.wrong,
+                             report.even(),
+                             report.aimed(),
                              report.findings.empty() ? "" : report.findings[0].cause,
                              {},
                              report.unchecked.empty(),
@@ -187,33 +36,49 @@ report::IndexEntry entry_for(const report::AuditReport& report, const fs::path& 
     return entry;
 }
 
-Json sum_up(const Json& maps) {
-    Json all{{"queries", 0U}, {"wrong", 0U}, {"failed", 0U}, {"abstained", 0U}};
-    std::map<std::string, std::uint64_t> counts;
-    for (const Json& map : maps) {
-        for (const auto& [key, sum] : all.items())
-            sum = sum.get<std::uint64_t>() + map[key].get<std::uint64_t>();
-        for (const Json& finding : map["findings"])
-            counts[finding["cause"]] += finding["count"].get<std::uint64_t>();
-    }
-    all["findings"] = Json::array();
-    for (const auto& [cause, count] : counts) all["findings"].push_back({{"cause", cause}, {"count", count}});
-    all["maps"] = maps;
-    return all;
+/// With what it needs to judge as this audit does.
+std::string command_for(const Arguments& arguments, const std::string& mesh,
+                        const subjects::Subject& subject) {
+    // A name that begins with a dash would be read as an option.
+    const auto path = [](const std::string& name) {
+        return draw::shell_word(name.size() > 1 && name[0] == '-' ? "./" + name : name);
+    };
+    std::string command = arguments.calls.empty() ? "vicinity query" : "vicinity audit";
+    if (!mesh.empty()) command += " " + path(mesh);
+    if (!arguments.calls.empty()) command += " --calls " + path(arguments.calls);
+    command +=
+        fmt::format(" --subject {}{}", subject.traits().name, subjects::adapter_option(draw::shell_word));
+    if (const auto& refs = arguments.refs)
+        command += fmt::format(" --refs {}/{}/{}", refs->salt_bits, refs->tile_bits, refs->polygon_bits);
+    if (arguments.tolerance) command += fmt::format(" --tolerance {}", *arguments.tolerance);
+    if (arguments.noticeable) command += fmt::format(" --noticeable {}", *arguments.noticeable);
+    if (!arguments.calls.empty() && arguments.nodes) command += fmt::format(" --nodes {}", *arguments.nodes);
+    if (!arguments.calls.empty() && arguments.extents)
+        command += " --extents " + check::spelt(*arguments.extents);
+    return command;
 }
 
-void print_summary(const Json& all, std::size_t errors) {
-    const auto wrong = all["wrong"].get<std::uint64_t>();
-    const auto queries = all["queries"].get<std::uint64_t>();
-    fmt::print("In all: {}, {} of {} wrong ({}), {}.\n", counted(all["maps"].size(), "map"), wrong,
-               counted(queries, "answer"), share(wrong, queries), counted(errors, "bad file"));
-    for (const Json& finding : all["findings"])
-        fmt::print("  {}: {}\n", finding["cause"].get<std::string>(), finding["count"].get<std::uint64_t>());
+void require_ground(const io::Level& level, const audit::Drum& near) {
+    if (!audit::Spread(level, near).draw(100, 1, 0).empty()) return;
+    const auto [x, y, z] = near.centre;
+    const Nearest nearest = find_nearest_polygon(mesh_of(level), {x, y, z}, {3e38F, 3e38F, 3e38F},
+                                                 [](PolyRef, const Polygon&) { return true; });
+    const auto [to_x, to_y, to_z] = nearest.position;
+    throw std::runtime_error(fmt::format(
+        "{}: there is no ground within {} of {}. {}", level.name, near.radius, check::spelt(near.centre),
+        nearest.polygon == PolyRef::none
+            ? "It has none at all"
+            : fmt::format("The nearest is at {},{},{}, {:.4g} away. Here y is up", to_x, to_y, to_z,
+                          std::hypot(double{to_x} - x, double{to_y} - y, double{to_z} - z))));
 }
 
 }  // namespace
 
 int run(const Arguments& arguments) {
+    const bool has_log = !arguments.calls.empty();
+    if (arguments.mesh.empty() && !has_log)
+        throw std::runtime_error("MESH is required, unless --calls names a log that makes its own");
+    if (arguments.within == 0) throw std::runtime_error("--within must be more than 0");
     const subjects::Subject& subject = subject_or_detour(arguments);
     const bool wants_report = !arguments.report.empty();
     audit::Options options{{.radius = arguments.radius.value_or(usual_radius),
@@ -227,24 +92,26 @@ int run(const Arguments& arguments) {
                            wants_report,
                            arguments.nodes.value_or(usual_nodes)};
 
+    if (arguments.near)
+        options.near = {
+            *arguments.near,
+            arguments.within.value_or(options.question.radius > 0 ? options.question.radius : usual_radius)};
+    const bool asks_all = arguments.query.empty() || arguments.query == "all";
     std::vector<const check::Target*> queries;
-    std::string others;
     std::string lacking;
     for (const check::Target* row : check::all_queries()) {
-        if (arguments.query == "all" ? row->runs_on(subject) : row == &chosen_query(arguments)) {
+        if (asks_all ? row->runs_on(subject) : row->name == arguments.query) {
             require_runs_on(*row, subject);
             queries.push_back(row);
-        } else if (row->runs_on(subject)) {
-            others += fmt::format(", {}", row->name);
-        } else if (arguments.query == "all") {
+        } else if (asks_all && !has_log) {
             lacking += fmt::format(", {}", row->name);
         }
     }
 
-    const bool is_folder = fs::is_directory(arguments.mesh);
+    const bool is_folder = !has_log && !arguments.near && fs::is_directory(arguments.mesh);
     const fs::path root = wants_report ? arguments.report : check::findings_folder("vicinity-findings");
     std::optional<ReportDraft> draft;
-    if (wants_report && fs::exists(arguments.mesh)) draft.emplace(root, arguments.mesh);
+    if (wants_report && (has_log || fs::exists(arguments.mesh))) draft.emplace(root, arguments.mesh);
     // The audit goes on to its verdict, whatever becomes of its files.
     std::optional<std::string> unsaved;
     const auto try_to = [&](const auto& write) {
@@ -257,24 +124,29 @@ int run(const Arguments& arguments) {
     std::vector<std::string> filtered_out;
     Json maps = Json::array();
     std::vector<report::IndexEntry> index;
-    Visited visited = for_each_level(arguments, [&](const io::Level& level) {
-        const fs::path name = fs::path(level.name).filename();
+    std::optional<report::AuditReport> logged;
+    const auto audit = [&](const io::Level* level) {
+        const fs::path name = fs::path(level != nullptr ? level->name : "").filename();
+        if (options.near) require_ground(*level, *options.near);
         report::AuditReport report = [&] {
             const Progress progress("auditing " + printable(name.string()));
             options.progress = std::cref(progress);
-            return run_audit(level, queries, subject, options);
+            return has_log ? audit_log(arguments.calls, level, queries, subject, options, arguments.line)
+                           : run_audit(*level, queries, subject, options);
         }();
-        report.settings.emplace_back("Refs", describe_refs(level));
-        if (const auto& refs = arguments.refs)
-            report.chosen_refs = {refs->salt_bits, refs->tile_bits, refs->polygon_bits};
+        report.command = command_for(arguments, level != nullptr ? level->name : "", subject);
+        if (level != nullptr) report.settings.emplace_back("Refs", describe_refs(*level));
         for (report::Flaw& flaw : report.flaws)
             flaw.fails = arguments.strict && !options.accepted.contains(check::find_cause(flaw.kind));
 
+        if (!asks_all)
+            report.not_asked.push_back(fmt::format(
+                "Only the {} query was asked. Audit without --query to ask the others.", arguments.query));
         if (!lacking.empty())
             report.unchecked.push_back(
                 fmt::format("The subject has none of these queries: {}.", lacking.substr(2)));
         if (report.is_filtered_out)
-            filtered_out.push_back(level.name +
+            filtered_out.push_back(report.mesh_name +
                                    ": too few polygons have flags, so next to nothing was checked. Set them "
                                    "as the game does, and save the level again");
 
@@ -284,15 +156,28 @@ int run(const Arguments& arguments) {
         try_to([&] { save_files(report, root, map, draft); });
         for (report::Example* example : examples_with_files(report))
             if (unsaved) example->case_file.clear();
-        maps.push_back(to_json(report, folder));
-        maps.back()["refs"] = {level.options.refs.salt_bits, level.options.refs.tile_bits,
-                               level.options.refs.polygon_bits};
+        maps.push_back(json_of(report, folder));
+        const RefLayout* const refs = level != nullptr ? &level->options.refs : nullptr;
+        if (refs != nullptr) maps.back()["refs"] = {refs->salt_bits, refs->tile_bits, refs->polygon_bits};
         index.push_back(entry_for(report, name));
-        if (!arguments.json) print(report, folder);
-        if (!arguments.json && level.options.refs.width() == 64)
-            fmt::print("\n  Refs have {}.\n", describe_refs(level));
+        if (!arguments.json) print_report(report, folder);
+        if (!arguments.json && refs != nullptr && refs->width() == 64)
+            fmt::print("\n  Refs have {}.\n", describe_refs(*level));
         if (is_folder && !arguments.json) fmt::print("\n");
-    });
+        if (has_log) logged = std::move(report);
+    };
+    Visited visited;
+    if (arguments.mesh.empty()) {
+        audit(nullptr);
+    } else if (has_log || options.near) {
+        const io::Level level = open_level(arguments);
+        for (const Error& error : level.skipped) visited.errors.push_back(error.message);
+        audit(&level);
+    } else {
+        visited = for_each_level(arguments, [&](const io::Level& level) { audit(&level); });
+    }
+    for (const std::string& error : logged ? logged->log->errors : std::vector<std::string>())
+        complain(visited.errors.emplace_back(error));
     for (const std::string& error : filtered_out) complain(visited.errors.emplace_back(error));
     const std::size_t bad_files = visited.errors.size();
     try_to([&] {
@@ -312,16 +197,15 @@ int run(const Arguments& arguments) {
     Json all = is_folder ? sum_up(maps) : maps[0];
     all["subject"] = subject.traits().name;
     all["errors"] = visited.errors;
-    if (arguments.json) print_json(all);
+    if (arguments.json) logged ? print_with_lines(all, *logged) : print_json(all);
     if (is_folder && !arguments.json) print_summary(all, bad_files);
     if (wants_report && !unsaved && !arguments.json)
         fmt::print("\n  The report is {}\n", printable((arguments.report / "index.html").string()));
-    if (arguments.query.empty() && !others.empty() && !arguments.json)
-        fmt::print("\n  This was the {} query. --query all audits the others too: {}.\n", queries[0]->name,
-                   others.substr(2));
     if (!visited.errors.empty()) return exit_bad_input;
     if (all["queries"] == 0 && all["failed"] == 0)
-        throw std::runtime_error(arguments.mesh.string() + ": it has no ground, so nothing was checked");
+        throw std::runtime_error(has_log ? arguments.calls.string() + ": it has no call that could be judged"
+                                         : arguments.mesh.string() +
+                                               ": it has no ground, so nothing was checked");
     return all["failed"] == 0 ? exit_fine : exit_check_failed;
 }
 

@@ -48,8 +48,14 @@ struct Arguments {
     std::optional<std::uint32_t> max_results;
     std::uint16_t include = 0xffff;
     std::uint16_t exclude = 0;
+    std::vector<float> area_costs;
+    std::filesystem::path saved_case;
 
     std::filesystem::path report;
+    std::optional<model::Point> near;
+    std::optional<float> within;
+    std::filesystem::path calls;
+    std::optional<std::uint64_t> line;
     bool strict = false;
     std::optional<std::uint32_t> count;  ///< of queries, or of samples
     std::uint64_t seed = 1;

@@ -149,7 +149,8 @@ public:
         const auto check = [names, choices](const std::string& name) {
             return std::ranges::count(names, name) != 0 ? "" : "'" + name + "' is not one of " + choices;
         };
-        named("--query", arguments_.query, choices + " [" + names[0] + "]")->check(check);
+        named("--query", arguments_.query, choices + " [" + (offers_all ? "all" : names[0]) + "]")
+            ->check(check);
     }
 
     void options_of(const check::Target& query) const {
@@ -182,20 +183,25 @@ public:
             ->excludes("--start");
     }
 
-    void mesh() const {
+    void mesh(bool is_required = true) const {
         app_->add_option("MESH", arguments_.mesh, "A navmesh file, or a game server's folder of them")
-            ->required();
+            ->required(is_required);
         typed("--refs", "SALT/TILE/POLYGON",
               "How refs share their bits, such as a server's 12/21/31 [as the file does]",
               [&refs = arguments_.refs](const std::string& text) { refs = to_split(text); });
     }
     void json() const { app_->add_flag("--json", arguments_.json, "Print JSON"); }
-    void svg(const char* help) const {
-        app_->add_option("--svg", arguments_.svg, help)->type_name("FILE")->check(check_not_empty);
-    }
+    void svg(const char* help) const { file("--svg", arguments_.svg, help); }
     void tolerance() const {
         length("--tolerance", arguments_.tolerance,
                "How deep polygons may lie in each other without overlapping [0.01]");
+    }
+    void noticeable() const {
+        length("--noticeable", arguments_.noticeable,
+               "The least error in a position that counts [a twelfth of the agents' radius]");
+    }
+    CLI::Option* file(const char* name, std::filesystem::path& path, const char* help) const {
+        return app_->add_option(name, path, help)->type_name("FILE")->check(check_not_empty);
     }
     void max_results(const char* help, unsigned least = 0) const {
         whole("--max-results", arguments_.max_results, least, 1U << 20, help);
@@ -260,7 +266,7 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments) {
     about.mesh();
     about.json();
 
-    const Command ask(app, "query", "Ask one query of a level, such as for the polygons around a point",
+    const Command ask(app, "query", "Ask one query of a level, and say whether its answer is right",
                       query_command::run, arguments);
     ask.mesh();
     ask.query(false);
@@ -275,6 +281,15 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments) {
     ask.searches();
     ask.corridor();
     for (const check::Target* row : check::all_queries()) ask.options_of(*row);
+    ask.typed("--area-costs", "COST,...", "Your own costs, from area 0 on, in place of --costs",
+              [&arguments](const std::string& text) {
+                  for (const std::string& cost : CLI::detail::split(text, ','))
+                      arguments.area_costs.push_back(to_float("--area-costs", cost));
+                  if (arguments.area_costs.size() > 64 ||
+                      std::ranges::any_of(arguments.area_costs, [](float cost) { return cost < 0; }))
+                      throw CLI::ValidationError("--area-costs",
+                                                 "there are 64 areas, and no cost is negative");
+              });
     ask.max_results("The result buffer's size [room for the whole answer]");
     ask.whole("--include", arguments.include, std::uint16_t{0}, std::uint16_t{0xffff},
               "A polygon must have one of these flags [0xffff]");
@@ -282,18 +297,29 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments) {
               "And none of these [0]");
     ask.subject("vicinity, if it has the query");
     ask.tolerance();
+    ask.noticeable();
+    ask.file("--save-case", arguments.saved_case, "Write a cut-down text case with the same verdict");
     ask.svg("Draw the search");
     ask.json();
 
     const Command judge(app, "audit", "Find where a level gets wrong answers, and why", audit_command::run,
                         arguments);
-    judge.mesh();
+    judge.mesh(false);
     judge.query(true);
+    judge.point("--near", "--at", arguments.near, "Ask densely around this place, and nowhere else");
+    judge.length("--within", arguments.within, "How far from it [the radius]");
+    judge->get_option("--within")->needs("--near");
+    judge.file("--calls", arguments.calls, "Judge a game's own calls, from a log in JSON Lines")
+        ->excludes("--near");
+    judge.whole("--line", arguments.line, std::uint64_t{1}, ~std::uint64_t{0},
+                "Judge only the call on this line of the log");
+    judge->get_option("--line")->needs("--calls");
     judge.subject("detour, if it is linked");
     judge.length("--radius", arguments.radius, "Your crowd's collisionQueryRange [7.2]");
     judge.max_results("The result buffer's size; the crowd's is 16 [room for the whole answer]", 1);
     judge.whole("--sample", arguments.count, 1U, 100'000'000U,
-                "Ask at this many random points, and not from every polygon");
+                "Ask at this many random points, and aim no question");
+    judge->get_option("--sample")->excludes("--calls");
     judge.searches();
     judge.seed();
     judge.accept();
@@ -302,8 +328,7 @@ void add_mesh_commands(CLI::App& app, Arguments& arguments) {
         ->type_name("DIR")
         ->check(check_not_empty);
     judge.tolerance();
-    judge.length("--noticeable", arguments.noticeable,
-                 "The least error in a position that counts [a twelfth of the agents' radius]");
+    judge.noticeable();
     judge.jobs();
     judge.json();
 
@@ -326,14 +351,9 @@ void add_case_commands(CLI::App& app, Arguments& arguments) {
     test.subject("detour, if it is linked");
     test.accept();
     test.whole("--seconds", arguments.seconds, 1U, 1'000'000U, "How long to go on [30]");
-    CLI::Option* const compared =
-        test->add_option("--baseline", arguments.baseline,
-                         "Fail if it is plainly worse than this record [stock Detour's]")
-            ->type_name("FILE")
-            ->check(check_not_empty);
-    test->add_option("--write-baseline", arguments.write_baseline, "Record which cases it gets right")
-        ->type_name("FILE")
-        ->check(check_not_empty)
+    CLI::Option* const compared = test.file("--baseline", arguments.baseline,
+                                            "Fail if it is plainly worse than this record [stock Detour's]");
+    test.file("--write-baseline", arguments.write_baseline, "Record which cases it gets right")
         ->excludes(compared);
     test.seed();
     test.jobs();

@@ -1,6 +1,8 @@
+#include "cli/audit/audit.hpp"
+#include "cli/audit/corridor.hpp"
 #include "cli/commands.hpp"
 #include "cli/own_files.hpp"
-#include "harness/check/corridor_search.hpp"
+
 #include "harness/check/runner.hpp"
 #include "harness/subjects/adapter.hpp"
 
@@ -43,6 +45,7 @@ void check_options(const Arguments& arguments, const check::Target& target) {
     check("--goal", arguments.goal.has_value(), taken.goal, false);
     check("--nodes", arguments.nodes.has_value(), taken.goal, false);
     check("--end", arguments.end.has_value(), taken.end, taken.end);
+    check("--area-costs", !arguments.area_costs.empty(), model::takes_costs(taken), false);
     check("--openings", arguments.with_openings, taken.with_openings, false);
     check("--corridor", !arguments.corridor.empty(), taken.corridor, false);
     for (const auto& [name, value] : arguments.options)
@@ -53,41 +56,6 @@ void check_options(const Arguments& arguments, const check::Target& target) {
           false);
     if (arguments.max_results.value_or(1) < taken.least_results)
         throw std::runtime_error(fmt::format("the query '{}' needs --max-results of 1 or more", target.name));
-}
-
-/// Leads the corridor on to the ground at `goal`, however far, or else as near as it can come. Says how it
-/// falls short, if it does.
-std::optional<std::string> lead_to(const model::Point& goal, const io::Level& level, const Mesh& mesh,
-                                   const subjects::Numbering& numbering, const model::Graph& graph,
-                                   model::Question& question) {
-    const model::Ref wanted =
-        numbering.to_subject(static_cast<model::Ref>(mesh.nearest_polygon({goal.x, goal.y, goal.z})));
-    const auto aside = [&goal](const model::Node& node) {
-        return oracle::distance(oracle::spot_of(goal), node);
-    };
-    const auto misses_by = [&](const model::Node& node) {
-        if (node.off_mesh) return std::numeric_limits<double>::infinity();
-        // On an edge, either polygon will do.
-        const bool is_there =
-            node.ref == wanted || std::ranges::any_of(node.links, [&](const model::Link& link) {
-                return link.target == wanted &&
-                       oracle::distance(oracle::spot_of(goal), node,
-                                        {link.edge, link.from / 255.0, link.to / 255.0}) == 0;
-            });
-        return is_there ? 0 : 1 + check::shortfall(node, goal);
-    };
-    const char* const no_way = question.corridor.size() == 1
-                                   ? "no way leads there"
-                                   : "no way leads on to it that enters no polygon twice";
-    check::extend_corridor(graph, question, goal, misses_by, model::unlimited);
-
-    // Ground ends an agent's radius short of each wall, and a goal in that strip is as good as reached.
-    float margin = level.options.tolerance;
-    for (const io::StoredTile& stored : level.tiles) margin = std::max(margin, stored.tile.walkable_radius);
-    const model::Node& last = *graph.find(question.corridor.back());
-    if (misses_by(last) == 0 && aside(last) <= margin) return std::nullopt;
-    return fmt::format("{},{},{} cannot be reached: {}. The path goes as near as it can.", goal.x, goal.y,
-                       goal.z, misses_by(last) == 0 ? "it is off the mesh" : no_way);
 }
 
 Json to_json(const model::Answer& answer, const check::AnswerParts& parts) {
@@ -119,11 +87,56 @@ Json to_json(const model::Answer& answer, const check::AnswerParts& parts) {
     return json;
 }
 
+/// In the subject's refs.
+model::Question question_of(const Arguments& arguments, const model::Arguments& taken, const io::Level& level,
+                            const Mesh& mesh, const subjects::Numbering& numbering) {
+    model::Question question{
+        .start = numbering.to_subject(choose_start(level, mesh, arguments)),
+        .centre = arguments.centre.value_or(model::Point{}),
+        .radius = arguments.radius.value_or(0),
+        .include = arguments.include,
+        .exclude = arguments.exclude,
+        .max_results = arguments.max_results.value_or(model::unlimited),
+        .max_nodes = arguments.nodes.value_or(taken.needs_goal ? usual_nodes : model::unlimited),
+        .end = arguments.end.value_or(model::Point{}),
+        .with_openings = arguments.with_openings};
+    for (std::size_t i = 0; i < taken.options.size(); ++i)
+        question.options.at(i) = arguments.options.at(taken.options[i].name);
+    if (!arguments.area_costs.empty()) set_area_costs(question, arguments.area_costs);
+    if (taken.extents) question.extents = arguments.extents.value_or(usual_extents);
+    if (taken.needs_goal || arguments.goal)
+        question.goal =
+            numbering.to_subject(choose_polygon(level, mesh, "--goal", arguments.goal, question.end));
+    for (const model::Ref ref : arguments.corridor) question.corridor.push_back(numbering.to_subject(ref));
+    return question;
+}
+
+Json verdict_of(const check::Judgement& judged) {
+    Json verdict{{"right", !judged.failure}, {"cause", nullptr}, {"abstained", judged.is_unjudged()}};
+    if (!judged.failure) return verdict;
+    verdict["cause"] = judged.failure->cause->name;
+    verdict["function"] = judged.failure->function;
+    verdict["difference"] = what_differs(judged);
+    verdict["expected"] = to_json(judged.ruling.expected, judged.query->gives);
+    return verdict;
+}
+
+void print_verdict(const check::Judgement& judged) {
+    if (!judged.failure)
+        return fmt::print(
+            "verdict: {}\n",
+            judged.is_unjudged()
+                ? "right, as far as it can be judged: a rounding decides the rest, or it is past the contract"
+                : "right");
+    fmt::print("verdict: wrong\n  {}\ncause: {}, in {}\n  {}\nthe right answer: {}\n", what_differs(judged),
+               judged.failure->cause->name, judged.failure->function, judged.failure->cause->meaning,
+               describe(judged.ruling.expected, judged.query->gives, true));
+}
+
 }  // namespace
 
 int run(const Arguments& arguments) {
     const check::Target& target = chosen_query(arguments);
-    const check::Query& asked = *target.query;
     check_options(arguments, target);
     const subjects::Subject& subject =
         subjects::subject_named(!arguments.subject.empty() ? arguments.subject
@@ -132,77 +145,53 @@ int run(const Arguments& arguments) {
     require_runs_on(target, subject);
     const io::Level level = open_level(arguments);
     const Mesh mesh = mesh_of(level);
-    const model::Ref start = choose_start(level, mesh, arguments);
     const subjects::LoadedLevel loaded(level, subject);
-    model::Question question{.start = loaded.numbering.to_subject(start),
-                             .centre = arguments.centre.value_or(model::Point{}),
-                             .radius = arguments.radius.value_or(0),
-                             .include = arguments.include,
-                             .exclude = arguments.exclude,
-                             .max_results = arguments.max_results.value_or(model::unlimited),
-                             .end = arguments.end.value_or(model::Point{}),
-                             .with_openings = arguments.with_openings};
-    const model::Arguments& taken = asked.arguments;
-    for (std::size_t i = 0; i < taken.options.size(); ++i)
-        question.options.at(i) = arguments.options.at(taken.options[i].name);
-    if (taken.extents) question.extents = arguments.extents.value_or(usual_extents);
-    question.max_nodes = arguments.nodes.value_or(taken.needs_goal ? usual_nodes : model::unlimited);
-    if (taken.needs_goal || arguments.goal)
-        question.goal =
-            loaded.numbering.to_subject(choose_polygon(level, mesh, "--goal", arguments.goal, question.end));
-    const model::Graph graph = (taken.corridor || taken.needs_goal) && loaded.crashes.empty()
-                                   ? loaded.world->graph()
-                                   : model::Graph();
-    for (const model::Ref ref : arguments.corridor)
-        question.corridor.push_back(loaded.numbering.to_subject(ref));
-    std::vector<std::string> unreached;
-    if (taken.corridor && loaded.crashes.empty()) {
-        if (question.corridor.empty()) {
-            question.corridor = {question.start};
-            const auto pass = [&](const model::Point& goal) {
-                if (auto why = lead_to(goal, level, mesh, loaded.numbering, graph, question))
-                    unreached.push_back(std::move(*why));
-            };
-            for (std::size_t i = 0; i < taken.options.size(); ++i)
-                if (taken.options[i].kind == model::Option::Kind::point && question.options.at(i))
-                    pass(question.options.at(i)->point);
-            pass(question.end);
-        }
-    }
-    if (loaded.crashes.empty()) asked.complete(graph, question);
-
-    check::Runner runner(target, *loaded.world);
-    model::Answer answer;
-    try {
-        if (!loaded.crashes.empty()) throw subjects::SubjectCrash(loaded.crashes.begin()->second);
-        if (!runner.caller->can_ask(question))
-            throw std::runtime_error("this Detour is too old to have the method for that");
-        answer = runner.ask(question, graph);
-    } catch (const subjects::SubjectCrash& crash) {
-        complain(level.name + ": " + crash.what());
+    model::Question question = question_of(arguments, target.query->arguments, level, mesh, loaded.numbering);
+    if (!loaded.crashes.empty()) {
+        complain(level.name + ": " + loaded.crashes.begin()->second.what());
         return exit_check_failed;
     }
-    const check::RefMap to_file = [&loaded](model::Ref ref) { return loaded.numbering.to_file(ref); };
-    check::renumber(answer, to_file);
+    const check::JudgedLinks links(level, loaded);
+    const std::vector<std::string> unreached = audit::find_corridor(
+        *target.query, mesh, audit::margin_of(level), loaded.numbering, links.claimed, question);
+
+    check::Runner runner(target, *loaded.world);
+    if (!runner.caller->can_ask(question))
+        throw std::runtime_error("this Detour is too old to have the method for that");
+    runner.use_links(links, arguments.noticeable.value_or(audit::noticeable_on(level)));
+    check::Judgement judged = runner.judge(question, false);
+    const std::string case_text =
+        arguments.saved_case.empty()
+            ? ""
+            : audit::CaseCutter{level, loaded.numbering, target, subject}.around_answer(judged);
+    judged.renumber([&loaded](model::Ref ref) { return loaded.numbering.to_file(ref); });
+
+    if (judged.is_unanswered()) complain(level.name + ": " + judged.failure->message);
     if (arguments.json) {
+        model::Answer answer = judged.actual;
         answer.partial |= !unreached.empty();
-        Json json = to_json(answer, asked.gives);
+        Json json = judged.is_unanswered() ? Json::object() : to_json(answer, target.query->gives);
         if (!unreached.empty()) json["unreached"] = unreached;
+        json["verdict"] = verdict_of(judged);
         print_json(json);
     } else {
-        fmt::print("{}\n", describe(answer, asked.gives, true));
+        if (!judged.is_unanswered()) fmt::print("{}\n", describe(judged.actual, target.query->gives, true));
         for (const std::string& why : unreached) fmt::print("partial: {}\n", why);
+        print_verdict(judged);
     }
     if (!arguments.svg.empty()) {
-        const check::JudgedLinks links(level, loaded);
-        runner.use_links(links);
-        check::Judgement judged = runner.judge(question, false);
         model::Graph shown = links.verdict.right;
         loaded.numbering.to_file(shown);
-        judged.renumber(to_file);
         OwnFile::picture(arguments.svg).save(judged.draw(shown, judged.ruling.violation.has_value()));
     }
-    return level.skipped.empty() ? exit_fine : exit_bad_input;
+    if (!arguments.saved_case.empty()) {
+        if (case_text.empty())
+            throw std::runtime_error(arguments.saved_case.string() +
+                                     ": no case was saved, since none gives the same verdict. A case finds "
+                                     "its own corridor, and has costs of its own");
+        OwnFile::text_case(arguments.saved_case).save(case_text);
+    }
+    return !level.skipped.empty() ? exit_bad_input : judged.is_unanswered() ? exit_check_failed : exit_fine;
 }
 
 }  // namespace vicinity::cli::query_command

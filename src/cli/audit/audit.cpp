@@ -2,39 +2,12 @@
 
 #include "cli/audit/flaws.hpp"
 #include "cli/audit/routes.hpp"
-#include "harness/subjects/convert.hpp"
 
 namespace vicinity::audit {
 namespace {
 
 using generate::Probe;
 using model::Ref;
-
-/// A twelfth of an agent's radius, which is 5 cm for a person.
-float noticeable_on(const io::Level& level) {
-    float least = std::numeric_limits<float>::infinity();
-    for (const io::StoredTile& stored : level.tiles)
-        if (!stored.tile.polygons.empty()) least = std::min(least, stored.tile.walkable_radius);
-    return std::isinf(least) ? 0 : least / 12;
-}
-
-/// In the file's refs.
-model::Graph unlinked_graph(const io::Level& level) {
-    model::Graph graph;
-    graph.nodes.reserve(subjects::polygon_count(level));
-    for (std::size_t i = 0; i < level.tiles.size(); ++i) {
-        const Tile& tile = level.tiles[i].tile;
-        Ref ref = subjects::file_ref(level, i);
-        for (const Tile::Polygon& polygon : tile.polygons) {
-            model::Outline corners(polygon.corner_count);
-            for (std::size_t corner = 0; corner < corners.size(); ++corner)
-                corners[corner] = subjects::to_model(tile.vertices[polygon.vertices[corner]]);
-            graph.nodes.push_back({ref++, std::move(corners), polygon.flags, polygon.off_mesh});
-        }
-    }
-    std::ranges::sort(graph.nodes, {}, &model::Node::ref);
-    return graph;
-}
 
 /// How much of the ground a filter lets queries into.
 struct Passable {
@@ -64,6 +37,8 @@ struct Audit {
     Options options;
     report::AuditReport report{level.name, std::string(subject.traits().name), options.question.radius};
     std::vector<std::atomic<std::size_t>> hangs = decltype(hangs)(queries.size());  ///< for each query
+    Spread spread{level, options.near};
+    std::size_t polygons = subjects::polygon_count(level);
     Examples examples;
     Flaws flaws;
     std::optional<RouteSurvey> survey;
@@ -86,123 +61,177 @@ struct Audit {
                              options.question.radius * (query.reach == 0 ? 1 : query.reach))});
             reach = std::max(reach, reach_of(query, options));
         }
-        if (options.for_page || options.sample != 0) report.graph = unlinked_graph(level);
-        if (options.for_page) report.tallies.resize(report.graph.nodes.size());
+        if (options.for_page) show_level(level, report);
 
-        const BlockCutter cutter(level, reach);
-        const std::vector<Block> blocks = cutter.cut(subject, options.block_polygons);
+        BlockCutter cutter;
+        for (std::size_t i = 0; i < level.tiles.size(); ++i) cutter.add(i, level.tiles[i].tile);
+        std::vector<Block> blocks = cutter.cut(reach, subject, level.options, options.block_polygons);
+        const std::size_t block_count = blocks.size();
+        std::erase_if(blocks, [this](const Block& block) { return !reaches(block); });
         steps = blocks.size() * queries.size();
         std::optional<LoadedBlock> loaded;
-        for (const Block& block : blocks) audit(loaded.emplace(level, block, subject), blocks.size() == 1);
+        for (const Block& block : blocks) audit(loaded.emplace(level, block, subject), block_count == 1);
 
         const auto block_with = [&](std::size_t tile, bool as_audited) -> const LoadedBlock& {
             const auto owns = [tile](const Block& block) {
                 return std::ranges::binary_search(block.own, tile);
             };
             const Block& audited = *std::ranges::find_if(blocks, owns);
+            const BlockCutter::Place place{level.tiles[tile].tile.x, level.tiles[tile].tile.y};
             const bool has_it =
                 loaded && (as_audited ? loaded->block.all == audited.all : owns(loaded->block));
             return has_it ? *loaded
-                          : loaded.emplace(level, as_audited ? audited : cutter.around(tile), subject);
+                          : loaded.emplace(level, as_audited ? audited : cutter.around({&place, 1}, reach),
+                                           subject);
         };
         if (survey) report.routes = std::move(*survey).finish(options.nodes, 2 * options.question.radius);
-        if (blocks.size() > 1 && std::ranges::any_of(queries, [](const check::Target* target) {
+        if (block_count > 1 && std::ranges::any_of(queries, [](const check::Target* target) {
                 return target->query->searching.has_value();
             }))
             report.unchecked.push_back(
                 fmt::format("The level is searched in {} blocks, so no path, island or random point is "
                             "judged across them.",
-                            blocks.size()));
+                            block_count));
         report.findings = examples.finish({block_with, subject, options, *queries.front()});
+        for (auto& [kind, found] : flaws)
+            std::erase_if(found, [this](const FoundFlaw& flaw) {
+                return !spread.reaches(flaw.polygon) && !(options.near->lies_over(flaw.place) &&
+                                                          options.near->meets(flaw.place.y, flaw.place.y));
+            });
+        std::erase_if(flaws, [](const auto& kind) { return kind.second.empty(); });
         report.flaws = list_flaws(std::move(flaws));
         list_what_was_left_out();
-        if (!options.for_page) report.graph = {};
+
         return std::move(report);
+    }
+
+    bool reaches(const Block& block) const {
+        return !options.near || std::ranges::any_of(block.own, [this](std::size_t tile) {
+            for (std::size_t i = 0; i < level.tiles[tile].tile.polygons.size(); ++i)
+                if (spread.reaches(subjects::file_ref(level, tile) + i)) return true;
+            return false;
+        });
     }
 
     void audit(const LoadedBlock& block, bool is_whole) {
         for (std::size_t query = 0; query < queries.size(); ++query, ++step) audit(block, query);
-        examples.add_faults_of_loading(block);
+        examples.add_faults_of_loading(block, spread);
         find_flaws(block, flaws);
         for (const model::Node& node : block.graph().nodes)
-            if (!node.off_mesh && block.owns(node.ref)) passable.add(block.graph(), node, options.question);
-        for (const auto& [tile, crash] : block.loaded.crashes) lost_tiles += block.owns_tile(tile) ? 1 : 0;
+            if (!node.off_mesh && block.owns(node.ref) &&
+                spread.reaches(block.loaded.numbering.to_file(node.ref)))
+                passable.add(block.graph(), node, options.question);
+        for (const auto& [tile, crash] : block.loaded.crashes) {
+            if (!block.owns_tile(tile)) continue;
+            ++lost_tiles;
+            const auto [x, z] = corner_of_cell(block.level.tiles[tile].tile, level);
+            report.missing_tiles.push_back(
+                {{x, z}, {x + level.options.tile_width, z + level.options.tile_depth}});
+        }
 
         // A whole continent's links would double the memory, and the page can do without most.
         for (const model::Node& node : block.graph().nodes) {
             if (!options.for_page || !(is_whole || node.off_mesh) || !block.owns(node.ref)) continue;
-            std::vector<model::Link>& links = report.graph.nodes[shown_index(block, node.ref)].links =
-                node.links;
+            std::vector<model::Link>& links =
+                report.graph.at(block.loaded.numbering.to_file(node.ref)).links = node.links;
             for (model::Link& link : links) link.target = block.loaded.numbering.to_file(link.target);
         }
     }
 
-    std::size_t shown_index(const LoadedBlock& block, Ref ref) const {
-        return report.graph.find(block.loaded.numbering.to_file(ref)) - report.graph.nodes.data();
-    }
-
-    /// Those that start in the block's own tiles. Random ones are drawn for the whole level, and `draws` gets
-    /// the number of each.
-    std::vector<Probe> probes_of(const LoadedBlock& block, const check::Query& query,
-                                 std::vector<std::size_t>& draws) const {
+    /// Those that start in the block's own tiles. They are drawn for the whole level, and `draws` gets the
+    /// number of each.
+    std::vector<Probe> even_probes(const LoadedBlock& block, const check::Query& query,
+                                   std::vector<std::size_t>& draws) const {
         const model::Graph& graph = block.graph();
+        const auto node_of = [&](Ref in_file) {
+            return graph.find(block.loaded.numbering.to_subject(in_file));
+        };
         const bool has_pairs = query.arguments.needs_goal;
-        if (options.sample == 0 || has_pairs) {
-            const std::uint64_t pairs = (options.sample == 0 ? 1000 : options.sample) * block.block.polygons /
-                                        std::max<std::size_t>(subjects::polygon_count(level), 1);
-            std::vector<Probe> probes =
-                has_pairs ? query.sample(graph, pairs, options.seed, 0)
-                : query.probes != nullptr
-                    ? query.probes(graph, options.question)
-                    : query.searching->probes(*block.links.linker, graph, options.question);
+        const std::uint64_t usual = options.near ? 2000 : std::clamp<std::size_t>(2 * polygons, 100, 2000);
+        const std::uint64_t count = options.sample != 0 ? options.sample
+                                    : !has_pairs        ? usual
+                                    : options.near      ? 200
+                                                        : 1000;
+        std::vector<Probe> probes =
+            has_pairs ? query.sample(graph,
+                                     options.near
+                                         ? count
+                                         : count * block.block.polygons / std::max<std::size_t>(polygons, 1),
+                                     options.seed, 0)
+                      : std::vector<Probe>();
+        if (has_pairs && !options.near) {
             std::erase_if(probes,
                           [&](const Probe& probe) { return !block.owns(graph.nodes[probe.node].ref); });
             return probes;
         }
-        const std::vector<Probe> all = generate::probe_at_random(report.graph, options.sample, options.seed,
-                                                                 options.question.radius * query.reach);
-        std::vector<Probe> probes;
+        const std::vector<Probe> pairs = std::exchange(probes, {});
+        const std::vector<Spread::Drawn> all =
+            spread.draw(count, options.seed, options.question.radius * query.reach);
         for (std::size_t i = 0; i < all.size(); ++i) {
-            const model::Node* const node =
-                graph.find(block.loaded.numbering.to_subject(report.graph.nodes[all[i].node].ref));
-            if (node == nullptr || !block.owns(node->ref)) continue;
-            probes.push_back(
-                {static_cast<std::size_t>(node - graph.nodes.data()), all[i].centre, all[i].end});
+            const model::Node* const node = node_of(all[i].polygon);
+            if (node == nullptr || !block.owns(node->ref) || (has_pairs && i >= pairs.size())) continue;
+            Probe& probe = probes.emplace_back(
+                Probe{static_cast<std::size_t>(node - graph.nodes.data()), all[i].centre, all[i].end});
             draws.push_back(i);
+            if (!has_pairs) continue;
+            // Half of the paths stay near, and half lead anywhere.
+            const Spread::Drawn& other = all[(i + 1) % all.size()];
+            const model::Node* const goal = i % 2 == 0 ? node_of(other.polygon) : nullptr;
+            probe.end = goal != nullptr ? other.centre : pairs[i].end;
+            probe.goal = goal != nullptr ? goal->ref : pairs[i].goal;
         }
+        return probes;
+    }
+
+    std::vector<Probe> aimed_probes(const LoadedBlock& block, const check::Query& query) const {
+        if (options.sample != 0 || query.arguments.needs_goal) return {};
+        const model::Graph& graph = block.graph();
+        std::vector<Probe> probes =
+            query.probes != nullptr ? query.probes(graph, options.question)
+                                    : query.searching->probes(*block.links.linker, graph, options.question);
+        std::erase_if(probes, [&](const Probe& probe) {
+            return !block.owns(graph.nodes[probe.node].ref) ||
+                   (options.near &&
+                    !(spread.reaches(block.loaded.numbering.to_file(graph.nodes[probe.node].ref)) &&
+                      options.near->lies_over(probe.centre)));
+        });
         return probes;
     }
 
     void audit(const LoadedBlock& block, std::size_t number) {
         const check::Target& target = *queries[number];
         std::vector<std::size_t> draws;
-        const std::vector<Probe> probes = probes_of(block, *target.query, draws);
-        const std::vector<Mark> marks = ask_everywhere(
-            block, target, probes, options, hangs[number], [this](std::uint64_t done, std::uint64_t all) {
-                if (options.progress) options.progress(step * all + done, steps * all);
-            });
+        std::vector<Probe> probes = even_probes(block, *target.query, draws);
+        const std::size_t even = probes.size();
+        std::ranges::copy(aimed_probes(block, *target.query), std::back_inserter(probes));
+        std::vector<Mark> marks = ask_everywhere(block, target, probes, options, hangs[number],
+                                                 [this](std::uint64_t done, std::uint64_t all) {
+                                                     if (options.progress)
+                                                         options.progress(step * all + done, steps * all);
+                                                 });
 
         if (target.query->arguments.needs_goal) (survey ? *survey : survey.emplace()).add_islands(block);
         for (std::size_t i = 0; i < probes.size(); ++i) {
-            const auto& [asked, abstained, harm, cause, route] = marks[i];
+            auto& [asked, abstained, harm, cause, route, words] = marks[i];
             if (route) survey->add(block, probes[i], *route);
             if (!asked) continue;
             const Ref start = block.graph().nodes[probes[i].node].ref;
-            const auto count_in = [is_wrong = cause != nullptr](auto& tally) {
-                ++tally.queries;
-                tally.wrong += is_wrong ? 1 : 0;
-            };
-            count_in(report);
-            count_in(report.by_query[number].tally);
-            if (options.for_page) count_in(report.tallies[shown_index(block, start)]);
-            report.abstained += abstained ? 1 : 0;
-            if (cause == nullptr) continue;
             const Ref in_file = block.loaded.numbering.to_file(start);
+            (i < even ? report.by_query[number].even : report.by_query[number].aimed).count(cause != nullptr);
+            ++report.queries;
+            report.abstained += abstained ? 1 : 0;
+            if (options.for_page) report.places[in_file].count(number);
+            if (cause == nullptr) continue;
+            ++report.wrong;
+            if (options.for_page)
+                report.places[in_file].add(
+                    {number, cause->name, 1, harm, probes[i].centre, std::move(words)});
             Probe probe = probes[i];
             probe.goal = block.loaded.numbering.to_file(probe.goal);
             examples.add(target, *cause,
-                         {harm, draws.empty() ? std::pair{in_file, i} : std::pair{Ref{0}, draws[i]},
-                          block.block.all[block.tile_of(start)], in_file, probe});
+                         {harm, i < draws.size() ? std::pair{~Ref{0}, draws[i]} : std::pair{in_file, i},
+                          block.block.all[block.tile_of(start)], in_file, probe},
+                         i < even);
         }
     }
 
@@ -227,13 +256,20 @@ struct Audit {
             if (hangs[i] >= most_hangs)
                 unchecked.push_back(fmt::format("The audit of {} stopped early, after {} hangs.",
                                                 queries[i]->name, most_hangs));
+        if (options.sample != 0)
+            report.not_asked.emplace_back(
+                "No question was aimed at corners, seams or rims. Audit without --sample to ask those too.");
+        if (options.near)
+            report.not_asked.push_back(fmt::format(
+                "Only the ground within {} of {} was asked. Audit without --near for the whole level.",
+                options.near->radius, check::spelt(options.near->centre)));
         report.settings = {
             {"Radius", fmt::format("{}", options.question.radius)},
             {"Results", options.question.max_results == model::unlimited
                             ? "room for all"
                             : fmt::format("up to {}", options.question.max_results)},
             {"Asked", options.sample == 0
-                          ? "from every polygon"
+                          ? fmt::format("at random points from seed {}, and at aimed ones", options.seed)
                           : fmt::format("at {} random points, from seed {}", options.sample, options.seed)},
             {"Tolerance", fmt::format("{}", level.options.tolerance)},
             {"Least error that counts", fmt::format("{:.3g}", options.noticeable.value_or(0))}};

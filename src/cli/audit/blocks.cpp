@@ -33,46 +33,57 @@ std::array<double, 2> corner_of_cell(const Tile& tile, const io::Level& level) {
             grid.origin.z + tiled * grid.tile_depth * tile.y};
 }
 
-BlockCutter::BlockCutter(const io::Level& level, double reach) : level_(level), reach_(reach) {
-    for (std::size_t i = 0; i < level.tiles.size(); ++i) {
-        const Tile& tile = level.tiles[i].tile;
-        Cell& cell = cells_[{tile.x, tile.y}];
-        cell.tiles.push_back(i);
-        for (const Vec3& vertex : tile.vertices) cell.box.include({vertex.x, vertex.y, vertex.z});
-    }
+void BlockCutter::add(std::size_t index, const Tile& tile) {
+    Cell& cell = cells_[{tile.x, tile.y}];
+    cell.tiles[index] = tile.polygons.size();
+    for (const Vec3& vertex : tile.vertices) cell.box.include({vertex.x, vertex.y, vertex.z});
 }
 
-Block BlockCutter::around(std::size_t tile) const {
-    const Place place{level_.tiles[tile].tile.x, level_.tiles[tile].tile.y};
-    return around(std::span(&place, 1));
+void BlockCutter::remove(std::size_t index, const Tile& tile) {
+    const auto cell = cells_.find({tile.x, tile.y});
+    cell->second.tiles.erase(index);
+    if (cell->second.tiles.empty()) cells_.erase(cell);
+}
+
+std::vector<BlockCutter::Place> BlockCutter::places() const {
+    std::vector<Place> places;
+    places.reserve(cells_.size());
+    for (const auto& [place, cell] : cells_) places.push_back(place);
+    return places;
 }
 
 /// Links join only neighbouring cells. Those in reach can be walked, and their links need the next ones too.
-Block BlockCutter::around(std::span<const Place> own) const {
+Block BlockCutter::around(std::span<const Place> own, double reach) const {
     Block block;
-    oracle::Box ground;
+    std::set<Place> held;
     for (const Place& place : own) {
-        const Cell& cell = cells_.at(place);
-        block.own.insert(block.own.end(), cell.tiles.begin(), cell.tiles.end());
-        for (const model::Point& corner : {cell.box.low, cell.box.high})
-            if (cell.box.low.x <= cell.box.high.x) ground.include(corner);
+        for (const auto& [tile, polygons] : cells_.at(place).tiles) {
+            block.own.push_back(tile);
+            block.own_polygons += polygons;
+        }
+        held.insert(place);
     }
-    std::set<Place> held(own.begin(), own.end());
-    for (std::vector<Place> walked(own.begin(), own.end()); !walked.empty();) {
-        const auto [x, y] = walked.back();
-        walked.pop_back();
-        for (std::int64_t side = 0; side < 9; ++side) {
-            const auto cell = cells_.find({x + side % 3 - 1, y + side / 3 - 1});
-            if (cell != cells_.end() && held.insert(cell->first).second &&
-                gap_between(cell->second.box, ground) <= reach_)
-                walked.push_back(cell->first);
+
+    for (const Place& place : own) {
+        const oracle::Box& ground = cells_.at(place).box;
+        std::set<Place> met;
+        for (std::vector<Place> walked{place}; !walked.empty() && held.size() < cells_.size();) {
+            const auto [x, y] = walked.back();
+            walked.pop_back();
+            for (std::int64_t side = 0; side < 9; ++side) {
+                const auto cell = cells_.find({x + side % 3 - 1, y + side / 3 - 1});
+                if (cell == cells_.end() || !met.insert(cell->first).second) continue;
+                held.insert(cell->first);
+
+                if (gap_between(cell->second.box, ground) <= reach) walked.push_back(cell->first);
+            }
         }
     }
     for (const Place& place : held) {
-        for (const std::size_t tile : cells_.at(place).tiles) {
+        for (const auto& [tile, polygons] : cells_.at(place).tiles) {
             block.all.push_back(tile);
-            block.polygons += level_.tiles[tile].tile.polygons.size();
-            block.most_polygons = std::max(block.most_polygons, level_.tiles[tile].tile.polygons.size());
+            block.polygons += polygons;
+            block.most_polygons = std::max(block.most_polygons, polygons);
         }
     }
     std::ranges::sort(block.own);
@@ -80,22 +91,18 @@ Block BlockCutter::around(std::span<const Place> own) const {
     return block;
 }
 
-std::vector<Block> BlockCutter::cut(const subjects::Subject& subject, std::size_t most_polygons) const {
-    std::vector<Place> places;
-    places.reserve(cells_.size());
-    for (const auto& [place, cell] : cells_) places.push_back(place);
-
+std::vector<Block> BlockCutter::cut(double reach, const subjects::Subject& subject,
+                                    const MeshOptions& options, std::size_t most_polygons) const {
+    std::vector<Place> all = places();
     std::vector<Block> blocks;
-    for (std::vector<std::span<Place>> parts{places}; !parts.empty();) {
+    for (std::vector<std::span<Place>> parts{all}; !parts.empty();) {
         const std::span<Place> part = parts.back();
         parts.pop_back();
-        Block block = around(part);
-        std::size_t own_polygons = 0;
-        for (const std::size_t tile : block.own) own_polygons += level_.tiles[tile].tile.polygons.size();
+        Block block = around(part, reach);
         // Once a block is nearly all margin, halving it only doubles the work.
-        const bool is_small = block.polygons <= most_polygons || block.polygons > 16 * own_polygons;
+        const bool is_small = block.polygons <= most_polygons || block.polygons > 16 * block.own_polygons;
         if (part.size() <= 1 ||
-            (is_small && can_number(subject, level_.options, block.all.size(), block.most_polygons))) {
+            (is_small && can_number(subject, options, block.all.size(), block.most_polygons))) {
             blocks.push_back(std::move(block));
             continue;
         }

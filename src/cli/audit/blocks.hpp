@@ -13,33 +13,36 @@ std::array<double, 2> corner_of_cell(const Tile& tile, const io::Level& level);
 struct Block {
     std::vector<std::size_t> own;
     std::vector<std::size_t> all;
+    std::size_t own_polygons = 0;
     std::size_t polygons = 0;       ///< in all
     std::size_t most_polygons = 1;  ///< in one tile
 };
 
+/// Knows which tiles lie where. No query goes farther than a `reach` from the polygon that it starts in.
 class BlockCutter {
 public:
-    /// No query goes farther than `reach` from the polygon that it starts in.
-    BlockCutter(const io::Level& level, double reach);
+    using Place = std::array<std::int64_t, 2>;
+
+    void add(std::size_t index, const Tile& tile);
+    void remove(std::size_t index, const Tile& tile);
 
     /// Blocks that own each tile once. They fit the subject's refs, and have up to about `most_polygons`, as
     /// far as cutting can bring that about.
-    std::vector<Block> cut(const subjects::Subject& subject, std::size_t most_polygons) const;
+    std::vector<Block> cut(double reach, const subjects::Subject& subject, const MeshOptions& options,
+                           std::size_t most_polygons) const;
 
-    /// The least that owns this tile.
-    Block around(std::size_t tile) const;
+    /// The least that owns these cells, which must have tiles.
+    Block around(std::span<const Place> own, double reach) const;
+    Block whole() const { return around(places(), 0); }
 
 private:
-    using Place = std::array<std::int64_t, 2>;
     struct Cell {
-        std::vector<std::size_t> tiles;
+        std::map<std::size_t, std::size_t> tiles;  ///< how many polygons each has
         oracle::Box box;
     };
 
-    Block around(std::span<const Place> own) const;
+    std::vector<Place> places() const;
 
-    const io::Level& level_;
-    double reach_;
     std::map<Place, Cell> cells_;
 };
 
@@ -65,7 +68,7 @@ private:
 public:
     const io::Level& level;  ///< the block's tiles alone
     const subjects::LoadedLevel loaded;
-    const check::JudgedLinks links;
+    check::JudgedLinks links;
 };
 
 }  // namespace vicinity::audit

@@ -1,5 +1,6 @@
 #include "cli/audit/audit.hpp"
 #include "harness/casefile/shrink.hpp"
+#include "harness/check/cases.hpp"
 #include "harness/check/finding.hpp"
 #include "harness/subjects/convert.hpp"
 
@@ -26,19 +27,22 @@ std::string shrunk_text(model::WorldCase world, const check::Target& target, con
     return failing.text(subject);
 }
 
-}  // namespace
-
-std::string CaseCutter::around_question(const model::Question& question,
-                                        const std::vector<model::Ref>& polygons,
-                                        const check::Cause& cause) const {
-    const std::set<model::Ref> seen(polygons.begin(), polygons.end());
+/// The question, on these polygons alone or on their whole tiles.
+model::WorldCase asked_on(const io::Level& level, const subjects::Numbering& numbering,
+                          const model::Question& question, const std::set<model::Ref>& seen,
+                          bool whole_tiles) {
     model::WorldCase world = empty_world(numbering);
     model::Ask ask{{}, question};
     ask.question.start = ask.question.goal = 0;
+    // No case stores these.
+    ask.question.corridor.clear();
+    ask.question.area_costs.clear();
+    ask.question.corridor_reach = model::Question().corridor_reach;
+
     std::vector<std::vector<bool>> kept;
     for (std::size_t i = 0; i < level.tiles.size(); ++i) {
         const model::Ref first = numbering.tile_ref(i);
-        std::vector<bool> keep(level.tiles[i].tile.polygons.size());
+        std::vector<bool> keep(level.tiles[i].tile.polygons.size(), whole_tiles);
         const auto begin = seen.lower_bound(first);
         const auto end = seen.lower_bound(first + keep.size());
         if (begin == end) continue;
@@ -54,7 +58,36 @@ std::string CaseCutter::around_question(const model::Question& question,
     }
     world.steps.emplace_back(ask);
     for (std::uint32_t id = 0; id < kept.size(); ++id) casefile::keep_polygons(world, id, kept[id]);
-    return shrunk_text(std::move(world), target, subject, cause);
+    return world;
+}
+
+}  // namespace
+
+std::string CaseCutter::around_answer(const check::Judgement& judged) const {
+    const model::Question& question = judged.question;
+    const std::vector<model::Ref> involved = judged.polygons();
+    std::set<model::Ref> seen(involved.begin(), involved.end());
+    seen.insert(question.goal);
+    std::set<model::Ref> corridor(question.corridor.begin(), question.corridor.end());
+    std::set<model::Ref> searched = seen;
+    for (const model::SearchNode& node : judged.actual.nodes) searched.insert(node.polygon);
+
+    // On its polygons alone, a case can find no other corridor. A fault of linking may need a whole tile.
+    for (const std::set<model::Ref>* polygons : {&seen, &corridor, &searched}) {
+        if (polygons->empty()) continue;
+        model::WorldCase world = asked_on(level, numbering, question, *polygons, polygons == &searched);
+        if (world.steps.size() < 2) continue;
+        if (judged.failure) {
+            std::string text = shrunk_text(std::move(world), target, subject, *judged.failure->cause);
+            if (!text.empty()) return text;
+            continue;
+        }
+        const model::Case right{std::string(target.name), std::move(world),
+                                std::string(subject.traits().name)};
+        if (check::run_case(right, subject).failures.empty())
+            return "# The answer is right.\n" + check::to_text(right);
+    }
+    return {};
 }
 
 std::string CaseCutter::around_tile(std::size_t index, const check::Cause& cause) const {

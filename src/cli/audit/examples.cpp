@@ -3,17 +3,62 @@
 #include <fmt/format.h>
 
 #include "cli/audit/audit.hpp"
+#include "harness/draw/canvas.hpp"
 #include "harness/subjects/convert.hpp"
 
 namespace vicinity::audit {
 namespace {
 
-constexpr std::size_t examples_per_cause = 3;
 constexpr std::size_t worst_kept = 4096;
 
 void keep_worst(std::vector<Examples::WrongAnswer>& answers) {
     std::ranges::sort(answers, {}, [](const auto& answer) { return std::pair(-answer.harm, answer.order); });
     answers.resize(std::min(answers.size(), worst_kept));
+}
+
+}  // namespace
+
+report::Finding blank_finding(const check::Target& target, const check::Cause& cause,
+                              const Options& options) {
+    return {.cause = std::string(cause.name),
+            .meaning = std::string(cause.meaning),
+            .cure = std::string(cause.cure),
+            .accepted = options.accepted.contains(&cause, target.name),
+            .query = std::string(target.name)};
+}
+
+bool wants_example(const report::Finding& finding, const model::Point& place, const Options& options) {
+    return finding.examples.size() < examples_per_cause &&
+           std::ranges::none_of(
+               finding.examples,
+               [&](const report::Example& other) {
+                   return (spot_of(place) - spot_of(other.centre)).length() <= 2 * options.question.radius;
+               });
+}
+
+report::Example example_of(const LoadedBlock& block, const check::Target& target,
+                           const subjects::Subject& subject, check::Judgement judged,
+                           const Options& options) {
+    const subjects::Numbering& numbering = block.loaded.numbering;
+    report::Example example{numbering.to_file(judged.question.start), judged.question.centre};
+    if (target.query->arguments.needs_goal) example.end = judged.question.end;
+    example.function = judged.failure ? judged.failure->function : judged.method();
+    if (judged.failure &&
+        (options.for_page || judged.failure->cause == &check::crash || judged.failure->cause == &check::hang))
+        example.case_text = CaseCutter{block.level, numbering, target, subject}.around_answer(judged);
+    model::Graph shown = options.for_page ? block.graph() : model::Graph{};
+    numbering.to_file(shown);
+    judged.renumber([&numbering](model::Ref ref) { return numbering.to_file(ref); });
+    const auto show = [&](const model::Answer& one) -> report::ShownAnswer {
+        const auto draw = [&] { return options.for_page ? judged.draw(shown, &one == &judged.actual) : ""; };
+        return {one.polygons.size() + one.found.size(), describe(one, target.query->gives), draw(),
+                draw::narrow(draw)};
+    };
+    example.expected = show(judged.ruling.expected);
+    example.actual = show(judged.actual);
+    example.difference = what_differs(judged);
+    example.options = options_for(target, judged.question);
+    return example;
 }
 
 void add_example(report::Finding& finding, report::Example example) {
@@ -26,18 +71,24 @@ void add_example(report::Finding& finding, report::Example example) {
     finding.examples.push_back(std::move(example));
 }
 
-}  // namespace
+void rank(std::vector<report::Finding>& findings) {
+    std::ranges::sort(findings, {}, [](const report::Finding& finding) {
+        return std::tuple(~finding.even, ~finding.count, finding.cause, finding.query);
+    });
+}
 
-void Examples::add(const check::Target& query, const check::Cause& cause, const WrongAnswer& answer) {
+void Examples::add(const check::Target& query, const check::Cause& cause, const WrongAnswer& answer,
+                   bool is_even) {
     Group& group = groups_[{&query, &cause}];
     ++group.count;
+    group.even += is_even ? 1 : 0;
     group.worst.push_back(answer);
     if (group.worst.size() == 2 * worst_kept) keep_worst(group.worst);
 }
 
-void Examples::add_faults_of_loading(const LoadedBlock& block) {
+void Examples::add_faults_of_loading(const LoadedBlock& block, const Spread& spread) {
     const auto add = [&](const check::Cause* cause, model::Ref polygon, const std::string& what) {
-        if (block.owns(polygon))
+        if (block.owns(polygon) && spread.reaches(block.loaded.numbering.to_file(polygon)))
             faults_.push_back({cause, block.block.all[block.tile_of(polygon)],
                                block.loaded.numbering.to_file(polygon), what});
     };
@@ -52,8 +103,8 @@ void Examples::add_faults_of_loading(const LoadedBlock& block) {
     }
 }
 
-report::Example Examples::example_of(const Key& key, const WrongAnswer& answer, const Means& means) {
-    const auto [target, cause] = key;
+report::Example Examples::ask_again(const Key& key, const WrongAnswer& answer, const Means& means) {
+    const check::Target* const target = key.first;
     const LoadedBlock& block = means.block_with(answer.tile, target->query->searching.has_value());
     const subjects::Numbering& numbering = block.loaded.numbering;
     check::Runner runner(*target, *block.loaded.world);
@@ -61,28 +112,10 @@ report::Example Examples::example_of(const Key& key, const WrongAnswer& answer, 
     model::Question question =
         question_at(numbering.to_subject(answer.start), answer.probe, runner.query, means.options);
     question.goal = numbering.to_subject(question.goal);
-    check::Judgement judged = runner.judge(question, false);
-
-    report::Example example{answer.start, answer.probe.centre};
-    if (runner.query.arguments.needs_goal) example.end = question.end;
-    example.function = judged.failure ? judged.failure->function : judged.method();
-    if (means.options.for_page || cause == &check::crash || cause == &check::hang)
-        example.case_text = CaseCutter{block.level, numbering, *target, means.subject}.around_question(
-            question, judged.polygons(), *cause);
-    model::Graph shown = means.options.for_page ? block.graph() : model::Graph{};
-    numbering.to_file(shown);
-    judged.renumber([&numbering](model::Ref ref) { return numbering.to_file(ref); });
-    const auto show = [&, parts = runner.query.gives](const model::Answer& one) -> report::ShownAnswer {
-        return {one.polygons.size() + one.found.size(), describe(one, parts),
-                means.options.for_page ? judged.draw(shown, &one == &judged.actual) : "",
-                parts.found ? "" : fmt::format("{}", fmt::join(headline_of(one, parts), ", "))};
-    };
-    example.expected = show(judged.ruling.expected);
-    example.actual = show(judged.actual);
-    return example;
+    return example_of(block, *target, means.subject, runner.judge(question, false), means.options);
 }
 
-report::Example Examples::example_of(const FaultOfLoading& fault, const Means& means) {
+report::Example Examples::load_again(const FaultOfLoading& fault, const Means& means) {
     const LoadedBlock& block = means.block_with(fault.tile, false);
     const std::size_t tile = block.tile_of(block.loaded.numbering.to_subject(fault.polygon));
     const std::vector<Vec3>& vertices = block.level.tiles[tile].tile.vertices;
@@ -98,30 +131,18 @@ report::Example Examples::example_of(const FaultOfLoading& fault, const Means& m
 std::vector<report::Finding> Examples::finish(const Means& means) {
     std::map<Key, report::Finding> findings;
     const auto finding_of = [&](const Key& key) -> report::Finding& {
-        const auto [target, cause] = key;
-        const report::Finding blank{std::string(cause->name),
-                                    std::string(cause->meaning),
-                                    std::string(cause->cure),
-                                    0,
-                                    means.options.accepted.contains(cause, target->name),
-                                    {},
-                                    std::string(target->name)};
-        return findings.try_emplace(key, blank).first->second;
+        return findings.try_emplace(key, blank_finding(*key.first, *key.second, means.options)).first->second;
     };
 
     // The examples are the worst answers that lie out of each other's reach.
     for (auto& [key, group] : groups_) {
         report::Finding& finding = finding_of(key);
         finding.count = group.count;
+        finding.even = group.even;
         keep_worst(group.worst);
         for (const WrongAnswer& answer : group.worst) {
-            const auto is_near = [&, place = answer.probe.centre](const report::Example& other) {
-                return std::hypot(place.x - other.centre.x, place.z - other.centre.z) <=
-                       2 * means.options.question.radius;
-            };
-            if (finding.examples.size() < examples_per_cause &&
-                std::ranges::none_of(finding.examples, is_near))
-                add_example(finding, example_of(key, answer, means));
+            if (wants_example(finding, answer.probe.centre, means.options))
+                add_example(finding, ask_again(key, answer, means));
         }
         if (key.second == &check::false_link)
             std::erase_if(faults_,
@@ -136,15 +157,13 @@ std::vector<report::Finding> Examples::finish(const Means& means) {
         ++finding.count;
         if (++met[fault.cause] > examples_per_cause) continue;
         finding.meaning += " In loading: " + fault.what + ".";
-        add_example(finding, example_of(fault, means));
+        add_example(finding, load_again(fault, means));
     }
 
     std::vector<report::Finding> ranked;
     ranked.reserve(findings.size());
     for (auto& [key, finding] : findings) ranked.push_back(std::move(finding));
-    std::ranges::sort(ranked, {}, [](const report::Finding& finding) {
-        return std::tuple(~finding.count, finding.cause, finding.query);
-    });
+    rank(ranked);
     return ranked;
 }
 

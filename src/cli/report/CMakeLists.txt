@@ -8,6 +8,6 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
 configure_file(page/assets.hpp.in cli/report/assets.hpp @ONLY)
 
 vicinity_harness_library(report SOURCES
-  floors.cpp manual_page.cpp map_data.cpp page.cpp report_page.cpp
-  LINK vicinity_draw vicinity_oracle PkgConfig::md4c)
+  audit_report.cpp floors.cpp manual_page.cpp map_data.cpp page.cpp report_page.cpp
+  LINK vicinity_check vicinity_draw vicinity_oracle PkgConfig::md4c)
 target_include_directories(vicinity_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

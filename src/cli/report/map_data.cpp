@@ -1,4 +1,4 @@
-#include <numeric>
+
 
 #include <fmt/format.h>
 
@@ -12,20 +12,49 @@ using namespace model;
 
 namespace {
 
-constexpr std::size_t places_listed = 20;
 constexpr double squares_across = 400;
 constexpr std::size_t bytes_for_squares = 3'000'000;
 
-Tally tally_of(const AuditReport& report, std::size_t node) {
-    return node < report.tallies.size() ? report.tallies[node] : Tally{};
+const Place& place_of(const AuditReport& report, std::size_t node) {
+    static const Place none;
+    const auto found = report.places.find(report.graph.nodes[node].ref);
+    return found != report.places.end() ? found->second : none;
 }
 
 std::vector<std::size_t> worst_first(const AuditReport& report) {
-    std::vector<std::size_t> order(report.graph.nodes.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {},
-                      [&](std::size_t node) { return std::pair(~tally_of(report, node).wrong, node); });
+    std::vector<std::pair<std::uint64_t, std::size_t>> ranked(report.graph.nodes.size());
+    for (std::size_t node = 0; node < ranked.size(); ++node)
+        ranked[node] = {~place_of(report, node).tally().wrong, node};
+    std::ranges::sort(ranked);
+    std::vector<std::size_t> order(ranked.size());
+    std::ranges::transform(ranked, order.begin(), [](const auto& each) { return each.second; });
     return order;
+}
+
+/// As a string of JSON that cannot end a script.
+std::string json_string(std::string_view text) {
+    std::string json = "\"";
+    for (const char c : text)
+        json += c == '<' || c == '"' || c == '\\' || (c >= 0 && c < ' ') ? fmt::format("\\u{:04x}", int{c})
+                                                                         : std::string(1, c);
+    return json + '"';
+}
+
+/// How often each query was asked; and for each finding that was met, its index, how often, and the worst.
+std::string answers_of(const AuditReport& report, std::size_t node) {
+    const Place& place = place_of(report, node);
+    std::vector<std::string> wrong;
+    for (const Place::Wrong& each : place.wrong) {
+        const auto finding = std::ranges::find_if(report.findings, [&](const Finding& other) {
+            return other.cause == each.cause && other.query == report.by_query[each.query].name;
+        });
+        const Point& at = spot_of(each.centre).finite() && std::isfinite(each.centre.y)
+                              ? each.centre
+                              : report.graph.nodes[node].corners[0];
+        wrong.push_back(fmt::format("[{},{},{},{},{},{}]", finding - report.findings.begin(), each.count,
+                                    json_string(each.options), at.x, at.y, at.z));
+    }
+    return fmt::format("[{}],[{}]", fmt::join(place.asked, ","), fmt::join(wrong, ","));
 }
 
 std::string corners_of(const Node& node) {
@@ -39,7 +68,7 @@ std::string corners_of(const Node& node) {
 /// Rising.
 std::vector<std::size_t> drawn_in_full(const AuditReport& report, std::size_t most_bytes) {
     const Graph& graph = report.graph;
-    std::vector<std::size_t> wanted = worst_places(report);
+    std::vector<std::size_t> wanted;
     const auto want = [&](Ref ref) {
         if (const Node* node = graph.find(ref)) wanted.push_back(node - graph.nodes.data());
     };
@@ -48,9 +77,12 @@ std::vector<std::size_t> drawn_in_full(const AuditReport& report, std::size_t mo
     for (const Flaw& flaw : report.flaws)
         for (std::size_t i = 0; i < std::min(flaw.places.size(), flaw.polygons.size()); ++i)
             want(flaw.polygons[i]);
-    std::size_t bytes = bytes_for_squares;
+    for (const Remark& remark : report.routes ? remarks_on(*report.routes) : std::vector<Remark>())
+        for (const auto& place : remark.places) want(std::get<Ref>(place));
+    std::size_t bytes = bytes_for_squares + 60 * report.missing_tiles.size();
     for (const std::size_t node : worst_first(report)) {
-        bytes += fmt::formatted_size("{}", graph.nodes[node].ref) + corners_of(graph.nodes[node]).size() + 18;
+        bytes += fmt::formatted_size("{}", graph.nodes[node].ref) + corners_of(graph.nodes[node]).size() +
+                 answers_of(report, node).size() + 12;
         if (bytes > most_bytes) break;
         wanted.push_back(node);
     }
@@ -71,31 +103,16 @@ std::string polygons_json(const AuditReport& report, const std::vector<std::size
         for (const Link& link : node.links)
             if (const Node* ground = node.off_mesh ? shown.find(link.target) : nullptr)
                 landings.push_back(floors[ground - shown.nodes.data()]);
-        const Tally tally = tally_of(report, drawn[i]);
+
         json += fmt::format(
-            "{}\n[\"{}\",{},{},{}{}]", i == 0 ? "" : ",", node.ref,
+            "{}\n[\"{}\",{},{}{}]", i == 0 ? "" : ",", node.ref,
             node.off_mesh ? fmt::format("[{}]", fmt::join(landings, ",")) : std::to_string(floors[i]),
-            tally.queries, tally.wrong, corners_of(node));
+            answers_of(report, drawn[i]), corners_of(node));
     }
     return json;
 }
 
 }  // namespace
-
-std::vector<std::size_t> worst_places(const AuditReport& report) {
-    std::vector<std::size_t> places;
-    for (const std::size_t node : worst_first(report)) {
-        if (places.size() == places_listed || tally_of(report, node).wrong == 0) break;
-        const Outline& corners = report.graph.nodes[node].corners;
-        const auto is_near = [&](std::size_t other) {
-            const Outline& others = report.graph.nodes[other].corners;
-            return (box_of(corners).middle() - box_of(others).middle()).length() <= report.radius &&
-                   std::abs(height_of(corners) - height_of(others)) <= report.radius / 4;
-        };
-        if (std::ranges::none_of(places, is_near)) places.push_back(node);
-    }
-    return places;
-}
 
 std::string map_data(const AuditReport& report, std::size_t most_bytes) {
     const std::vector<std::size_t> drawn = drawn_in_full(report, most_bytes);
@@ -110,17 +127,28 @@ std::string map_data(const AuditReport& report, std::size_t most_bytes) {
         if (box.empty() || report.graph.nodes[i].off_mesh || std::ranges::binary_search(drawn, i)) continue;
         const Spot at = (box.middle() - low) * (1 / side);
         Tally& sum = squares[{static_cast<int>(at.x), static_cast<int>(at.z)}];
-        sum = {sum.queries + tally_of(report, i).queries, sum.wrong + tally_of(report, i).wrong};
+        sum = sum + place_of(report, i).tally();
     }
     std::string sums;
     for (const auto& [at, tally] : squares)
         sums += fmt::format("{}{},{},{},{}", sums.empty() ? "" : ",", at.first, at.second, tally.queries,
                             tally.wrong);
-    const auto& bits = report.chosen_refs;
-    const std::string refs = bits ? fmt::format(" --refs {}/{}/{}", (*bits)[0], (*bits)[1], (*bits)[2]) : "";
-    return fmt::format(R"({{"all":{},"refs":"{}","grid":[{},{},{}],"squares":[{}],"polygons":[{}]}})",
-                       report.graph.nodes.size(), refs, low.x, low.z, side, sums,
-                       polygons_json(report, drawn));
+    std::vector<std::string> queries(report.by_query.size());
+    std::ranges::transform(report.by_query, queries.begin(), json_string, &AuditedQuery::name);
+    std::vector<std::string> findings(report.findings.size());
+    std::ranges::transform(report.findings, findings.begin(), [](const Finding& finding) {
+        return fmt::format("[{},{}]", json_string(finding.query), json_string(finding.cause));
+    });
+    std::vector<std::string> missing(report.missing_tiles.size());
+    std::ranges::transform(report.missing_tiles, missing.begin(), [](const MissingTile& cell) {
+        return fmt::format("[{:.8g},{:.8g},{:.8g},{:.8g}]", cell.low.x, cell.low.z, cell.high.x, cell.high.z);
+    });
+    return fmt::format(
+        R"({{"all":{},"radius":{},"command":{},"isLog":{},"queries":[{}],"findings":[{}],"missing":[{}],)"
+        R"("grid":[{},{},{}],"squares":[{}],"polygons":[{}]}})",
+        report.graph.nodes.size(), report.radius, json_string(report.command), report.log.has_value(),
+        fmt::join(queries, ","), fmt::join(findings, ","), fmt::join(missing, ","), low.x, low.z, side, sums,
+        polygons_json(report, drawn));
 }
 
 }  // namespace vicinity::report

@@ -66,32 +66,36 @@ std::string index_page(std::string_view folder, std::vector<IndexEntry> maps,
         html += "</pre>\n</section>\n";
     }
     std::ranges::sort(maps, {}, [](const IndexEntry& map) {
-        return std::tuple(-static_cast<double>(map.wrong) / std::max(static_cast<double>(map.queries), 1.0),
-                          ~map.wrong, !map.fails_for_flaws, std::string_view(map.name));
+        return std::tuple(
+            -static_cast<double>(map.even.wrong) / std::max(static_cast<double>(map.even.queries), 1.0),
+            ~map.aimed.wrong, !map.fails_for_flaws, std::string_view(map.name));
     });
     const auto flawed = static_cast<std::uint64_t>(std::ranges::count_if(maps, &IndexEntry::fails_for_flaws));
-    IndexEntry all;
+    Tally all;
+    std::size_t wrong_maps = 0;
     std::vector<std::vector<std::string>> rows;
     for (const IndexEntry& map : maps) {
-        all.queries += map.queries;
-        all.wrong += map.wrong;
+        all = all + map.even;
+        wrong_maps += (map.even + map.aimed).wrong != 0 ? 1 : 0;
         rows.push_back(
             {fmt::format("<a href=\"{}\">{}</a>{}", link_to(map.name + "/index.html"), escaped(map.name),
                          map.is_whole ? "" : " <span class=\"badge\">partly checked</span>"),
-             map.queries == 0 ? "no ground" : share(map.wrong, map.queries),
-             fmt::format("{} of {}", grouped(map.wrong), grouped(map.queries)), escaped(map.main_cause),
-             escaped(map.flaws)});
+             map.even.queries == 0 ? "no ground" : share(map.even.wrong, map.even.queries),
+             map.aimed.queries == 0
+                 ? "not asked"
+                 : fmt::format("{} of {}", grouped(map.aimed.wrong), grouped(map.aimed.queries)),
+             escaped(map.main_cause), escaped(map.flaws)});
     }
     html += fmt::format(
         "<section id=\"summary\" class=\"notice {}\">\n<p class=\"verdict\">Wrong answers in {} of {}{}</p>\n"
-        "<p>{} of {} answers are wrong ({}). <a href=\"manual.html\">The manual</a> explains every cause, "
-        "and the "
+        "<p>{} of {} evenly spread questions get a wrong answer ({}). <a href=\"manual.html\">The manual</a> "
+        "explains every cause, and the "
         "cure.</p>\n</section>\n<section id=\"maps\">\n<h2>The maps, worst first</h2>\n{}</section>\n",
-        all.wrong + flawed == 0 && all.queries != 0 && errors.empty() ? "fine" : "failed",
-        std::ranges::count_if(maps, &IndexEntry::wrong), counted(maps.size(), "map"),
+        wrong_maps + flawed == 0 && all.queries != 0 && errors.empty() ? "fine" : "failed", wrong_maps,
+        counted(maps.size(), "map"),
         flawed == 0 ? "" : ", and flaws that fail the audit in " + grouped(flawed), grouped(all.wrong),
         grouped(all.queries), share(all.wrong, all.queries),
-        table_of({"Map", "#Share", "#Wrong", "Main cause", "Flaws of the mesh"}, rows));
+        table_of({"Map", "#Wrong, evenly spread", "#Wrong, aimed", "Main cause", "Flaws of the mesh"}, rows));
     return page_of(folder, html);
 }
 

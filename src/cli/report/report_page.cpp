@@ -1,9 +1,9 @@
 #include "cli/report/report_page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/report/assets.hpp"
-#include "harness/draw/canvas.hpp"
+#include "harness/check/runner.hpp"
 #include "harness/draw/markup.hpp"
 
 namespace vicinity::report {
@@ -21,15 +21,11 @@ std::string queries(std::uint64_t count) {
     return grouped(count) + (count == 1 ? " query" : " queries");
 }
 
-std::string coordinates(const Point& place) {
-    return fmt::format("{},{},{}", place.x, place.y, place.z);
-}
-
 /// A button that the script wires to the map; only the text if the mesh has no such polygon.
 std::string map_button(const Graph& graph, Ref ref, const Point& place, std::string_view text) {
     if (graph.find(ref) == nullptr) return std::string(text);
     return fmt::format(R"(<button class="locate" data-polygon="{}" data-place="{}">{}</button>)", ref,
-                       coordinates(place), text);
+                       check::spelt(place), text);
 }
 
 std::string name_in(const AuditReport& report, const Finding& finding) {
@@ -43,35 +39,30 @@ std::string who_answered(const std::string& subject) {
     return subject == "vicinity" ? "Vicinity, on its own mesh," : "<code>" + escaped(subject) + "</code>";
 }
 
-std::string verdict_of(const AuditReport& report) {
-    if (report.queries == 0) return "No queries were run";
-    if (report.is_filtered_out && report.wrong == 0) return "Next to nothing was checked";
-    const char* const where = report.unchecked.empty() ? "" : " in the part that was checked";
-    if (report.wrong == 0) return fmt::format("No wrong answers{}", where);
-    std::string verdict =
-        fmt::format("{} of the answers are wrong{}", share(report.wrong, report.queries), where);
-    if (verdict[0] >= 'a') verdict[0] = static_cast<char>(verdict[0] - 'a' + 'A');
-    return verdict;
+std::string what_was_left_out(const AuditReport& report) {
+    std::string html;
+    for (const auto* sentences : {&report.unchecked, &report.not_asked})
+        for (const std::string& sentence : *sentences) html += "<p>" + escaped(sentence) + "</p>\n";
+    if (html.empty()) return {};
+    return fmt::format(
+        "<section id=\"unchecked\" class=\"notice failed\">\n<p class=\"verdict\">What was not "
+        "checked</p>\n{}</section>\n",
+        html);
 }
 
 std::string summary(const AuditReport& report, std::string_view manual) {
-    std::string html;
-    if (!report.unchecked.empty()) {
-        html +=
-            "<section id=\"unchecked\" class=\"notice failed\">\n<p class=\"verdict\">Part of this level was "
-            "not checked</p>\n";
-        for (const std::string& sentence : report.unchecked) html += "<p>" + escaped(sentence) + "</p>\n";
-        html += "</section>\n";
-    }
     const auto& findings = report.findings;
     const auto main_cause = std::ranges::find(findings, false, &Finding::accepted);
     const bool fails = report.queries == 0 || report.is_filtered_out || main_cause != findings.end() ||
                        std::ranges::any_of(report.flaws, &Flaw::fails);
-    html += fmt::format(
-        "<section id=\"summary\" class=\"notice {}\">\n<p class=\"verdict\">{}</p>\n"
-        "<p>{} was asked {} on a mesh of {}, and answered {} of them wrongly.",
-        fails ? "failed" : "fine", verdict_of(report), who_answered(report.subject), queries(report.queries),
-        counted(report.graph.nodes.size(), "polygon"), report.wrong == 0 ? "none" : grouped(report.wrong));
+    const std::vector<std::string> verdict = verdict_of(report);
+    std::string html = fmt::format(
+        "<section id=\"summary\" class=\"notice {}\">\n<p class=\"verdict\">{}</p>\n<p>{} {} on a mesh of "
+        "{}.",
+        fails ? "failed" : "fine", verdict.front(), fmt::join(std::span(verdict).subspan(1), " "),
+        report.log ? "The calls of <code>" + escaped(report.log->file) + "</code> were judged"
+                   : who_answered(report.subject) + " was asked",
+        counted(report.graph.nodes.size(), "polygon"));
     if (report.abstained > 0)
         html += fmt::format(" Not judged, as too close to call or past the contract: {}.",
                             queries(report.abstained));
@@ -82,6 +73,10 @@ std::string summary(const AuditReport& report, std::string_view manual) {
         html += fmt::format("<p><b>Main cause:</b> <a href=\"#cause-{}\">{}</a>. {}</p>\n",
                             main_cause - findings.begin(), escaped(name_in(report, *main_cause)),
                             escaped(main_cause->meaning));
+        html += fmt::format("<p><b>What to do:</b> {} <a href=\"#cures\">All the steps.</a></p>\n",
+                            main_cause->cure == check::cured_by_replacing
+                                ? "Replace Detour's method by Vicinity's, with one line of CMake."
+                                : escaped(main_cause->cure));
     }
     html += "<p id=\"settings\">";
     for (const auto& [name, value] : report.settings)
@@ -92,34 +87,29 @@ std::string summary(const AuditReport& report, std::string_view manual) {
                manual);
 }
 
-std::string queries_table(const AuditReport& report) {
-    Rows rows;
-    for (const auto& [name, tally, method, symptom, asked_for] : report.by_query) {
-        rows.push_back(
-            {fmt::format("{} (<code>{}</code>)", escaped(name), escaped(method)), escaped(asked_for),
-             fmt::format("{} of {}", grouped(tally.wrong), grouped(tally.queries)), escaped(symptom)});
-    }
-    return "<section id=\"queries\">\n<h2>What was asked</h2>\n" +
-           table_of({"Query", "Asked for", "#Wrong", "When it is wrong, a player sees"}, rows) +
-           "<p class=\"hint\">Questions are aimed at corners, seams and rims, so a game meets a smaller "
-           "share.</p>\n</section>\n";
+std::string in_words(const Tally& tally) {
+    if (tally.queries == 0) return "not asked";
+    return fmt::format("{} of {} ({})", grouped(tally.wrong), grouped(tally.queries),
+                       share(tally.wrong, tally.queries));
 }
 
-std::string worst_table(const AuditReport& report) {
+std::string queries_table(const AuditReport& report) {
+    const bool has_aimed = report.aimed().queries != 0;
     Rows rows;
-    for (const std::size_t index : worst_places(report)) {
-        const Node& node = report.graph.nodes[index];
-        const Spot middle = middle_of(spots_of(node.corners));
-        const Point place{static_cast<float>(middle.x), static_cast<float>(height_of(node.corners)),
-                          static_cast<float>(middle.z)};
-        rows.push_back(
-            {map_button(report.graph, node.ref, place, fmt::format("{}. Show on the map", rows.size() + 1)),
-             fmt::format("{} of {}", report.tallies[index].wrong, report.tallies[index].queries),
-             std::to_string(node.ref), fmt::format("{:.2f}, {:.2f}, {:.2f}", place.x, place.y, place.z)});
+    for (const AuditedQuery& query : report.by_query) {
+        rows.push_back({fmt::format("{} (<code>{}</code>)", escaped(query.name), escaped(query.method)),
+                        in_words(query.even),
+                        report.log ? grouped(query.cure_changes) : escaped(query.asked_for),
+                        escaped(query.symptom)});
+        if (has_aimed) rows.back().insert(rows.back().begin() + 2, in_words(query.aimed));
     }
-    if (rows.empty()) return {};
-    return "<section id=\"worst\">\n<h2>The worst places</h2>\n" +
-           table_of({"Place", "#Wrong", "Polygon", "x, y, z"}, rows) + "</section>\n";
+    const std::string_view symptom = "When it is wrong, a player sees";
+    return "<section id=\"queries\">\n<h2>What was asked</h2>\n" +
+           (report.log ? table_of({"Query", "#Wrong", "#The cure would change", symptom}, rows)
+            : has_aimed
+                ? table_of({"Query", "#Wrong, evenly spread", "#Wrong, aimed", "Asked for", symptom}, rows)
+                : table_of({"Query", "#Wrong", "Asked for", symptom}, rows)) +
+           "</section>\n";
 }
 
 std::string routes_section(const AuditReport& report) {
@@ -134,20 +124,25 @@ std::string routes_section(const AuditReport& report) {
     return html + "</section>\n";
 }
 
-std::string causes_table(const AuditReport& report) {
+/// Those that a game meets, or those that only aimed questions found.
+std::string causes_table(const AuditReport& report, bool is_aimed) {
     Rows rows;
     for (const Finding& finding : report.findings) {
-        const auto query = std::ranges::find(report.by_query, finding.query, &AuditedQuery::name);
-        rows.push_back(
-            {fmt::format("<a href=\"#cause-{}\">{}</a>{}", rows.size(), escaped(name_in(report, finding)),
-                         finding.accepted ? " <span class=\"badge\">accepted</span>" : ""),
-             grouped(finding.count),
-             share(finding.count, query == report.by_query.end() ? report.queries : query->tally.queries),
-             escaped(finding.meaning)});
+        if ((finding.even == 0) != is_aimed) continue;
+        const AuditedQuery& query = report.query_of(finding);
+        rows.push_back({fmt::format("<a href=\"#cause-{}\">{}</a>{}", &finding - report.findings.data(),
+                                    escaped(name_in(report, finding)),
+                                    finding.accepted ? " <span class=\"badge\">accepted</span>" : ""),
+                        is_aimed ? grouped(finding.count) : in_words({query.even.queries, finding.even}),
+                        escaped(finding.meaning)});
     }
     if (rows.empty()) return {};
-    return "<section id=\"causes\">\n<h2>Causes</h2>\n" +
-           table_of({"Cause", "#Count", "#Of its queries", "What happens"}, rows) + "</section>\n";
+    return fmt::format("<section id=\"{}\">\n<h2>{}</h2>\n{}</section>\n",
+                       is_aimed ? "rare-causes" : "causes",
+                       !is_aimed                     ? "Causes"
+                       : report.aimed().queries != 0 ? "Causes that no evenly spread question met"
+                                                     : "Faults of loading",
+                       table_of({"Cause", "#Wrong", "What happens"}, rows));
 }
 
 std::string cures(const AuditReport& report, std::string_view manual) {
@@ -184,17 +179,22 @@ std::string flaws_table(const AuditReport& report) {
            "</section>\n";
 }
 
-std::string example_article(const Graph& graph, const Example& example, std::size_t number) {
-    std::string html = fmt::format("<article>\n<h3>Example {} {}</h3>\n", number,
+std::string example_article(const AuditReport& report, const Example& example, std::size_t number) {
+    const Graph& graph = report.graph;
+    std::string html = fmt::format("<article>\n<h3>Example {}{} {}</h3>\n", number,
+                                   example.line != 0 ? fmt::format(", line {}", example.line) : "",
                                    graph.find(example.start) != nullptr
                                        ? map_button(graph, example.start, example.centre, "Show on the map")
                                        : "");
     if (!example.expected.text.empty()) {
         html += fmt::format(
-            "<div class=\"pair\" tabindex=\"0\">\n{}{}</div>\n<details><summary>Both answers, in "
-            "order</summary><pre class=\"wraps\">right:  {}\nactual: {}</pre></details>\n",
-            example.expected.picture, example.actual.picture, escaped(example.expected.text),
-            escaped(example.actual.text));
+            "<p class=\"difference\">{}</p>\n<div class=\"pair\">\n{}{}</div>\n<div class=\"pair "
+            "narrow\">\n{}{}</div>\n<details><summary>Both answers, in "
+            "order</summary><pre class=\"wraps\">right:  {}\nactual: {}</pre></details>\n<pre "
+            "class=\"command\">{}</pre>\n",
+            escaped(example.difference), example.expected.picture, example.actual.picture,
+            example.expected.narrow_picture, example.actual.narrow_picture, escaped(example.expected.text),
+            escaped(example.actual.text), escaped(report.command + " " + example.options));
     }
     if (example.case_text.empty())
         return html + "<p>No cut-down case fails in the same way.</p>\n</article>\n";
@@ -221,9 +221,9 @@ std::string cause_sections(const AuditReport& report) {
             "<section id=\"cause-{}\">\n<h2>{}</h2>\n<p>{} At fault: <code>{}</code>. <a href=\"#cures\">See "
             "the cure.</a></p>\n",
             i, escaped(name_in(report, finding)), escaped(finding.meaning), escaped(finding.function));
+        if (finding.lines.size() != 0) html += "<p>On " + finding.lines.in_words() + ".</p>\n";
         std::size_t number = 0;
-        for (const Example& example : finding.examples)
-            html += example_article(report.graph, example, ++number);
+        for (const Example& example : finding.examples) html += example_article(report, example, ++number);
         html += "</section>\n";
     }
     return html;
@@ -231,47 +231,13 @@ std::string cause_sections(const AuditReport& report) {
 
 }  // namespace
 
-std::vector<Remark> remarks_on(const Routes& routes) {
-    std::vector<Remark> remarks(3);
-    remarks[0].text = fmt::format(
-        "Of {}, {} ({}) are over 5% longer than the shortest that was found. On average they are {:.1f}% "
-        "longer.",
-        counted(routes.measured, "path"), grouped(routes.too_long), share(routes.too_long, routes.measured),
-        100 * (routes.mean_ratio - 1));
-    for (const auto& [start, from, to, length, shortest] : routes.worst)
-        remarks[0].places.emplace_back(start, from,
-                                       fmt::format("{:.4g} where {:.4g} will do, from {} to {}", length,
-                                                   shortest, coordinates(from), coordinates(to)));
-    remarks[1].text = fmt::format(
-        "With {} nodes, {} of {} to a goal that can be reached ({}) run out. {} would do for 99% of them, "
-        "and {} for all.",
-        grouped(routes.nodes), grouped(routes.out_of_nodes), counted(routes.reachable, "path"),
-        share(routes.out_of_nodes, routes.reachable), grouped(routes.nodes_for_most),
-        grouped(routes.nodes_for_all));
-    double lost = 0;
-    for (const auto& [polygon, place, polygons, area] : routes.islands) {
-        lost += area;
-        if (remarks[2].places.size() < 5)
-            remarks[2].places.emplace_back(
-                polygon, place,
-                fmt::format("{} with an area of {:.4g}, at {}", counted(polygons, "polygon"), area,
-                            coordinates(place)));
-    }
-    remarks[2].text =
-        routes.islands.empty()
-            ? "All the ground can be reached from its largest part."
-            : fmt::format("{}, with {:.3g}% of the ground, cannot be reached from its largest part.",
-                          counted(routes.islands.size(), "island"),
-                          routes.area > 0 ? 100 * lost / routes.area : 0);
-    if (routes.nodes_for_all == 0) remarks.erase(remarks.begin() + 1);  // only a Detour shows its nodes
-    return remarks;
-}
-
-std::string report_page(const AuditReport& report, std::string_view manual) {
-    const std::string body = summary(report, manual) + queries_table(report) +
-                             std::string(page::map_section) + worst_table(report) + routes_section(report) +
-                             causes_table(report) + cures(report, manual) + flaws_table(report) +
-                             cause_sections(report);
+std::string report_page(const AuditReport& report, bool is_in_folder) {
+    const std::string_view manual = is_in_folder ? "../manual.html" : "manual.html";
+    const std::string body = (is_in_folder ? "<nav><a href=\"../index.html\">All the maps</a></nav>\n" : "") +
+                             what_was_left_out(report) + summary(report, manual) + queries_table(report) +
+                             std::string(page::map_section) + routes_section(report) +
+                             causes_table(report, false) + causes_table(report, true) +
+                             cures(report, manual) + flaws_table(report) + cause_sections(report);
     return page_of(
         report.mesh_name,
         fmt::format("{}<script id=\"level\" type=\"application/json\">{}</script>\n<script>\n{}</script>\n",

@@ -5,14 +5,15 @@
 // Each page is HTML that loads nothing.
 namespace vicinity::report {
 
-/// Under 15 MB, however large the level. `manual` is the link to `manual_page`.
-std::string report_page(const report::AuditReport& report, std::string_view manual = "manual.html");
+/// Under 15 MB, however large the level. That of a folder's map lies below the index and the manual.
+std::string report_page(const report::AuditReport& report, bool is_in_folder = false);
 
 /// One map of a folder, as its index lists it.
 struct IndexEntry {
     std::string name;  ///< also that of its report's folder
-    std::uint64_t queries = 0;
-    std::uint64_t wrong = 0;
+    Tally even;
+    Tally aimed;
+
     std::string main_cause;
     std::string flaws;
     bool is_whole = true;  ///< all of it was checked
@@ -35,12 +36,8 @@ std::string page_of(std::string_view title, std::string_view body);
 std::string table_of(std::initializer_list<std::string_view> headings,
                      const std::vector<std::vector<std::string>>& rows);
 
-/// The polygons with the most wrong answers, as indices of the graph's nodes: the worst first, and each out
-/// of the reach of those before it.
-std::vector<std::size_t> worst_places(const report::AuditReport& report);
-
 /// The JSON that page/map.js reads, in about `most_bytes` or fewer. The polygons that do not fit are summed
-/// in squares; those that the page names always fit. It holds only numbers, so no user's text can run.
+/// in squares; those that the page names always fit. It has no '<', so no user's text can run.
 std::string map_data(const report::AuditReport& report, std::size_t most_bytes);
 
 /// A floor for each of the graph's nodes, from 0 up, such that no polygon hides another of its floor.

@@ -125,7 +125,11 @@ Polygon read_polygon(TextScanner& in, bool has_tree, HighestNeighbour& highest) 
 
 Connection read_connection(TextScanner& in) {
     Connection connection{.side = no_side, .flags = default_flags};
-    for (LineKeys keys(in, {"from", "to", "radius", "ways"}, {"side", "flags"}); keys.next();) {
+    LineKeys keys = in.version() >= 3
+                        ? LineKeys(in, {"from", "to", "radius", "ways"}, {"side", "flags", "area"})
+                        : LineKeys(in, {"from", "to", "radius", "ways"}, {"side", "flags"});
+    while (keys.next()) {
+        if (keys.is("area")) connection.area = static_cast<std::uint8_t>(in.whole("an area", 0, 63));
         if (keys.is("from")) connection.start = read_point(in);
         if (keys.is("to")) connection.end = read_point(in);
         if (keys.is("radius")) connection.radius = in.real("a radius", FloatRange::not_negative);

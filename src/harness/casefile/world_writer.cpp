@@ -54,6 +54,10 @@ void write_add_tile(TextWriter& out, const AddTile& add) {
                 spelt(connection.end), connection.radius, connection.two_way ? 2 : 1);
         if (connection.side != no_side) out.put(" side {}", connection.side);
         out.put_flags("flags", connection.flags, default_flags);
+        if (connection.area != 0) {
+            out.require_version(3);
+            out.put(" area {}", connection.area);
+        }
         out.put("\n");
     }
 }

@@ -111,6 +111,12 @@ JudgedLinks::JudgedLinks(const subjects::World& world, std::shared_ptr<const ora
     with_twins = with_twins_of_links(less_false_links ? *less_false_links : claimed, *this);
 }
 
+void JudgedLinks::set_flags(model::Ref polygon, std::uint16_t flags) {
+    claimed.at(polygon).flags = verdict.right.at(polygon).flags = flags;
+    if (less_false_links) less_false_links->at(polygon).flags = flags;
+    if (with_twins) with_twins->at(polygon).flags = flags;
+}
+
 JudgedLinks::JudgedLinks(const io::Level& level, const subjects::LoadedLevel& loaded)
     : JudgedLinks(*loaded.world, std::make_shared<const oracle::Linker>(model_of(level, loaded))) {}
 

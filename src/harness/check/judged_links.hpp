@@ -62,6 +62,9 @@ struct JudgedLinks {
     /// Takes the links on trust.
     explicit JudgedLinks(const model::Graph& graph) : claimed(graph), verdict{graph} {}
 
+    /// Of a polygon that is present. No link depends on them.
+    void set_flags(model::Ref polygon, std::uint16_t flags);
+
     std::shared_ptr<const oracle::Linker> linker;  ///< null if the links are taken on trust
     model::Graph claimed;
     std::optional<model::Graph> less_false_links;  ///< if it has any

@@ -167,9 +167,14 @@ void Runner::begin(const Question& question) {
     }
 }
 
-Judgement Runner::judge(Question question, bool in_all_variants) {
+Question Runner::completed(Question question) const {
     if (world.traits().stock_queries() && !query.searching) question.max_nodes = model::unlimited;
     query.complete(links->verdict.right, question);
+    return question;
+}
+
+Judgement Runner::judge(Question question, bool in_all_variants) {
+    question = completed(std::move(question));
     if (question.moves == 1) return judge_one(question, in_all_variants);
 
     if (!last_stop_ || links->claimed.find(last_stop_->first) == nullptr)
@@ -197,7 +202,7 @@ Judgement Runner::judge(Question question, bool in_all_variants) {
     }
 }
 
-Judgement Runner::judge_one(const Question& question, bool in_all_variants) {
+Judgement Runner::judge_one(const Question& question, bool in_all_variants, const model::Answer* given) {
     const bool walks = !query.search && !query.searching;
     const std::vector<const model::Node*> connections = connections_at_ends(links->claimed, question);
     for_connections_ = connections.empty() || !walks ? std::list<LinkSet>() : make_link_sets(connections);
@@ -205,8 +210,9 @@ Judgement Runner::judge_one(const Question& question, bool in_all_variants) {
     oracle::Ruling& ruling = judged.ruling;
     try {
         whole_.reset();
-        judged.actual = ask(question, links->claimed);
-        if (query.searching && query.searching->plainest != nullptr && !judged.actual.invalid_param) {
+        judged.actual = given != nullptr ? *given : ask(question, links->claimed);
+        if (query.searching && query.searching->plainest != nullptr && !judged.actual.invalid_param &&
+            (given == nullptr || given->buffer_too_small)) {
             const Question plainest = query.searching->plainest(question);
             if (plainest != question) whole_ = caller->ask(plainest);
         }
@@ -214,9 +220,12 @@ Judgement Runner::judge_one(const Question& question, bool in_all_variants) {
         ruling.is_past_contract |=
             walks && world.traits().stock_links && may_walk_doubtful_twin(*links, judged);
         const bool is_past_contract = ruling.is_past_contract;
+        // The subject's whole answer need not be the one that a given answer is the beginning of.
         const Cause* const cause =
             !ruling.violation ? nullptr
-                              : (query.search ? query.search->explain : explain_on_ground)(*this, judged);
+            : given != nullptr && whole_
+                ? &no_verdict
+                : (query.search ? query.search->explain : explain_on_ground)(*this, judged);
         if (cause != nullptr && cause != &no_verdict)
             judged.failure = {"query-answer", cause, in_all_variants ? describe_mismatch(judged) : ""};
         else

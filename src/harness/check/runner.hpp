@@ -22,6 +22,10 @@ struct Judgement {
     bool abstained = false;
     PastContract past_contract = PastContract::no;
 
+    /// Whether the subject crashed or hung, and so gave no answer.
+    bool is_unanswered() const { return failure && failure->check != "query-answer"; }
+    bool is_unjudged() const { return !failure && (abstained || past_contract != PastContract::no); }
+
     /// Those that either answer depends on.
     std::vector<model::Ref> polygons() const;
 
@@ -61,6 +65,14 @@ public:
     /// Asks in the usual variant, or in all. Only the second puts a failure into words: an audit meets
     /// millions. Of a walk, it gives the first move that fails, or else the last.
     Judgement judge(model::Question question, bool in_all_variants);
+
+    /// The question as it is judged.
+    model::Question completed(model::Question question) const;
+
+    /// Judges an answer that came from elsewhere as if the subject had given it.
+    Judgement judge_given(const model::Question& question, const model::Answer& answer) {
+        return judge_one(completed(question), false, &answer);
+    }
 
     /// Its answer, unjudged.
     model::Answer ask(const model::Question& question, const model::Graph& graph,
@@ -103,7 +115,8 @@ public:
 
 private:
     std::list<LinkSet> make_link_sets(std::span<const model::Node* const> connections) const;
-    Judgement judge_one(const model::Question& question, bool in_all_variants);
+    Judgement judge_one(const model::Question& question, bool in_all_variants,
+                        const model::Answer* given = nullptr);
     void ask_other_variants(Judgement& judged);
 
     std::optional<model::Graph> before_;
@@ -124,5 +137,11 @@ std::vector<std::string> headline_of(const model::Answer& answer, const AnswerPa
 
 /// On one line, or with a line for each entry of its lists.
 std::string describe(const model::Answer& answer, const AnswerParts& parts, bool in_lines = false);
+
+/// Why a wrong answer is wrong, and each part in which it differs from the right one.
+std::string what_differs(const Judgement& judged);
+
+/// As the options of `vicinity query`.
+std::string options_for(const Target& target, const model::Question& question);
 
 }  // namespace vicinity::check

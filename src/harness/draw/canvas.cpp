@@ -1,5 +1,7 @@
 #include "harness/draw/canvas.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "harness/draw/markup.hpp"
@@ -69,6 +71,13 @@ std::vector<Spot> cut(const std::vector<Spot>& outline, double Spot::* axis, dou
 
 }  // namespace
 
+std::string narrow(const std::function<std::string()>& draw) {
+    const double usual = std::exchange(picture_width, 360);
+    std::string picture = draw();
+    picture_width = usual;
+    return picture;
+}
+
 double heading_height(std::size_t notes) {
     return 42 + 17 * static_cast<double>(notes);
 }
@@ -90,7 +99,7 @@ std::string svg_document(double height, std::string_view title, const std::vecto
 }
 
 Canvas::Canvas(const Box& subject) : middle_(subject.middle()) {
-    constexpr double widest = picture_width - 2 * page_margin;
+    const double widest = picture_width - 2 * page_margin;
     constexpr double tallest = 520;
     constexpr double shortest = 280;
     const Spot size = subject.extent() > 0 ? subject.size() : Spot{1, 1};
@@ -249,7 +258,15 @@ std::string Canvas::finish(std::string_view title, const std::vector<std::string
         "paint-order=\"stroke\" pointer-events=\"none\">\n{3}</g>\n</svg>\n"
         "<rect width=\"{0}\" height=\"{1}\" fill=\"none\" stroke=\"#c9d0d8\"/>\n{4}{5}",
         frame_.x, frame_.z, shapes_, labels_, scale_bar(), legend(bottom));
-    return svg_document(heading_height(notes.size()) + bottom, title, notes, body);
+    const auto most = static_cast<std::size_t>((picture_width - page_margin) / (letter_width * 0.92));
+    std::vector<std::string> lines;
+    for (std::string_view note : notes) {
+        for (std::size_t end = 0; note.size() > most && (end = note.rfind(' ', most)) != std::string::npos;
+             note.remove_prefix(end + 1))
+            lines.emplace_back(note.substr(0, end));
+        lines.emplace_back(note);
+    }
+    return svg_document(heading_height(lines.size()) + bottom, title, lines, body);
 }
 
 }  // namespace vicinity::draw

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include <algorithm>
 #include <limits>
 #include <string>
@@ -83,7 +85,11 @@ struct Look {
 std::string svg_document(double height, std::string_view title, const std::vector<std::string>& notes,
                          std::string_view body);
 double heading_height(std::size_t notes);
-inline constexpr double picture_width = 640;
+/// In pixels, of those that this thread draws.
+inline thread_local double picture_width = 640;
+
+/// Calls `draw()` with the width of a phone's pictures.
+std::string narrow(const std::function<std::string()>& draw);
 
 /// A view from above, with a legend and a scale bar. It takes world coordinates of any size, and writes only
 /// pixels near the frame, since viewers draw in floats. Later shapes cover earlier ones.

@@ -58,6 +58,8 @@ struct Question {
     Ref goal = 0;
     Point extents;             ///< half the sides of a box around the centre
     bool interrupted = false;  ///< a sliced search goes on after the changes that follow it
+    /// A game's own, for all 64 areas, in place of those that `costs` gives. No case stores them.
+    std::vector<float> area_costs;
 
     bool passes(std::uint16_t flags) const { return (flags & include) != 0 && (flags & exclude) == 0; }
     friend bool operator==(const Question&, const Question&) = default;
@@ -107,6 +109,17 @@ enum CostOption : std::uint8_t { costs };
 inline constexpr Option costs_option{"costs", "Count costs, with each area costing 1 more than its number"};
 inline constexpr std::array ray_options{costs_option};
 
+inline bool takes_costs(const Arguments& taken) {
+    return !taken.options.empty() && taken.options[costs].name == costs_option.name;
+}
+
+/// Those that are not given are 1.
+inline void set_area_costs(Question& question, std::vector<float> given) {
+    given.resize(64, 1);
+    question.area_costs = std::move(given);
+    question.options[costs] = Option::Value{};
+}
+
 /// By area. Empty if none are asked for.
 inline std::span<const float> costs_of(const Question& asked) {
     static constexpr auto all = [] {
@@ -114,7 +127,8 @@ inline std::span<const float> costs_of(const Question& asked) {
         std::iota(made.begin(), made.end(), 1.0F);
         return made;
     }();
-    return std::span(all).first(asked.options[costs] ? all.size() : 0);
+    if (!asked.options[costs]) return {};
+    return asked.area_costs.empty() ? std::span(all) : std::span<const float>(asked.area_costs);
 }
 
 /// Numbered as in Detour.

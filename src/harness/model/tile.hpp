@@ -43,6 +43,7 @@ struct Connection {
     bool two_way = true;
     std::uint8_t side = no_side;  ///< the cell that holds `end`
     std::uint16_t flags = 1;
+    std::uint8_t area = 0;
     friend bool operator==(const Connection&, const Connection&) = default;
 };
 

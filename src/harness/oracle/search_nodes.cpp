@@ -1,5 +1,7 @@
 #include "harness/oracle/search_nodes.hpp"
 
+#include "harness/oracle/linker.hpp"
+
 #include <fmt/core.h>
 
 #include "harness/oracle/box_index.hpp"
@@ -29,7 +31,10 @@ double span_of(const Point& a, const Point& b) {
 
 double unit_cost(const Inquiry& inquiry, const Node& node) {
     const std::span<const float> by_area = costs_of(inquiry.question);
-    return by_area.empty() || node.off_mesh ? 1 : by_area[inquiry.ground.source(node.ref).area];
+    if (by_area.empty()) return 1;
+    if (!node.off_mesh) return by_area[inquiry.ground.source(node.ref).area];
+    const PlacedTile& placed = inquiry.context.linker->placed(node.ref);
+    return by_area[placed.tile.connections[node.ref - placed.ref - placed.tile.polygons.size()].area];
 }
 
 SearchNodes::SearchNodes(const Inquiry& inquiry, const Answer& answer, Ref goal)

@@ -158,7 +158,7 @@ Tile to_library(const model::Tile& tile) {
                                  {},
                                  connection.flags,
                                  2,
-                                 0,
+                                 connection.area,
                                  true});
     }
     return made;
@@ -180,7 +180,8 @@ model::Tile to_model(const Tile& tile) {
     for (const Tile::Connection& connection : tile.connections) {
         made.connections.push_back({to_model(connection.start), to_model(connection.end), connection.radius,
                                     connection.two_way, connection.side,
-                                    tile.polygons[connection.polygon].flags});
+                                    tile.polygons[connection.polygon].flags,
+                                    tile.polygons[connection.polygon].area});
     }
     return made;
 }

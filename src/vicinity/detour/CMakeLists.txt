@@ -4,16 +4,20 @@ target_compile_features(vicinity_detour INTERFACE cxx_std_20)
 target_include_directories(vicinity_detour INTERFACE $<BUILD_INTERFACE:${vicinity_SOURCE_DIR}/src>)
 vicinity_library(detour)
 
-# This compiles cure.cpp into whatever links it, so that the file gets the game's defines for Detour.
+# These compile cure.cpp into whatever links them, so that the file gets the game's defines for Detour.
 # cmake/Cure.cmake gives it options of its own.
-add_library(vicinity_cure INTERFACE)
-target_sources(vicinity_cure INTERFACE
-  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/cure.cpp>
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/vicinity/detour/cure.cpp>)
-target_include_directories(vicinity_cure INTERFACE $<BUILD_INTERFACE:${vicinity_SOURCE_DIR}/src>)
-target_link_options(vicinity_cure INTERFACE "$<$<PLATFORM_ID:Linux,FreeBSD,Android>:LINKER:--undefined=vicinity_cures_detour>")
-target_link_libraries(vicinity_cure INTERFACE ${CMAKE_DL_LIBS})
-vicinity_library(cure)
+foreach(name cure record)
+  add_library(vicinity_${name} INTERFACE)
+  target_sources(vicinity_${name} INTERFACE
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/cure.cpp>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/vicinity/detour/cure.cpp>)
+  target_include_directories(vicinity_${name} INTERFACE $<BUILD_INTERFACE:${vicinity_SOURCE_DIR}/src>)
+  target_link_options(vicinity_${name} INTERFACE "$<$<PLATFORM_ID:Linux,FreeBSD,Android>:LINKER:--undefined=vicinity_cures_detour>")
+  target_link_libraries(vicinity_${name} INTERFACE ${CMAKE_DL_LIBS})
+  vicinity_library(${name})
+endforeach()
+target_compile_definitions(vicinity_cure INTERFACE VICINITY_CURE_IS_TAKEN)
+target_compile_definitions(vicinity_record INTERFACE VICINITY_RECORD VICINITY_ONLY_RECORD)
 
 include(${vicinity_SOURCE_DIR}/cmake/Cure.cmake)
 _vicinity_set_up_cure(${vicinity_SOURCE_DIR}/src)

@@ -2,7 +2,7 @@
 // of your Detour; CMake's vicinity::cure and vicinity_cure_detour do. docs/detour.md has the rest.
 //
 // Define VICINITY_KEEP_ and a method's name to leave that one to Detour. findPath is left to it unless
-// VICINITY_REPLACE_findPath is defined.
+// VICINITY_REPLACE_findPath is defined. VICINITY_RECORD adds the recorder of docs/calls.md.
 
 #include "vicinity/core/detail/language.hpp"
 #ifdef VICINITY_HAS_CXX20
@@ -77,13 +77,11 @@ dtStatus dtNavMeshQuery::init(const dtNavMesh* mesh, const int max_nodes) {
 #include "vicinity/detour/detail/add_tile.hpp"
 
 VICINITY_WRAPPER
-dtStatus dtNavMesh::addTile(unsigned char* data, int size, int flags, dtTileRef last_ref, dtTileRef* result) {
+dtStatus dtNavMesh::VICINITY_CURED(addTile)(unsigned char* data, int size, int flags, dtTileRef last_ref,
+                                            dtTileRef* result) {
     using namespace vicinity::detail;
     static const StockMethod<dtNavMesh, unsigned char*, int, int, dtTileRef, dtTileRef*> stock(
-        &dtNavMesh::stock_addTile, std::is_same_v<dtTileRef, unsigned> ? "_ZN9dtNavMesh7addTileEPhiijPj"
-                                   : std::is_same_v<dtTileRef, unsigned long>
-                                       ? "_ZN9dtNavMesh7addTileEPhiimPm"
-                                       : "_ZN9dtNavMesh7addTileEPhiiyPy");
+        &dtNavMesh::stock_addTile, "_ZN9dtNavMesh7addTileEPhii#P#");
     return add_and_mend(*this, last_ref, result, [&](dtTileRef wanted, dtTileRef* made) {
         return stock(this, data, size, flags, wanted, made);
     });
@@ -91,7 +89,7 @@ dtStatus dtNavMesh::addTile(unsigned char* data, int size, int flags, dtTileRef 
 
 // Detour's own calls the addTile that is in its file.
 VICINITY_WRAPPER
-dtStatus dtNavMesh::init(unsigned char* data, const int size, const int flags) {
+dtStatus dtNavMesh::VICINITY_CURED(init)(unsigned char* data, const int size, const int flags) {
     static const vicinity::detail::StockMethod<dtNavMesh, unsigned char*, int, int> stock(
         &dtNavMesh::stock_init, "_ZN9dtNavMesh4initEPhii");
     const dtStatus status = stock(this, data, size, flags);
@@ -101,7 +99,7 @@ dtStatus dtNavMesh::init(unsigned char* data, const int size, const int flags) {
 
 // It is set aside with the one above, whose name it has.
 VICINITY_WRAPPER
-dtStatus dtNavMesh::init(const dtNavMeshParams* params) {
+dtStatus dtNavMesh::VICINITY_CURED(init)(const dtNavMeshParams* params) {
     static const vicinity::detail::StockMethod<dtNavMesh, const dtNavMeshParams*> stock(
         &dtNavMesh::stock_init, "_ZN9dtNavMesh4initEPK15dtNavMeshParams");
     return stock(this, params);
@@ -110,9 +108,11 @@ dtStatus dtNavMesh::init(const dtNavMeshParams* params) {
 
 #ifndef VICINITY_KEEP_findLocalNeighbourhood
 VICINITY_EXPORT
-dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef start, const float* centre, const float radius,
-                                                const dtQueryFilter* filter, dtPolyRef* refs,
-                                                dtPolyRef* parents, int* count, const int max_results) const {
+dtStatus dtNavMeshQuery::VICINITY_CURED(findLocalNeighbourhood)(dtPolyRef start, const float* centre,
+                                                                const float radius,
+                                                                const dtQueryFilter* filter, dtPolyRef* refs,
+                                                                dtPolyRef* parents, int* count,
+                                                                const int max_results) const {
     return find_on_detour(vicinity::detail::memory_of(*this), *this, start, centre, radius, filter, refs,
                           parents, count, max_results, tolerance);
 }
@@ -120,8 +120,9 @@ dtStatus dtNavMeshQuery::findLocalNeighbourhood(dtPolyRef start, const float* ce
 
 #ifndef VICINITY_KEEP_getPolyWallSegments
 VICINITY_EXPORT
-dtStatus dtNavMeshQuery::getPolyWallSegments(dtPolyRef polygon, const dtQueryFilter* filter, float* segments,
-                                             dtPolyRef* beyond, int* count, const int max_segments) const {
+dtStatus dtNavMeshQuery::VICINITY_CURED(getPolyWallSegments)(dtPolyRef polygon, const dtQueryFilter* filter,
+                                                             float* segments, dtPolyRef* beyond, int* count,
+                                                             const int max_segments) const {
     return vicinity::detail::walls_on_detour(*this, polygon, filter, segments, beyond, count, max_segments,
                                              tolerance);
 }
@@ -129,9 +130,10 @@ dtStatus dtNavMeshQuery::getPolyWallSegments(dtPolyRef polygon, const dtQueryFil
 
 #ifndef VICINITY_KEEP_findDistanceToWall
 VICINITY_EXPORT
-dtStatus dtNavMeshQuery::findDistanceToWall(dtPolyRef start, const float* centre, const float radius,
-                                            const dtQueryFilter* filter, float* distance, float* position,
-                                            float* normal) const {
+dtStatus dtNavMeshQuery::VICINITY_CURED(findDistanceToWall)(dtPolyRef start, const float* centre,
+                                                            const float radius, const dtQueryFilter* filter,
+                                                            float* distance, float* position,
+                                                            float* normal) const {
     const auto show = [&](auto nodes) {
         m_openList->clear();
         vicinity::detail::show_in_pool(*this, nodes, centre, *m_nodePool);
@@ -146,9 +148,10 @@ dtStatus dtNavMeshQuery::findDistanceToWall(dtPolyRef start, const float* centre
 
 #ifndef VICINITY_KEEP_moveAlongSurface
 VICINITY_EXPORT
-dtStatus dtNavMeshQuery::moveAlongSurface(dtPolyRef start, const float* from, const float* to,
-                                          const dtQueryFilter* filter, float* position, dtPolyRef* visited,
-                                          int* count, const int max_visited) const {
+dtStatus dtNavMeshQuery::VICINITY_CURED(moveAlongSurface)(dtPolyRef start, const float* from, const float* to,
+                                                          const dtQueryFilter* filter, float* position,
+                                                          dtPolyRef* visited, int* count,
+                                                          const int max_visited) const {
     return move_on_detour(vicinity::detail::memory_of(*this), *this, start, from, to, filter, position,
                           visited, count, max_visited, tolerance);
 }
@@ -156,17 +159,19 @@ dtStatus dtNavMeshQuery::moveAlongSurface(dtPolyRef start, const float* from, co
 
 #ifndef VICINITY_KEEP_getPolyHeight
 VICINITY_EXPORT
-dtStatus dtNavMeshQuery::getPolyHeight(dtPolyRef polygon, const float* point, float* height) const {
+dtStatus dtNavMeshQuery::VICINITY_CURED(getPolyHeight)(dtPolyRef polygon, const float* point,
+                                                       float* height) const {
     return vicinity::detail::height_on_detour(*this, polygon, point, height, tolerance);
 }
 #endif
 
 #ifndef VICINITY_KEEP_findStraightPath
 VICINITY_EXPORT
-dtStatus dtNavMeshQuery::findStraightPath(const float* from, const float* to, const dtPolyRef* corridor,
-                                          const int length, float* points, unsigned char* flags,
-                                          dtPolyRef* refs, int* count, const int max_points,
-                                          const int options) const {
+dtStatus dtNavMeshQuery::VICINITY_CURED(findStraightPath)(const float* from, const float* to,
+                                                          const dtPolyRef* corridor, const int length,
+                                                          float* points, unsigned char* flags,
+                                                          dtPolyRef* refs, int* count, const int max_points,
+                                                          const int options) const {
     return vicinity::detail::straight_on_detour(*this, from, to, corridor, length, points, flags, refs, count,
                                                 max_points, options);
 }
@@ -174,17 +179,17 @@ dtStatus dtNavMeshQuery::findStraightPath(const float* from, const float* to, co
 
 #ifndef VICINITY_KEEP_raycast
 VICINITY_EXPORT
-dtStatus dtNavMeshQuery::raycast(dtPolyRef start, const float* from, const float* to,
-                                 const dtQueryFilter* filter, const unsigned options, dtRaycastHit* hit,
-                                 dtPolyRef previous) const {
+dtStatus dtNavMeshQuery::VICINITY_CURED(raycast)(dtPolyRef start, const float* from, const float* to,
+                                                 const dtQueryFilter* filter, const unsigned options,
+                                                 dtRaycastHit* hit, dtPolyRef previous) const {
     return ray_on_detour(LargeMemory{vicinity::detail::memory_of(*this).owned}, *this, start, from, to,
                          filter, options, hit, previous, tolerance);
 }
 
 VICINITY_EXPORT
-dtStatus dtNavMeshQuery::raycast(dtPolyRef start, const float* from, const float* to,
-                                 const dtQueryFilter* filter, float* t, float* normal, dtPolyRef* path,
-                                 int* count, const int max_path) const {
+dtStatus dtNavMeshQuery::VICINITY_CURED(raycast)(dtPolyRef start, const float* from, const float* to,
+                                                 const dtQueryFilter* filter, float* t, float* normal,
+                                                 dtPolyRef* path, int* count, const int max_path) const {
     return vicinity::detail::ray_in_parts(t, normal, path, count, max_path, [&](dtRaycastHit* hit) {
         return raycast(start, from, to, filter, 0, hit, 0);
     });
@@ -193,15 +198,16 @@ dtStatus dtNavMeshQuery::raycast(dtPolyRef start, const float* from, const float
 
 #ifndef VICINITY_KEEP_findNearestPoly
 VICINITY_WRAPPER
-dtStatus dtNavMeshQuery::findNearestPoly(const float* centre, const float* extents,
-                                         const dtQueryFilter* filter, dtPolyRef* ref, float* position) const {
+dtStatus dtNavMeshQuery::VICINITY_CURED(findNearestPoly)(const float* centre, const float* extents,
+                                                         const dtQueryFilter* filter, dtPolyRef* ref,
+                                                         float* position) const {
     return vicinity::detail::nearest_on_detour(*this, centre, extents, filter, ref, position);
 }
 
 VICINITY_WRAPPER
-dtStatus dtNavMeshQuery::findNearestPoly(const float* centre, const float* extents,
-                                         const dtQueryFilter* filter, dtPolyRef* ref, float* position,
-                                         bool* is_over) const {
+dtStatus dtNavMeshQuery::VICINITY_CURED(findNearestPoly)(const float* centre, const float* extents,
+                                                         const dtQueryFilter* filter, dtPolyRef* ref,
+                                                         float* position, bool* is_over) const {
     return vicinity::detail::nearest_on_detour(*this, centre, extents, filter, ref, position, is_over);
 }
 #endif
@@ -222,9 +228,10 @@ dtStatus dtNavMeshQuery::queryPolygons(const float* centre, const float* extents
 
 #ifdef VICINITY_REPLACE_findPath
 VICINITY_EXPORT
-dtStatus dtNavMeshQuery::findPath(dtPolyRef start, dtPolyRef goal, const float* from, const float* to,
-                                  const dtQueryFilter* filter, dtPolyRef* corridor, int* count,
-                                  const int max_polygons) const {
+dtStatus dtNavMeshQuery::VICINITY_CURED(findPath)(dtPolyRef start, dtPolyRef goal, const float* from,
+                                                  const float* to, const dtQueryFilter* filter,
+                                                  dtPolyRef* corridor, int* count,
+                                                  const int max_polygons) const {
     // As in stock, it ends a sliced search, and has the nodes that the game gave this query.
     m_openList->clear();
     m_nodePool->clear();
@@ -235,6 +242,10 @@ dtStatus dtNavMeshQuery::findPath(dtPolyRef start, dtPolyRef goal, const float* 
 #endif
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+#ifdef VICINITY_RECORD
+#include "vicinity/detour/detail/record.hpp"
+#endif
 
 /// A linker takes this file out of a static library only if it is asked for something that nothing else has:
 /// link with -Wl,-u,vicinity_cures_detour. The CMake target does.

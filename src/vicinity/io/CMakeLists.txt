@@ -6,7 +6,7 @@ add_library(vicinity_io STATIC
   detail/fastlz.cpp
   detail/file.cpp
   detail/file_kind.cpp
-  detail/folder.cpp
+  detail/flax_reader.cpp detail/folder.cpp
   detail/level_builder.cpp
   detail/server_files.cpp
   detail/set_reader.cpp

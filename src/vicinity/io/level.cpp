@@ -5,6 +5,7 @@
 
 #include "vicinity/io/detail/file.hpp"
 #include "vicinity/io/detail/file_kind.hpp"
+#include "vicinity/io/detail/flax_reader.hpp"
 #include "vicinity/io/detail/folder.hpp"
 #include "vicinity/io/detail/layouts.hpp"
 #include "vicinity/io/detail/level_builder.hpp"
@@ -96,6 +97,7 @@ Result<Level> parse_level(std::span<const std::byte> data) {
         case FileKind::set: return parse_set(data);
         case FileKind::mmap: return parse_mmap(data);
         case FileKind::mmtile: return single_tile_level(parse_mmtile(data), "mmtile");
+        case FileKind::flax: return parse_flax(data);
         case FileKind::other: break;
     }
     return not_a_navmesh(data);

@@ -28,7 +28,7 @@ struct StoredTile {
 struct Level {
     /// The file's path, for messages. Empty from `parse_level`.
     std::string name;
-    /// "tile", "mset", "bare-set", "recast4j-set", "habitat-set", "mmap" or "mmtile".
+    /// "tile", "mset", "bare-set", "recast4j-set", "habitat-set", "flax", "mmap" or "mmtile".
     std::string format;
     std::endian byte_order = std::endian::native;
     /// `options.refs.width()` is the file's ref width.

@@ -14,6 +14,9 @@
   ];
   const LOWER_FLOOR = { colour: "#f5f6f8", edge: "#dde1e6" };
   const CONNECTION = "#007a59";
+  const MISSING = { name: "missing tile", colour: "#7a3e9d" };
+  const PLACES_LISTED = 10;
+  const GESTURE_MS = 700;
   const ZOOM_STEP = 1.6;
   const SLOW_FRAME_MS = 40;
 
@@ -21,7 +24,8 @@
   const canvas = byId("map");
   const context = canvas.getContext("2d");
   const tip = byId("tip");
-  const floorChoice = byId("floor");
+  const choices = ["query", "cause", "floor"].map(byId);
+  const [queryChoice, causeChoice, floorChoice] = choices;
 
   const emptyBox = () => ({ left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity });
   const extentOf = (box) => Math.max(box.right - box.left, box.bottom - box.top);
@@ -36,7 +40,7 @@
   const level = emptyBox();
 
   // A connection has a list of floors. Corners come as x, y and z.
-  function readPolygon([ref, floor, queries, wrong, ...numbers]) {
+  function readPolygon([ref, floor, asked, met, ...numbers]) {
     const box = emptyBox();
     const corners = [];
     for (let i = 0; i < numbers.length; i += 3) {
@@ -45,14 +49,22 @@
       grow(box, x, z);
       grow(level, x, z);
     }
-    return { ref, floor, queries, wrong, corners, box, shade: shadeOf(queries, wrong) };
+    const faults = met.map(([finding, count, options, x, y, z]) => {
+      const [query, cause] = data.findings[finding];
+      return { query, cause, count, options, place: { x, y, z } };
+    });
+    return { ref, floor, asked, faults, corners, box };
   }
 
   const data = JSON.parse(byId("level").textContent);
   const polygons = data.polygons.map(readPolygon);
   const connections = polygons.filter(({ floor }) => Array.isArray(floor));
-  // In drawing order. The worst come last, so that they show under a sound floor, and when smaller than a pixel.
-  const ground = polygons.filter(({ floor }) => !Array.isArray(floor)).sort((a, b) => a.shade - b.shade || a.floor - b.floor);
+  const ground = polygons.filter(({ floor }) => !Array.isArray(floor));
+  const missing = data.missing.map(([left, top, right, bottom]) => {
+    grow(level, left, top);
+    grow(level, right, bottom);
+    return [[left, top], [right, top], [right, bottom], [left, bottom]].map(([x, z]) => ({ x, z }));
+  });
 
   // Of a very large level, the polygons that are not drawn are summed in squares.
   const [gridX, gridZ, squareSide] = data.grid;
@@ -72,6 +84,10 @@
   let pinned = null;
 
   const chosenFloor = () => (floorChoice.value === "all" ? null : Number(floorChoice.value));
+  const isFiltered = () => queryChoice.value !== "all" || causeChoice.value !== "all";
+  const isChosen = ({ query, cause }) => ["all", query].includes(queryChoice.value) && ["all", cause].includes(causeChoice.value);
+  const sum = (items, valueOf) => items.reduce((total, item) => total + valueOf(item), 0);
+  const most = (items, valueOf) => items.reduce((best, item) => (valueOf(item) > valueOf(best) ? item : best), items[0]);
   const toWorld = (x, y) => ({ x: view.x + (x - width / 2) / view.scale, z: view.z + (y - height / 2) / view.scale });
   const scaleToFit = (box) =>
     extentOf(box) > 0 ? 0.92 * Math.min(width / (box.right - box.left), height / (box.bottom - box.top)) : 1;
@@ -142,9 +158,9 @@
   }
 
   function showScale() {
-    const most = 140 / view.scale;
-    const power = 10 ** Math.floor(Math.log10(most));
-    const length = power * ([5, 2].find((factor) => factor * power <= most) ?? 1);
+    const room = 140 / view.scale;
+    const power = 10 ** Math.floor(Math.log10(room));
+    const length = power * ([5, 2].find((factor) => factor * power <= room) ?? 1);
     byId("scale").style.width = `${length * view.scale}px`;
     byId("scale").textContent = Number(length.toPrecision(1));
   }
@@ -157,7 +173,11 @@
     const started = performance.now();
     context.clearRect(0, 0, width, height);
     const floor = chosenFloor();
-    if (floor === null) paintSquares();
+    if (floor === null && !isFiltered()) paintSquares();
+    for (const [a, b, c, d] of missing) {
+      outline({ corners: [a, b, c, d] }, MISSING.colour, 2);
+      outline({ corners: [a, c, b, d] }, MISSING.colour, 1);
+    }
     if (floor > 0) paintGround((polygon) => polygon.floor < floor, () => LOWER_FLOOR);
     paintGround((polygon) => floor === null || polygon.floor === floor, ({ shade }) => SHADES[shade] ?? UNASKED);
     for (const connection of connections) {
@@ -170,6 +190,27 @@
     Object.assign(snapshot.picture, { width: canvas.width, height: canvas.height });
     snapshot.picture.getContext("2d").drawImage(canvas, 0, 0);
     snapshot.view = { ...view };
+  }
+
+  // Each step or gesture is an entry of the browser's history, so that Back undoes it.
+  const steps = { last: -Infinity, timer: 0 };
+  const state = () => ({ view: { ...view }, choices: choices.map(({ value }) => value), pin: pinned && [pinned.polygon.ref, pinned.place] });
+
+  function remember(isGesture = false) {
+    clearTimeout(steps.timer);
+    if (isGesture && performance.now() - steps.last < GESTURE_MS) steps.timer = setTimeout(() => history.replaceState(state(), ""), 150);
+    else history.pushState(state(), "");
+    steps.last = isGesture ? performance.now() : -Infinity;
+  }
+
+  function restore(saved) {
+    clearTimeout(steps.timer);
+    steps.last = -Infinity;
+    if (!saved) return history.replaceState(state(), "");
+    Object.assign(view, saved.view);
+    choices.forEach((choice, i) => (choice.value = saved.choices[i]));
+    filter();
+    return pin(saved.pin && polygons.find(({ ref }) => ref === saved.pin[0]), saved.pin?.[1]);
   }
 
   function viewMoved() {
@@ -188,15 +229,17 @@
     view.x -= right / view.scale;
     view.z -= down / view.scale;
     viewMoved();
+    remember(true);
   }
 
-  function zoom(factor, x = width / 2, y = height / 2) {
+  function zoom(factor, x = width / 2, y = height / 2, isGesture = false) {
     const anchor = toWorld(x, y);
     const whole = scaleToFit(level);
     view.scale = Math.min(Math.max(view.scale * factor, whole / 4), whole * 1e6);
     view.x = anchor.x - (x - width / 2) / view.scale;
     view.z = anchor.z - (y - height / 2) / view.scale;
     viewMoved();
+    remember(isGesture);
   }
 
   function lookAt(box, scale) {
@@ -210,12 +253,16 @@
     queries ? `${wrong} of ${queries} answers wrong` : "No query started here",
   ];
 
+  const worstFault = ({ faults }) => most(faults.filter(isChosen), ({ count }) => count);
+
   function pin(polygon, place) {
     pinned = polygon ? { polygon, place } : null;
     byId("pin").hidden = !pinned;
     if (pinned) {
-      byId("pin-about").textContent = describe(polygon).join(": ");
-      byId("pin-text").value = `--start ${polygon.ref} --centre ${place.x},${place.y},${place.z}${data.refs}`;
+      const fault = worstFault(polygon);
+      byId("pin-about").textContent = `${describe(polygon).join(": ")}.${fault ? ` This fails there, by ${fault.cause}:` : ""}`;
+      byId("pin-text").value = fault ? `${data.command} ${fault.options}`
+        : `${data.isLog ? "" : `${data.command} `}--start ${polygon.ref} --centre ${place.x},${place.y},${place.z}`;
       byId("copy").textContent = "Copy";
     }
     paint();
@@ -223,8 +270,10 @@
 
   function locate(polygon, place) {
     floorChoice.value = Array.isArray(polygon.floor) ? "all" : polygon.floor;
+    listPlaces();
     Object.assign(view, { x: place.x, z: place.z, scale: Math.max(scaleToFit(level), scaleToFit(polygon.box) / 6) });
     pin(polygon, place);
+    remember();
     byId("where").scrollIntoView();
     canvas.focus({ preventScroll: true });
   }
@@ -236,8 +285,8 @@
     for (let i = 1; i < rest.length; ++i) {
       const [b, c] = [rest[i - 1], rest[i]];
       const weights = [area(b, c), area(c, a), area(a, b)];
-      const sum = weights[0] + weights[1] + weights[2];
-      if (sum && weights.every((weight) => weight / sum >= 0)) return (weights[0] * a.y + weights[1] * b.y + weights[2] * c.y) / sum;
+      const all = weights[0] + weights[1] + weights[2];
+      if (all && weights.every((weight) => weight / all >= 0)) return (weights[0] * a.y + weights[1] * b.y + weights[2] * c.y) / all;
     }
     return undefined;
   }
@@ -263,24 +312,71 @@
     tip.style.top = beside(y, tip.offsetHeight, height);
   }
 
-  function listFloors() {
+  // The least share of wrong answers that these counts bear out: the lower end of Wilson's interval, at 95%.
+  function evidence({ queries, wrong }) {
+    return (wrong + 2 - 2 * Math.sqrt((wrong * (queries - wrong)) / queries + 1)) / (queries + 4);
+  }
+
+  // A place is a square as wide as the radius, on one floor.
+  function listPlaces() {
+    const side = data.radius || 1;
+    const places = new Map();
+    for (const polygon of ground) {
+      if (!polygon.queries || ![null, polygon.floor].includes(chosenFloor())) continue;
+      const { left, right, top, bottom } = polygon.box;
+      const key = [polygon.floor, Math.floor((left + right) / 2 / side), Math.floor((top + bottom) / 2 / side)].join();
+      const { queries = 0, wrong = 0, worst = polygon } = places.get(key) ?? {};
+      places.set(key, { queries: queries + polygon.queries, wrong: wrong + polygon.wrong, worst: polygon.wrong > worst.wrong ? polygon : worst });
+    }
+    const ranked = [...places.values()].filter(({ wrong }) => wrong).sort((a, b) => evidence(b) - evidence(a));
+    byId("no-places").hidden = ranked.length > 0;
+    byId("places").parentNode.hidden = !ranked.length;
+    byId("places").replaceChildren(...ranked.slice(0, PLACES_LISTED).map(({ queries, wrong, worst }, rank) => {
+      const row = byId("place").content.firstElementChild.cloneNode(true);
+      const { query, cause, options, place } = worstFault(worst);
+      const texts = [`${rank + 1}. Show on the map`, `${wrong} of ${queries}`, worst.floor + 1, `${cause} in ${query}`, `${data.command} ${options}`];
+      texts.forEach((text, i) => ((row.cells[i].firstElementChild ?? row.cells[i]).textContent = text));
+      row.querySelector("button").addEventListener("click", () => locate(worst, place));
+      return row;
+    }));
+  }
+
+  // Counts only the chosen query and cause. A cause is a share of the queries that can have it.
+  function filter() {
+    const isAsked = data.queries.map((query) => isChosen({ query, cause: causeChoice.value }) &&
+      (causeChoice.value === "all" || data.findings.some((finding) => finding[0] === query && finding[1] === causeChoice.value)));
+    for (const polygon of polygons) {
+      polygon.queries = polygon.asked.reduce((total, count, query) => total + (isAsked[query] ? count : 0), 0);
+      polygon.wrong = sum(polygon.faults, (fault) => (isChosen(fault) ? fault.count : 0));
+      polygon.shade = shadeOf(polygon.queries, polygon.wrong);
+    }
+    // In drawing order. The worst come last, so that they show under a sound floor, and when smaller than a pixel.
+    ground.sort((a, b) => a.shade - b.shade || a.floor - b.floor);
     const floors = [];
     for (const { floor, wrong, corners } of ground) {
-      const sum = (floors[floor] ??= { wrong: 0, low: Infinity, high: -Infinity });
-      sum.wrong += wrong;
-      for (const { y } of corners) [sum.low, sum.high] = [Math.min(sum.low, y), Math.max(sum.high, y)];
+      const all = (floors[floor] ??= { wrong: 0, low: Infinity, high: -Infinity });
+      all.wrong += wrong;
+      for (const { y } of corners) [all.low, all.high] = [Math.min(all.low, y), Math.max(all.high, y)];
     }
-    floorChoice.add(new Option("All, the worst on top", "all"));
     floors.forEach(({ wrong, low, high }, floor) => {
       const heights = [...new Set([low.toFixed(1), high.toFixed(1)])].join(" to ");
-      floorChoice.add(new Option(`${floor + 1}, at y ${heights}: ${wrong.toLocaleString("en")} wrong`, floor));
+      if (!floorChoice[floor + 1]) floorChoice.add(new Option("", floor));
+      floorChoice[floor + 1].text = `${floor + 1}, at y ${heights}: ${wrong.toLocaleString("en")} wrong`;
     });
     floorChoice.disabled = floors.length < 2;
+    listPlaces();
+  }
+
+  function listChoices() {
+    const asked = data.queries.filter((query, i) => polygons.some((polygon) => polygon.asked[i]));
+    for (const query of asked) queryChoice.add(new Option(query));
+    for (const cause of [...new Set(data.findings.map((finding) => finding[1]))].sort()) causeChoice.add(new Option(cause));
   }
 
   function listColours() {
     const entries = [...SHADES];
-    if (ground.some(({ queries }) => !queries)) entries.push(UNASKED);
+    entries.push(UNASKED);
+    if (missing.length) entries.push(MISSING);
     if (connections.length) entries.push({ name: "off-mesh connection", colour: CONNECTION });
     for (const { name, colour } of entries) {
       const entry = byId("key").appendChild(document.createElement("span"));
@@ -289,7 +385,7 @@
     }
     byId("coarse").hidden = !squares.length;
     byId("coarse").textContent = `Of ${data.all.toLocaleString("en")} polygons, the worst ${polygons.length.toLocaleString("en")} ` +
-      `are drawn, and make the floors. The rest are summed in squares of ${squareSide.toPrecision(3)}.`;
+      `are drawn, and make the floors. The rest are summed in squares of ${squareSide.toPrecision(3)}, which a filter hides.`;
   }
 
   function measure() {
@@ -324,7 +420,7 @@
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
     const spread = (atX, atY) => Math.max(Math.hypot(atX - other[0], atY - other[1]), 1);
     pan((x - lastX) / pointers.size, (y - lastY) / pointers.size);
-    return other && zoom(spread(x, y) / spread(lastX, lastY), (x + other[0]) / 2, (y + other[1]) / 2);
+    return other && zoom(spread(x, y) / spread(lastX, lastY), (x + other[0]) / 2, (y + other[1]) / 2, true);
   });
   window.addEventListener("pointerup", (event) => {
     if (pointers.delete(event.pointerId) && travelled < 4) pin(...shownAt(...onCanvas(event)));
@@ -336,7 +432,7 @@
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     const notches = event.deltaY / (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 100 : 3);
-    zoom(1.25 ** -notches, ...onCanvas(event));
+    zoom(1.25 ** -notches, ...onCanvas(event), true);
   }, { passive: false });
 
   const KEYS = new Map([
@@ -357,15 +453,28 @@
 
   byId("zoom-in").addEventListener("click", () => zoom(ZOOM_STEP));
   byId("zoom-out").addEventListener("click", () => zoom(1 / ZOOM_STEP));
-  byId("fit").addEventListener("click", fit);
-  floorChoice.addEventListener("change", () => pin(null));
-  // After Back, a browser may put the menu as it was, and tell nobody.
-  window.addEventListener("pageshow", paint);
+  byId("fit").addEventListener("click", () => {
+    fit();
+    remember();
+  });
+  for (const choice of choices) {
+    choice.addEventListener("change", () => {
+      filter();
+      pin(null);
+      remember();
+    });
+  }
+  window.addEventListener("popstate", (event) => restore(event.state));
+  // After Back, a browser may put the menus as they were, and tell nobody.
+  window.addEventListener("pageshow", () => {
+    filter();
+    paint();
+  });
   byId("copy").addEventListener("click", () => {
     byId("pin-text").select();
     navigator.clipboard?.writeText(byId("pin-text").value).then(() => (byId("copy").textContent = "Copied"), () => {});
   });
-  for (const button of document.querySelectorAll("button.locate")) {
+  for (const button of document.querySelectorAll("button[data-place]")) {
     const [x, y, z] = button.dataset.place.split(",").map(Number);
     button.addEventListener("click", () => locate(polygons.find(({ ref }) => ref === button.dataset.polygon), { x, y, z }));
   }
@@ -376,8 +485,10 @@
     paint();
   });
 
-  listFloors();
+  listChoices();
+  filter();
   listColours();
   measure();
   fit();
+  restore(history.state);
 })();

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "vicinity/io/detail/flax_reader.hpp"
 #include "vicinity/io/detail/layouts.hpp"
 #include "vicinity/io/detail/message.hpp"
 #include "vicinity/io/detail/server_files.hpp"
@@ -37,7 +38,7 @@ FileKind kind_of(Bytes start, std::uint64_t file_size) {
     if (find_magic(start, set_magic) || is_bare_set(start)) return FileKind::set;
     if (is_mmap(start, file_size)) return FileKind::mmap;
     if (find_magic(start, server_magic)) return FileKind::mmtile;
-    return FileKind::other;
+    return is_flax_navmesh(start) ? FileKind::flax : FileKind::other;
 }
 
 Packing packing_of(Bytes start) {
@@ -66,6 +67,17 @@ std::optional<Error> explain_lookalike(Bytes start) {
     }
     if (is_lfs_pointer(start)) {
         return Error{"this is a Git LFS pointer, not the file that it stands for. Run `git lfs pull`"};
+    }
+    if (is_flax_asset(start)) {
+        return Error{
+            "this is an asset of Flax Engine with no navmesh tile in it, or a cooked one. The editor keeps a "
+            "scene's navmeshes in Content/SceneData"};
+    }
+    if (is_text(text) && text.find('{') < 8 && text.find("\"origin\"") != std::string_view::npos &&
+        text.find("\"tileWidth\"") != std::string_view::npos) {
+        return Error{
+            "this is navcat's JSON, whose structures are its own and not Detour's. Bake the level with "
+            "Recast, or with npm's recast-navigation, and save that"};
     }
     if (is_obj(text)) {
         return Error{

@@ -8,7 +8,7 @@
 
 namespace vicinity::io::detail {
 
-enum class FileKind { other, tile, set, mmap, mmtile };
+enum class FileKind { other, tile, set, mmap, mmtile, flax };
 
 /// What a file of this size claims to be, from its first hundred bytes or more.
 FileKind kind_of(Bytes start, std::uint64_t file_size);

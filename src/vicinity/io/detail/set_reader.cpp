@@ -22,6 +22,11 @@ constexpr const char* unvanquished =
     ". Unvanquished's .navMesh files have such versions, and are tile caches of a layout of their own: save "
     "the game's dtNavMesh as a set";
 
+constexpr std::uint32_t titanfall_version = 5;
+constexpr const char* titanfall =
+    ". Titanfall 2's .nm files have it, as Northstar's do. Their tiles come from an altered Detour, and "
+    "cannot be read";
+
 /// What stands before each tile, by its size: a ref, the tile's size, and perhaps padding.
 enum class Prefix : std::uint8_t { narrow = 8, wide_packed = 12, wide_padded = 16 };
 
@@ -70,7 +75,9 @@ Result<SetHeader> read_set_header(Bytes data) {
     } else if (header.version != detour_set_version && data.size() >= size) {
         return refusal("the set's version is ", header.version,
                        ", not 1, habitat-sim's 2, or recast4j's 0x8801 or 0x8802",
-                       header.version > habitat_version && header.version < 100 ? unvanquished : "");
+                       header.version == titanfall_version                        ? titanfall
+                       : header.version > habitat_version && header.version < 100 ? unvanquished
+                                                                                  : "");
     }
     if (data.size() < size) {
         return refusal("the set is cut short: its size is ", data.size(), " bytes, and its header takes ",

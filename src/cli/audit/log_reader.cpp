@@ -1,0 +1,60 @@
+#include "cli/audit/log_reader.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace vicinity::audit {
+
+LogReader::LogReader(const std::filesystem::path& file)
+    : file_(file == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(file.c_str(), "rb"), gzclose) {
+    if (!file_) throw std::runtime_error(file.string() + ": cannot be read: " + std::strerror(errno));
+}
+
+bool LogReader::refill() {
+    text_.resize(std::size_t{1} << 16);
+    const int size = gzread(file_.get(), text_.data(), static_cast<unsigned>(text_.size()));
+    int error = Z_OK;
+    const char* const why = gzerror(file_.get(), &error);
+    if (error != Z_OK) trouble_ = why;
+    text_.resize(static_cast<std::size_t>(std::max(size, 0)));
+    done_ = 0;
+    if (std::exchange(is_at_start_, false) &&
+        (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff"))) {
+        low_byte_ = text_[0] == '\xff' ? 0 : 1;
+        done_ = 1;
+    }
+    if (low_byte_) {
+        for (std::size_t i = 0; i + 1 < text_.size(); i += 2)
+            text_[i / 2] = text_[i + 1 - *low_byte_] == 0 ? text_[i + *low_byte_] : '?';
+        text_.resize(text_.size() / 2);
+    }
+    return done_ < text_.size();
+}
+
+std::optional<std::string> LogReader::next() {
+    std::optional<std::string> line;
+    while (done_ < text_.size() || refill()) {
+        if (std::exchange(follows_return_, false) && text_[done_] == '\n') {
+            ++done_;
+            continue;
+        }
+        const auto first = text_.begin() + static_cast<std::ptrdiff_t>(done_);
+        const auto end = std::find_if(first, text_.end(), [](char c) { return c == '\n' || c == '\r'; });
+        if (!line) line.emplace();
+        if (line->size() <= longest_line) line->append(first, end);
+        done_ = static_cast<std::size_t>(end - text_.begin());
+        if (end == text_.end()) continue;
+        follows_return_ = text_[done_++] == '\r';
+        break;
+    }
+    if (!line) return line;
+    // Logs that were joined have a mark of UTF-8 on a later line too.
+    if (line->starts_with("\xef\xbb\xbf")) line->erase(0, 3);
+    for (char& c : *line) c = (c & 0x80) != 0 ? '?' : c;
+    return line;
+}
+
+}  // namespace vicinity::audit
