@@ -1,5 +1,5 @@
-vicinity_test(cli_test SOURCES audit_test.cpp commands_test.cpp files_test.cpp levels_test.cpp own_files_test.cpp
-  searching_test.cpp verify_test.cpp walking_test.cpp
+vicinity_test(cli_test SOURCES audit_test.cpp calls_test.cpp commands_test.cpp files_test.cpp levels_test.cpp own_files_test.cpp
+  record_test.cpp searching_test.cpp verdict_test.cpp verify_test.cpp walking_test.cpp
   LIBRARIES vicinity_audit vicinity_io_writers nlohmann_json::nlohmann_json ZLIB::ZLIB LABEL cli)
 add_dependencies(cli_test vicinity)
 target_compile_definitions(cli_test PRIVATE VICINITY_COMMAND="$<TARGET_FILE:vicinity>")
@@ -14,6 +14,13 @@ if(TARGET cured_vicinity)
   add_dependencies(cli_test cured_vicinity)
   target_compile_definitions(cli_test PRIVATE VICINITY_CURED_COMMAND="$<TARGET_FILE:cured_vicinity>")
 endif()
+foreach(game recorded_game recorded_cured_game)
+  if(TARGET ${game})
+    string(TOUPPER ${game} macro)
+    add_dependencies(cli_test ${game})
+    target_compile_definitions(cli_test PRIVATE VICINITY_${macro}="$<TARGET_FILE:${game}>")
+  endif()
+endforeach()
 if(TARGET forks AND NOT VICINITY_SANITIZE)
   add_dependencies(cli_test forks)
   target_compile_definitions(cli_test PRIVATE VICINITY_FORKS="$<TARGET_FILE:forks>"

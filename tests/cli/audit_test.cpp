@@ -32,7 +32,7 @@ protected:
     void expect_flaws(const std::string& file, const Words& expected) const {
         for (const std::string subject : {"vicinity", "detour"}) {
             if (subjects::find_subject(subject) == nullptr) continue;
-            const Words audit{"audit", file, "--subject", subject};
+            const Words audit{"audit", "--query", "neighbourhood", file, "--subject", subject};
             const Json report = json(0, audit);
             Words kinds;
             for (const Json& flaw : report.at("flaws")) {
@@ -58,7 +58,7 @@ TEST_F(Audits, FindASeamThatIsTooWideAtAnyScale) {
         expect_flaws(with_gap(-0.03F, 0), {"seam-gap"});
         expect_flaws(with_gap(0.03F, 0), {"seam-gap"});
     }
-    const Json flaw = json(0, {"audit", "level"}).at("flaws").at(0);
+    const Json flaw = json(0, {"audit", "--query", "neighbourhood", "level"}).at("flaws").at(0);
     EXPECT_EQ(flaw.at("polygons").get<Words>(), (Words{"512", "576"}));
     EXPECT_EQ(flaw.at("places").at(0), (Json{80000, 0, 40000}));
 }
@@ -86,7 +86,8 @@ TEST_F(Audits, FindALinkUpALedge) {
     };
     expect_flaws(with_slope(0.5F), {});
     expect_flaws(with_slope(1.7F), {"steep-link"});
-    EXPECT_EQ(json(0, {"audit", "level"}).at("flaws").at(0).at("places").at(0), (Json{8, 0, 8}));
+    EXPECT_EQ(json(0, {"audit", "--query", "neighbourhood", "level"}).at("flaws").at(0).at("places").at(0),
+              (Json{8, 0, 8}));
 }
 
 TEST_F(Audits, FindATileWhoseLinksRunOut) {
@@ -103,7 +104,7 @@ TEST_F(Audits, FindATileThatTheGuardRefuses) {
     Tile tile = io::writers::sample_tile();
     tile.detail_meshes[1].triangle_count = 0;
     expect_flaws(write("tile", io::writers::tile_file(tile)), {"unsafe-for-detour"});
-    EXPECT_TRUE(contains(run(0, {"audit", "tile"}).out, "such as 5 at 4,0,0"));
+    EXPECT_TRUE(contains(run(0, {"audit", "--query", "neighbourhood", "tile"}).out, "such as 5 at 4,0,0"));
 
     io::Level level = io::writers::sample_level(1);
     level.tiles[0].tile.polygons[0].neighbours[1] = 1;
@@ -130,7 +131,8 @@ TEST_F(Audits, PlaceALooseEndAndSayWhyItIsLoose) {
         {{{10, 0, 3}, on, 0.5F}, true, "another tile", "holds its start"}};
     model::Tile tile = grid(1, 1, {}, 4);
     const auto audit = [&] {
-        return Words{"audit", file_of(level_of({tile, placed(grid(1, 1, {8, 0, 0}, 8), 1, 0)}))};
+        return Words{"audit", "--query", "neighbourhood",
+                     file_of(level_of({tile, placed(grid(1, 1, {8, 0, 0}, 8), 1, 0)}))};
     };
     for (const auto& [connection, is_start, reason, remedy] : all) {
         tile.connections = {connection};
@@ -152,7 +154,8 @@ TEST_F(Audits, AreNotCleanIfTheFilterLetsNextToNothingThrough) {
     const auto with_flags_on = [&](int count, int stride = 1) {
         model::Tile tile = grid(5, 5);
         for (int i = 0; i < 25; ++i) tile.polygons[i].flags = i % stride == 0 && i / stride < count ? 1 : 0;
-        return Words{"audit", file_of(level_of({tile}), "maps/a.bin"), "--report", "report"};
+        return Words{"audit",    "--query", "neighbourhood", file_of(level_of({tile}), "maps/a.bin"),
+                     "--report", "report"};
     };
     for (const auto& [count, stride] : {std::pair{0, 1}, {2, 1}, {13, 2}}) {
         const Said said = run(2, with_flags_on(count, stride));
@@ -161,7 +164,9 @@ TEST_F(Audits, AreNotCleanIfTheFilterLetsNextToNothingThrough) {
         EXPECT_FALSE(contains(read("report/index.html"), "notice fine"));
     }
     file_of(level_of({square}), "maps/b.bin");
-    EXPECT_TRUE(contains(json(2, {"audit", "maps", "--report", "report"}).at("errors").at(0), "a.bin"));
+    EXPECT_TRUE(contains(
+        json(2, {"audit", "--query", "neighbourhood", "maps", "--report", "report"}).at("errors").at(0),
+        "a.bin"));
     EXPECT_FALSE(contains(read("report/index.html"), "notice fine"));
 
     EXPECT_TRUE(contains(json(0, with_flags_on(20)).at("unchecked").at(0), "5 of 25 polygons have no flags"));
@@ -178,7 +183,8 @@ TEST_F(Audits, OfAllQueriesNameThoseThatTheSubjectLacks) {
 std::string digest_of(const report::AuditReport& report) {
     std::ostringstream text;
     text << report.queries << ' ' << report.wrong << ' ' << report.abstained << '\n';
-    for (const report::Tally& tally : report.tallies) text << tally.queries << '/' << tally.wrong << ' ';
+    for (const auto& [ref, place] : std::map(report.places.begin(), report.places.end()))
+        text << ref << ':' << place.tally().queries << '/' << place.tally().wrong << ' ';
     for (const report::Finding& finding : report.findings) {
         text << '\n' << finding.query << ' ' << finding.cause << ' ' << finding.count;
         for (const report::Example& example : finding.examples)
@@ -206,7 +212,7 @@ TEST_F(Audits, InBlocksFindWhatOnePieceDoes) {
         const report::AuditReport whole = run_audit(level, queries, subject, options);
         options.block_polygons = 1;
         EXPECT_EQ(digest_of(run_audit(level, queries, subject, options)), digest_of(whole));
-        EXPECT_TRUE(whole.wrong > 100 || !has_detour());
+        EXPECT_TRUE(whole.wrong > (sample == 0 ? 100 : 20) || !has_detour());
     }
 }
 
@@ -217,7 +223,8 @@ TEST_F(Audits, TakeALevelThatIsTooLargeForNarrowRefs) {
     for (int x = 1; x < 4100; ++x)
         level.tiles.push_back(
             {subjects::to_library(placed(grid(2, 1, {64.0F * static_cast<float>(x), 0, 0}), x, 0))});
-    const Words audit{"audit", file_of(level), "--sample", "2000", "--radius", "1"};
+    const Words audit{"audit",    "--query", "neighbourhood", file_of(level),
+                      "--sample", "2000",    "--radius",      "1"};
     const Json report = json(1, audit);
     EXPECT_EQ(report.at("queries"), 2000);
     EXPECT_EQ(causes_in(report), std::set<std::string>{"false-overlap"});
@@ -229,7 +236,7 @@ TEST_F(Audits, RankAFoldersMapsAndLeaveNoOldCase) {
     file_of(level_of({square}), "maps/a.bin");
     file_of(level_of({far}), "maps/b.bin");
     file_of(level_of({far}), "maps/c.bin");
-    const Words audit{"audit", "maps", "--report", "report"};
+    const Words audit{"audit", "--query", "neighbourhood", "maps", "--report", "report"};
     run(1, audit);
     const std::string index = read("report/index.html");
     EXPECT_LT(index.find("./b.bin/index.html"), index.find("./a.bin/index.html"));
@@ -248,26 +255,29 @@ TEST_F(Audits, RankAFoldersMapsAndLeaveNoOldCase) {
     EXPECT_FALSE(fs::exists(folder / "report/c.bin"));
     EXPECT_TRUE(contains(read("report/index.html"), "Not checked: 1 bad file"));
 
-    run(0, {"audit", "maps/a.bin", "--report", "report/another"});
-    run(0, {"audit", "maps/b.bin", "--report", "report"});
+    run(0, {"audit", "--query", "neighbourhood", "maps/a.bin", "--report", "report/another"});
+    run(0, {"audit", "--query", "neighbourhood", "maps/b.bin", "--report", "report"});
     EXPECT_FALSE(fs::exists(folder / "report/a.bin"));
     EXPECT_TRUE(fs::exists(folder / "report/another/index.html"));
 }
 
 TEST_F(Audits, SayInTheIndexThatFlawsFailAStrictAudit) {
     file_of(level_of({placed(square, 0, 2)}), "maps/a.bin");
-    run(1, {"audit", "maps", "--report", "report", "--strict"});
+    run(1, {"audit", "--query", "neighbourhood", "maps", "--report", "report", "--strict"});
     EXPECT_TRUE(contains(read("report/index.html"), "flaws that fail the audit in 1"));
     EXPECT_FALSE(contains(read("report/index.html"), "notice fine"));
 }
 
 TEST_F(Audits, SayFirstThatTheReportCannotBeWritten) {
-    const Said said = run(2, {"audit", file_of(level_of({square})), "--report", "level/report"});
+    const Said said = run(
+        2, {"audit", "--query", "neighbourhood", file_of(level_of({square})), "--report", "level/report"});
     EXPECT_EQ(said.out, "");
     EXPECT_TRUE(contains(said.errors, "level/report/manual.html: cannot make its folder: Not a directory"));
     file_of(level_of({square}), "maps/index.html/a.bin");
-    expect_refusal({"audit", "level", "--report", "maps"}, "index.html: it is in the way");
-    expect_refusal({"audit", "maps/index.html", "--report", "maps/index.html/."}, "a folder of its own");
+    expect_refusal({"audit", "--query", "neighbourhood", "level", "--report", "maps"},
+                   "index.html: it is in the way");
+    expect_refusal({"audit", "--query", "neighbourhood", "maps/index.html", "--report", "maps/index.html/."},
+                   "a folder of its own");
 }
 
 TEST_F(Audits, LeaveOtherPeoplesPagesAlone) {
@@ -275,8 +285,8 @@ TEST_F(Audits, LeaveOtherPeoplesPagesAlone) {
     for (const std::string page : {"index.html", "manual.html", "a.bin/index.html"}) {
         fs::remove_all(folder / "site");
         write("site/" + page, std::string("<title>Mine</title>"));
-        EXPECT_TRUE(
-            contains(run(2, {"audit", "maps", "--report", "site"}).errors, page + ": it is in the way"));
+        EXPECT_TRUE(contains(run(2, {"audit", "--query", "neighbourhood", "maps", "--report", "site"}).errors,
+                             page + ": it is in the way"));
         EXPECT_EQ(read("site/" + page), "<title>Mine</title>");
     }
 }
@@ -285,9 +295,11 @@ TEST_F(Audits, LeadWithTheTilesThatWereNotChecked) {
     write("000.mmap", io::writers::mmap_file(io::writers::sample_level().options));
     write("0000000.mmtile", io::writers::mmtile_file(io::writers::sample_tile()));
     write("0000001.mmtile", std::string("PAMM"));
-    EXPECT_TRUE(
-        contains(json(2, {"audit", "000.mmap", "--report", "report"}).at("unchecked").at(0), "1 of 2 tiles"));
-    EXPECT_TRUE(contains(read("report/index.html"), "No wrong answers in the part that was checked"));
+    EXPECT_TRUE(contains(json(2, {"audit", "--query", "neighbourhood", "000.mmap", "--report", "report"})
+                             .at("unchecked")
+                             .at(0),
+                         "1 of 2 tiles"));
+    EXPECT_TRUE(contains(read("report/index.html"), "a wrong answer, in the part that was checked"));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
@@ -45,6 +46,27 @@ inline Words column(const Json& answer, const char* key) {
 inline std::set<std::string> causes_in(const Json& report) {
     std::set<std::string> causes;
     for (const Json& finding : report.at("findings")) causes.insert(finding.at("cause").get<std::string>());
+    return causes;
+}
+
+inline Words lines_of(const std::string& text) {
+    Words lines;
+    std::istringstream in(text);
+    for (std::string line; std::getline(in, line);) lines.push_back(line);
+    return lines;
+}
+
+inline std::string joined(const Words& lines, const char* end = "\n") {
+    std::string text;
+    for (const std::string& line : lines) (text += line) += end;
+    return text;
+}
+
+/// Each wrong line of a log, with its cause.
+inline std::map<std::size_t, std::string> wrong_lines(const Json& report) {
+    std::map<std::size_t, std::string> causes;
+    for (const Json& finding : report.at("findings"))
+        for (const Json& line : finding.at("lines")) causes[line] = finding.at("cause");
     return causes;
 }
 
@@ -105,6 +127,15 @@ protected:
 
     Json json(int expected_code, const Words& arguments) const {
         return Json::parse(run(expected_code, arguments + Words{"--json"}).out);
+    }
+
+    /// Runs a command that the program has printed, as a shell would.
+    Json json_of_printed(int expected_code, const std::string& command) {
+        const std::string ours = std::exchange(program, "sh");
+        const Said said = run(expected_code,
+                              {"-c", draw::shell_word(ours) + command.substr(command.find(' ')) + " --json"});
+        program = ours;
+        return Json::parse(said.out);
     }
 
     void expect_refusal(const Words& arguments, const std::string& reason) const {

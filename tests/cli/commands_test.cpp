@@ -64,12 +64,13 @@ TEST_F(Command, InfoSaysWhatAFileHolds) {
 
 TEST_F(Command, QueryAnswersOnEverySubject) {
     const Json expected = Json::parse(R"({"flags": [], "polygons": [{"ref": "64", "parent": "0"},
-        {"ref": "65", "parent": "64"}, {"ref": "66", "parent": "65"}]})");
+        {"ref": "65", "parent": "64"}, {"ref": "66", "parent": "65"}],
+        "verdict": {"right": true, "cause": null, "abstained": false}})");
     EXPECT_EQ(json(0, query), expected);
     EXPECT_EQ(json(0, {"query", "--center=-2.5,-0,-2.5", "--radius=9", near}), expected);
     for (const subjects::Subject* subject : subjects::all_subjects())
         EXPECT_EQ(json(0, query + Words{"--subject", std::string(subject->traits().name)}), expected);
-    EXPECT_EQ(run(0, query).out, "3 polygons\n  64\n  65  from 64\n  66  from 65\n");
+    EXPECT_EQ(run(0, query).out, "3 polygons\n  64\n  65  from 64\n  66  from 65\nverdict: right\n");
 }
 
 TEST_F(Command, QueryHeedsItsOptions) {
@@ -104,9 +105,10 @@ TEST_F(Command, RefusesBadArgumentsByName) {
     expect_refusal(query + Words{"--start", "-1"}, "--start");
     expect_refusal(query + Words{"--max-results", "99999999999"}, "--max-results");
     expect_refusal(query + Words{"--subject", "other"}, "no subject 'other'");
-    expect_refusal({"audit", near, "--accept", "unexplained"}, "cannot accept 'unexplained'");
-    expect_refusal({"audit", near, "--max-results", "0"}, "--max-results");
-    expect_refusal({"audit", near, "--jobs", "0"}, "--jobs");
+    expect_refusal({"audit", "--query", "neighbourhood", near, "--accept", "unexplained"},
+                   "cannot accept 'unexplained'");
+    expect_refusal({"audit", "--query", "neighbourhood", near, "--max-results", "0"}, "--max-results");
+    expect_refusal({"audit", "--query", "neighbourhood", near, "--jobs", "0"}, "--jobs");
     expect_refusal({"bench", near, "--tolerance", "-1"}, "--tolerance");
 }
 
@@ -125,7 +127,7 @@ TEST_F(Command, RefusesWhatIsNoNavmesh) {
 TEST_F(Command, FailsWhenAnOutputCannotBeWritten) {
     const std::string under_a_file = near + "/out";
     expect_refusal(query + Words{"--svg", under_a_file}, under_a_file);
-    expect_refusal({"audit", near, "--report", under_a_file}, under_a_file);
+    expect_refusal({"audit", "--query", "neighbourhood", near, "--report", under_a_file}, under_a_file);
     expect_refusal({"minimise", write_case("a.case", "classic"), "-o", under_a_file}, under_a_file);
     EXPECT_EQ(json(0, {"info", near}).at("polygons"), 3);
 
@@ -139,12 +141,12 @@ TEST_F(Command, NeverDrawsOverItsInputOrToAnEmptyPath) {
     expect_refusal(query + Words{"--svg", "./" + near}, "names the input");
     EXPECT_EQ(read(near), before);
     expect_refusal(query + Words{"--svg", ""}, "empty");
-    expect_refusal({"audit", near, "--report", ""}, "empty");
+    expect_refusal({"audit", "--query", "neighbourhood", near, "--report", ""}, "empty");
 }
 
 TEST_F(Command, AnAuditOfNoGroundIsNoPass) {
     const std::string empty = write("empty", samples::must(io::write_level({.tiles = {io::StoredTile{}}})));
-    const Said said = run(2, {"audit", empty});
+    const Said said = run(2, {"audit", "--query", "neighbourhood", empty});
     EXPECT_TRUE(contains(said.errors, "nothing was checked"));
     EXPECT_FALSE(contains(said.out, "None of"));
 }
@@ -169,32 +171,38 @@ TEST_F(Command, AnswersAlikeInEveryFileLayout) {
 }
 
 TEST_F(Command, AuditPassesAHealthyLevel) {
-    const Json report = json(0, {"audit", samples::path_of("keep")});
+    const Json report = json(0, {"audit", "--query", "neighbourhood", samples::path_of("keep")});
     EXPECT_EQ(report.at("subject"), has_detour() ? "detour" : "classic");
     EXPECT_GT(report.at("queries"), 100);
     EXPECT_EQ(report.at("failed"), 0);
     EXPECT_EQ(causes_in(report), Causes{});
     for (const char* name : samples::names)
-        EXPECT_EQ(json(0, {"audit", samples::path_of(name), "--subject", "vicinity"}).at("failed"), 0);
+        EXPECT_EQ(
+            json(0, {"audit", "--query", "neighbourhood", samples::path_of(name), "--subject", "vicinity"})
+                .at("failed"),
+            0);
 }
 
 TEST_F(Command, AuditNamesTheCauseAndTheCure) {
-    const Json report = json(1, {"audit", far});
+    const Json report = json(1, {"audit", "--query", "neighbourhood", far});
     EXPECT_EQ(causes_in(report), Causes{"false-overlap"});
     EXPECT_GT(report.at("failed"), 0);
     EXPECT_EQ(report.at("findings").at(0).at("count"), report.at("failed"));
-    EXPECT_TRUE(contains(run(1, {"audit", far}).out, "vicinity_cure_detour(Detour)"));
+    EXPECT_TRUE(
+        contains(run(1, {"audit", "--query", "neighbourhood", far}).out, "vicinity_cure_detour(Detour)"));
 
-    EXPECT_EQ(json(1, {"audit", far, "--accept", "missing-link"}).at("failed"), report.at("failed"));
+    EXPECT_EQ(json(1, {"audit", "--query", "neighbourhood", far, "--accept", "missing-link"}).at("failed"),
+              report.at("failed"));
     for (const char* causes : {"known", "missing-link,false-overlap"}) {
-        const Json accepted = json(0, {"audit", "--accept", causes, far});
+        const Json accepted = json(0, {"audit", "--query", "neighbourhood", "--accept", causes, far});
         EXPECT_EQ(accepted.at("failed"), 0);
         EXPECT_EQ(accepted.at("wrong"), report.at("failed"));
     }
 }
 
 TEST_F(Command, AuditGivesOneReportOnAnyNumberOfThreads) {
-    const Words audit{"audit", samples::path_of("harbour_far"), "--sample", "600", "--jobs"};
+    const Words audit{"audit",    "--query", "neighbourhood", samples::path_of("harbour_far"),
+                      "--sample", "600",     "--jobs"};
     const Json alone = json(1, audit + Words{"1"});
     EXPECT_EQ(alone.at("queries"), 600);
     EXPECT_EQ(json(1, audit + Words{"3"}), alone);
@@ -203,9 +211,9 @@ TEST_F(Command, AuditGivesOneReportOnAnyNumberOfThreads) {
 TEST_F(Command, AuditWritesAReportWhoseCasesReplay) {
     const std::string mesh = write_row("it's \"far\" <i>&.bin", 4096);
     const std::string report = "a <b>report's \"folder\"";
-    const Said said = run(1, {"audit", mesh, "--report", report});
+    const Said said = run(1, {"audit", "--query", "neighbourhood", mesh, "--report", report});
     EXPECT_TRUE(contains(said.out, "vicinity replay " + draw::shell_word(report + "/false-overlap-1.case")));
-    EXPECT_EQ(json(1, {"audit", mesh}).at("file"), mesh);
+    EXPECT_EQ(json(1, {"audit", "--query", "neighbourhood", mesh}).at("file"), mesh);
 
     const std::string page = read(report + "/index.html");
     EXPECT_TRUE(contains(page, "&lt;i&gt;&amp;.bin"));
@@ -224,16 +232,16 @@ TEST_F(Command, AuditOfAServersFolderCarriesOnPastABadTile) {
         write(map + "0001.mmtile", mmtile_file(sample_tile(1)));
     }
     EXPECT_EQ(json(0, {"info", "mmaps"}).at("tiles"), 4);
-    EXPECT_EQ(json(0, {"audit", "mmaps"}).at("maps").size(), 2U);
+    EXPECT_EQ(json(0, {"audit", "--query", "neighbourhood", "mmaps"}).at("maps").size(), 2U);
     expect_refusal({"query", "mmaps", "--centre", "0,0,0", "--radius", "1"}, "name one");
 
     Tile bad = sample_tile(0);
     bad.polygons[0].vertices[3] = 999;
     write("mmaps/0000000.mmtile", mmtile_file(bad));
-    const Said said = run(2, {"audit", "mmaps"});
+    const Said said = run(2, {"audit", "--query", "neighbourhood", "mmaps"});
     EXPECT_TRUE(contains(said.errors, "0000000.mmtile"));
     EXPECT_TRUE(contains(said.errors, "vertex index is 999"));
-    EXPECT_TRUE(contains(said.out, "In all: 2 maps, 0 of"));
+    EXPECT_TRUE(contains(said.out, "In all: 2 maps, 1 bad file. 0 of"));
     EXPECT_TRUE(contains(said.out, "1 bad file."));
     EXPECT_EQ(json(2, {"info", "mmaps"}).at("tiles"), 3);
 }
@@ -248,7 +256,8 @@ TEST_F(Command, AuditOfAFaultyForkFinishesAndSavesACase) {
                                        {"search-never-ends", "hang"}}) {
         SCOPED_TRACE(fault);
         use_fork(fault);
-        const Json report = json(1, {"audit", near, "--accept", "known", "--report", fault});
+        const Json report =
+            json(1, {"audit", "--query", "neighbourhood", near, "--accept", "known", "--report", fault});
         EXPECT_EQ(causes_in(report), Causes{cause});
         EXPECT_GT(report.at("failed"), 0);
         EXPECT_GE(report.at("failed"), report.at("queries"));

@@ -54,7 +54,7 @@ TEST_F(Files, GzipOpensAloneAndInAFolder) {
 TEST_F(Files, ADamagedGzipInAFolderIsABadFile) {
     write("maps/cut.bin.gz", read(gzipped("maps/whole.bin.gz", set)).substr(0, 12));
     gzipped("maps/notes.txt.gz", "no navmesh");
-    const Json errors = json(2, {"audit", "maps"}).at("errors");
+    const Json errors = json(2, {"audit", "--query", "neighbourhood", "maps"}).at("errors");
     ASSERT_EQ(errors.size(), 1U);
     EXPECT_TRUE(contains(errors[0], "cut.bin.gz: its compressed data is cut short"));
 }
@@ -65,7 +65,7 @@ TEST_F(Files, AServersMapTakesItsGzippedTiles) {
     for (const int x : {0, 1})
         gzipped("maps/000000" + std::to_string(x) + ".mmtile.gz", text_of(mmtile_file(sample_tile(x))));
     EXPECT_EQ(json(0, {"info", "maps/000.mmap.gz"}).at("tiles"), 2);
-    EXPECT_EQ(json(0, {"audit", "maps"}).at("maps").size(), 1U);
+    EXPECT_EQ(json(0, {"audit", "--query", "neighbourhood", "maps"}).at("maps").size(), 1U);
 }
 
 TEST_F(Files, EqEmusOpens) {
@@ -90,7 +90,7 @@ TEST_F(Files, ARecast4jSetMayHaveAnEmptyTile) {
     level.tiles.push_back({{.x = 2, .bounds_min = {16, infinity, 0}, .bounds_max = {24, -infinity, 8}}});
     const std::string file = write("set", set_file(level, {0x8802, {0x8809, 64}}));
     EXPECT_EQ(json(0, {"info", file}).at("tiles"), 3);
-    EXPECT_EQ(json(0, {"audit", file}).at("flaws"), Json::array());
+    EXPECT_EQ(json(0, {"audit", "--query", "neighbourhood", file}).at("flaws"), Json::array());
 }
 
 #ifdef VICINITY_WITH_TILE_CACHE
@@ -148,9 +148,10 @@ TEST_F(Files, RefsAreSplitAsTheUserSays) {
         EXPECT_EQ(json(0, Words{"info"} + split).at("refs"), (Json{12, 21, 31}));
         EXPECT_EQ(column(json(0, Words{"query", "--centre", "10,0,4", "--radius", "0"} + split), "ref"),
                   Words{std::to_string((1ULL << 52) + (1ULL << 31))});
-        EXPECT_TRUE(contains(run(0, Words{"audit"} + split).out, "12 salt, 21 tile, 31 polygon"));
-        run(0, Words{"audit", "--report", "report"} + split);
-        EXPECT_TRUE(contains(read("report/index.html"), R"("refs":" --refs 12/21/31")"));
+        EXPECT_TRUE(contains(run(0, Words{"audit", "--query", "neighbourhood"} + split).out,
+                             "12 salt, 21 tile, 31 polygon"));
+        run(0, Words{"audit", "--query", "neighbourhood", "--report", "report"} + split);
+        EXPECT_TRUE(contains(read("report/index.html"), R"( --refs 12/21/31","isLog")"));
     }
     expect_refusal({"info", "set", "--refs", "12/21"}, "SALT/TILE/POLYGON");
     expect_refusal({"info", "set", "--refs", "12/21/1"},
@@ -162,8 +163,9 @@ TEST_F(Files, ArgumentsMayBeTypedAsPeopleDo) {
     const Json plain = json(0, query + Words{"--centre", "7,0,1"});
     for (const char* centre : {"7 0 1", "(7.0, 0.0, 1.0)", " [7,  0, 1] "})
         EXPECT_EQ(json(0, query + Words{"--centre", centre, "--subject", "Vicinity"}), plain) << centre;
-    run(0, {"audit", "set", "--accept", "false-overlap, missing-link ,Lost-Step"});
-    expect_refusal({"audit", "set", "--radius", "7,2"}, "has a comma");
+    run(0,
+        {"audit", "--query", "neighbourhood", "set", "--accept", "false-overlap, missing-link ,Lost-Step"});
+    expect_refusal({"audit", "--query", "neighbourhood", "set", "--radius", "7,2"}, "has a comma");
     expect_refusal(query + Words{"--centre", "7,5 0 1,5"}, "--centre");
 }
 

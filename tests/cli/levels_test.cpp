@@ -82,8 +82,8 @@ TEST_F(BakedLevels, OpenAndAreWrittenBackUnchanged) {
 }
 
 TEST_F(BakedLevels, AreAuditedAsWrongOnlyFarFromTheOrigin) {
-    const Words near{"audit", "keep.navmesh"};
-    const Words far{"audit", "harbour_far.navmesh", "--sample", "300"};
+    const Words near{"audit", "--query", "neighbourhood", "keep.navmesh"};
+    const Words far{"audit", "--query", "neighbourhood", "harbour_far.navmesh", "--sample", "300"};
     EXPECT_EQ(json(0, near).at("failed"), 0);
     const Json report = json(1, far);
     EXPECT_GE(report.at("failed"), 285);
@@ -137,7 +137,9 @@ TEST_F(Levels, SmallOnesShowEachFaultOfDetourAndNoneOfOurs) {
 
             std::set<std::string> causes;
             if (subject == "detour" && !small.cause.empty()) causes.insert(small.cause);
-            EXPECT_EQ(causes_in(json(causes.empty() ? 0 : 1, Words{"audit"} + options)), causes);
+            EXPECT_EQ(
+                causes_in(json(causes.empty() ? 0 : 1, Words{"audit", "--query", "neighbourhood"} + options)),
+                causes);
         }
     }
 }

@@ -40,7 +40,7 @@ protected:
     const std::string near = level_at(0, "near.bin");
     const std::string far = level_at(4096, "maps/far.bin");
     const std::string failing = VICINITY_SOURCE_DIR "/corpus/regressions/detour-unchecked-sibling.case";
-    const Words audit{"audit", far, "--subject", "classic", "--report", "report"};
+    const Words audit{"audit", "--query", "neighbourhood", far, "--subject", "classic", "--report", "report"};
     const std::string example = "report/false-overlap-1.case";
     /// Each lacks only its file.
     const std::vector<Words> writers{{"query", "maps", "--centre", "4096,0,4096", "--radius", "1", "--svg"},
@@ -95,7 +95,7 @@ TEST_F(OwnFiles, AReportKeepsUsersCasesAndEditedExamples) {
     run(1, audit);
     EXPECT_EQ(files_in("report"), files);
 
-    run(0, {"audit", near, "--report", "report"});
+    run(0, {"audit", "--query", "neighbourhood", near, "--report", "report"});
     EXPECT_FALSE(fs::exists(folder / fresh));
     EXPECT_EQ(read(example), edited);
     EXPECT_EQ(read("report/false-overlap-7.case"), copy);
@@ -107,7 +107,7 @@ TEST_F(OwnFiles, AReportKeepsUsersCasesAndEditedExamples) {
 }
 
 TEST_F(OwnFiles, AReportKeepsWhatALinkLeadsToAndACopyOfAMapsFolder) {
-    const Words of_folder{"audit", "maps", "--subject", "classic", "--report"};
+    const Words of_folder{"audit", "--query", "neighbourhood", "maps", "--subject", "classic", "--report"};
     const std::string before = read(near);
     fs::create_directories(folder / "report/far.bin");
     fs::create_symlink(folder / near, folder / "report/far.bin/false-overlap-1.case");
@@ -144,7 +144,8 @@ TEST_F(OwnFiles, AReportThatDoesNotFitLeavesTheOldOneWholeAndGivesItsVerdict) {
 }
 
 TEST_F(OwnFiles, AKilledAuditLeavesTheOldReportWhole) {
-    const Words of_folder{"audit", "maps", "--subject", "classic", "--report", "report"};
+    const Words of_folder{"audit",     "--query", "neighbourhood", "maps",
+                          "--subject", "classic", "--report",      "report"};
     run(1, of_folder);
     const auto old = files_in("report");
     level_at(4096, "maps/a.bin");
@@ -179,13 +180,14 @@ TEST_F(OwnFiles, AnEditedFindingIsKept) {
 #ifdef VICINITY_FORKS
 TEST_F(OwnFiles, AnAuditKeepsAnEditedCrashAndGivesItsVerdictWithNowhereToSave) {
     use_fork("search-crashes");
-    run(1, {"audit", near});
+    run(1, {"audit", "--query", "neighbourhood", near});
     const std::string edited = edit("vicinity-findings/crash-1.case");
-    run(1, {"audit", near});
+    run(1, {"audit", "--query", "neighbourhood", near});
     EXPECT_EQ(read("vicinity-findings/crash-1.case"), edited);
 
     environment.push_back("VICINITY_FINDINGS=" + near);
-    EXPECT_EQ(causes_in(json(2, {"audit", near})), std::set<std::string>{"crash"});
+    EXPECT_EQ(causes_in(json(2, {"audit", "--query", "neighbourhood", near})),
+              std::set<std::string>{"crash"});
 }
 #endif
 

@@ -130,9 +130,9 @@ TEST_F(Queries, ShowStocksFaultsInOneReportWithCasesThatReplay) {
 }
 #endif
 
-TEST_F(Queries, AreMentionedByAPlainAuditAndCanBeTimed) {
+TEST_F(Queries, AreAskedByAPlainAuditAndCanBeTimed) {
     EXPECT_TRUE(
-        contains(run(0, {"audit", market, "--subject", "vicinity", "--sample", "5"}).out, "--query all"));
+        contains(run(0, {"audit", market, "--subject", "vicinity", "--sample", "5"}).out, "straight"));
     const Json timed = json(0, {"bench", market, "--query", "move", "--queries", "50"});
     EXPECT_FALSE(timed.at("subjects").contains("classic"));
     EXPECT_GE(timed.at("subjects").at("vicinity").at("mean_polygons"), 1);

@@ -1,6 +1,20 @@
 vicinity_test(drop_in_test SOURCES drop_in_test.cpp mend_test.cpp nearest_test.cpp LIBRARIES vicinity_check vicinity_mending)
 vicinity_test(guard_test SOURCES guard_test.cpp hang_test.cpp LIBRARIES vicinity_check vicinity_io_writers)
 
+if(Detour_LIBRARY MATCHES "\\.so(\\.|$)")
+  function(vicinity_recorded_game name)
+    add_executable(${name} recorded_game.cpp)
+    vicinity_target(${name})
+    target_include_directories(${name} PRIVATE ${vicinity_SOURCE_DIR})
+    target_link_libraries(${name} PRIVATE vicinity::record ${ARGN} Detour::Detour Threads::Threads)
+    target_compile_options(${name} PRIVATE -O0)
+  endfunction()
+  vicinity_recorded_game(recorded_game)
+  if(VICINITY_SLOW_TESTS AND NOT VICINITY_SANITIZE)
+    vicinity_recorded_game(recorded_cured_game vicinity::cure)
+  endif()
+endif()
+
 # The rest link the cure as a game does, or are built as a fork is.
 if(NOT VICINITY_SLOW_TESTS)
   return()
@@ -80,5 +94,6 @@ list(TRANSFORM sources PREPEND ${vicinity_SOURCE_DIR}/src/)
 add_library(adapters_for_forks OBJECT ${sources})
 vicinity_target(adapters_for_forks)
 target_link_libraries(adapters_for_forks PRIVATE Detour::Detour fmt::fmt)
-target_compile_definitions(adapters_for_forks PRIVATE DT_POLYREF64 DT_VIRTUAL_QUERYFILTER VICINITY_REPLACE_findPath VICINITY_WITH_DETOUR)
+target_compile_definitions(adapters_for_forks PRIVATE DT_POLYREF64 DT_VIRTUAL_QUERYFILTER VICINITY_REPLACE_findPath VICINITY_RECORD
+  VICINITY_WITH_DETOUR)
 target_compile_options(adapters_for_forks PRIVATE -O0)

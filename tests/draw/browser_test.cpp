@@ -90,6 +90,8 @@ TEST_F(Browser, TextFromUsersStaysText) {
 TEST_F(Browser, APlaceIsReachedByKeyboardPinnedAndCopied) {
     AuditReport report = fixtures::two_floor_report();
     for (Point& corner : report.graph.nodes[1].corners) corner.y = 2 * (corner.x - 1'000'001);
+    fixtures::set_wrong(report, 10, {0, 9, 0});
+    report.command = "vicinity query";
     EXPECT_EQ(run(report, "pinPlaces"), "passed");
 }
 
@@ -98,7 +100,7 @@ TEST_F(Browser, BadGroundShowsUnderASoundFloorAndConnectionsKeepToTheirs) {
     report.graph.nodes.insert(
         report.graph.nodes.begin() + 2,
         {3, {{1e6F + 0.125F, 4, 1e6F + 0.25F}, {1e6F + 1.875F, 4, 1e6F + 0.25F}}, 1, true, {{~Ref{0}}}});
-    report.tallies = {{10, 9}, {10, 0}, {}, {10, 0}};
+    fixtures::set_wrong(report, 10, {9, 0});
     EXPECT_EQ(run(report, "lookThroughFloors"), "passed");
 }
 
@@ -107,7 +109,9 @@ TEST_F(Browser, ThePageLeadsWithWhatWasNotChecked) {
     report.subject = "detour";
     report.unchecked = {"91 of 169 tiles failed to load."};
     report.settings = {{"Radius", "1.5"}};
-    report.by_query = {{"move", {30, 9}, "moveAlongSurface", "An agent is thrown.", "moves"}};
+    report.not_asked = {"Only the move query was asked."};
+    report.by_query[0].method = "moveAlongSurface";
+    report.by_query[0].symptom = "An agent is thrown.";
     EXPECT_EQ(run(report, "readTheSummary"), "passed");
 }
 
@@ -118,8 +122,9 @@ TEST_F(Browser, ANarrowPageCanBeRead) {
 
 TEST_F(Browser, OneBadPolygonInAQuarterOfAMillionShows) {
     AuditReport report{.queries = 1, .wrong = 1, .graph = fixtures::grid(501)};
-    report.tallies.resize(report.graph.nodes.size(), {1, 0});
-    report.tallies[report.tallies.size() / 2].wrong = 1;
+    std::vector<std::uint32_t> wrong(report.graph.nodes.size());
+    wrong[wrong.size() / 2] = 1;
+    fixtures::set_wrong(report, 1, wrong);
     EXPECT_EQ(run(report, "findTheMiddleOfAHugeLevel"), "passed");
 }
 

@@ -82,15 +82,18 @@ function useTheMap() {
 function pinPlaces() {
   const pinned = () => (element("#pin").hidden ? "nothing" : element("#pin-text").value);
   expect("at first", pinned(), "nothing");
-  expect("the worst places", [...document.querySelectorAll("#worst td:nth-child(3)")].map((cell) => cell.textContent).join(), "2");
+  expect("the worst places", [...document.querySelectorAll("#worst .command")].map((cell) => cell.textContent).join(), "vicinity query --start 2");
   element("#worst button").focus();
   element("#worst button").click();
   expect("the focus", document.activeElement, map);
-  expect("the worst place", pinned(), "--start 2 --centre 1000001.5,1,1000000.5");
+  expect("the worst place", pinned(), "vicinity query --start 2");
 
+  element("#cause").add(new Option("none"));
+  element("#cause").value = "none";
+  element("#cause").dispatchEvent(new Event("change"));
   press("ArrowRight");
   press("Enter");
-  const [x, y] = pinned().split(" ")[3].split(",").map(Number);
+  const [x, y] = pinned().split(" ")[5].split(",").map(Number);
   expect("a place further up the slope, at its own height", x > 1000001.6 && Math.abs(y - 2 * (x - 1000001)) < 0.01, true);
   drag(0, 30);
   expect("after a drag", pinned().includes(String(x)), true);
@@ -100,7 +103,7 @@ function pinPlaces() {
   element("#fit").click();
   send("pointerdown", -20, 0);
   send("pointerup", -20, 0);
-  expect("after a click", pinned().split(" ")[1], "1");
+  expect("after a click", pinned().split(" ")[3], "1");
 }
 
 function lookThroughFloors() {
@@ -119,7 +122,7 @@ function lookThroughFloors() {
 function readTheSummary() {
   expect("what comes first", element("section").textContent.includes("91 of 169 tiles"), true);
   const text = document.body.innerText;
-  for (const words of ["in the part that was checked", "Radius: 1.5", "moveAlongSurface", "An agent is thrown.", "lockstep"]) {
+  for (const words of ["Only the move query", "What to do", "Radius: 1.5", "moveAlongSurface", "An agent is thrown.", "lockstep"]) {
     expect(words, text.includes(words), true);
   }
   expect("the word 'subject'", /subject/.test(text), false);
@@ -134,21 +137,23 @@ function readNarrow() {
     expect("a cell is on the page", cell.getBoundingClientRect().right <= page.clientWidth, true);
   }
   for (const label of document.querySelectorAll(".pair text")) {
+    if (!label.closest(".pair").offsetWidth) continue;
     expect("a label can be read", parseFloat(getComputedStyle(label).fontSize) * label.getScreenCTM().a >= 9.5, true);
   }
 }
 
 function readAwkwardText() {
   const text = "<\/title><\/script><\/pre>\"'><img src=x onerror=\"window.ran=1\"> &amp; café";
-  for (const selector of ["h1", "#summary code", "#causes a", "#flaws td", "#cures pre", "#queries code", "#cause-0 h2", "pre.case"]) {
+  for (const selector of ["h1", "#summary code", "#causes a", "#flaws td", "#cures pre", "#queries code", "#cause-0 h2", "pre.case", ".difference"]) {
     expect(selector, element(selector).textContent, text);
   }
   expect("the title", document.title.startsWith(text), true);
   expect("elements that load something", document.querySelectorAll("[src], link").length, 0);
   expect("the case's link", element("article a").href, new URL("javascript%3Ait%27s%20%231.case", location).href);
-  expect("the command", element("pre.command").textContent, "vicinity replay 'javascript:it'\\''s #1.case'");
-  expect("the example's pictures", document.querySelectorAll(".pair > svg").length, 2);
-  for (const picture of document.querySelectorAll(".pair > svg")) {
+  expect("the command", element("article > :last-child").textContent, "vicinity replay 'javascript:it'\\''s #1.case'");
+  expect("the example's pictures", document.querySelectorAll(".pair > svg").length, 4);
+  expect("a place's command", element("#places .command").textContent, `${text} --start 2`);
+  for (const picture of document.querySelectorAll(".pair:not(.narrow) > svg")) {
     expect("a picture has polygons", picture.querySelector("polygon").getBBox().width > 0, true);
   }
 }

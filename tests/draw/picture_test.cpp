@@ -199,20 +199,20 @@ TEST(Markup, KeepsTextAndReplacesWhatXmlForbids) {
 
 TEST(ReportPage, SaysHowBadItIs) {
     AuditReport report = fixtures::two_floor_report();
-    EXPECT_TRUE(has(report_page(report), "30.0% of the answers are wrong"));
+    EXPECT_TRUE(has(report_page(report), "9 of 30 evenly spread questions get a wrong answer (30.0%)"));
     EXPECT_FALSE(has(report_page(report), "<img"));
-    report.queries = 1'000'000;
+    report.by_query[0].even.queries = 1'000'000;
     report.findings[0].accepted = true;
-    EXPECT_TRUE(has(report_page(report), "Under 0.1% of the answers"));
+    EXPECT_TRUE(has(report_page(report), "(under 0.1%)"));
     EXPECT_TRUE(has(report_page(report), "accepted every cause"));
-    EXPECT_TRUE(has(report_page({.queries = 5}), "No wrong answers"));
-    EXPECT_TRUE(has(report_page({}), "No queries were run"));
+    EXPECT_TRUE(has(report_page({.queries = 5, .by_query = {{"move", {5, 0}}}}), "None of 5"));
+    EXPECT_TRUE(has(report_page({}), "No answer was checked"));
 }
 
 TEST(ReportPage, OfAMillionPolygonsIsUnder15Megabytes) {
     AuditReport report{.queries = 1, .graph = fixtures::grid(1000)};
     for (Node& node : report.graph.nodes) node.ref += Ref{1} << 52;
-    report.tallies.resize(report.graph.nodes.size(), {250, 125});
+    fixtures::set_wrong(report, 250, {125});
     EXPECT_LT(report_page(report).size(), 15'000'000U);
 }
 

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <limits>
 
+#include "tests/core/samples.hpp"
 #include "tests/io/refusal.hpp"
 #include "tests/io/samples.hpp"
 #include "tests/io/writers.hpp"
@@ -297,12 +298,44 @@ TEST(WriteLevel, RepacksWideRefsThatASetCannotImply) {
     EXPECT_TRUE(refused(write_level(level), "max tiles is 0"));
 }
 
+TEST(Flax, AnAssetGivesItsTilesAndNoPartOfItDoes) {
+    using vicinity::samples::must;
+    const Level town = vicinity::samples::read("town");
+    std::vector<std::byte> chunk;
+    detail::append(chunk, 1, town.options.tile_width, 3);
+    for (const StoredTile& stored : std::span(town.tiles).first(3)) {
+        const std::vector<std::byte> tile = must(write_tile(stored.tile, 32));
+        detail::append(chunk, stored.tile.x, stored.tile.y, stored.tile.layer, static_cast<int>(tile.size()));
+        chunk.insert(chunk.end(), tile.begin(), tile.end());
+    }
+    std::vector<std::byte> asset;
+    detail::append(asset, 0x46574643, 9, 0, 0, 0, 0, 1);
+    asset.resize(176);
+    detail::append(asset, 1, 462, static_cast<int>(chunk.size()));
+    asset.resize(462);
+    asset.insert(asset.end(), chunk.begin(), chunk.end());
+
+    const Level level = must(parse_level(asset));
+    EXPECT_EQ(level.format, "flax");
+    EXPECT_EQ(level.options.tile_depth, town.options.tile_width);
+    ASSERT_EQ(level.tiles.size(), 3U);
+    EXPECT_EQ(must(write_tile(level.tiles[2].tile, 32)), must(write_tile(town.tiles[2].tile, 32)));
+    for (std::size_t size = 0; size < asset.size(); ++size)
+        EXPECT_FALSE(parse_level(std::span(asset).first(size))) << size;
+    asset[470] = std::byte{2};
+    EXPECT_TRUE(refused(parse_level(asset), "the count of tiles is 2"));
+}
+
 TEST(Lookalikes, AreToldWhatTheyAre) {
     EXPECT_TRUE(refused(parse_text(""), "empty"));
     EXPECT_TRUE(refused(parse_text("TEST\1\0\0\0"sv), "tile cache"));
     EXPECT_TRUE(refused(parse_text("PK\3\4 meta.json"), "A* Pathfinding"));
     EXPECT_TRUE(refused(parse_text("PK\3\4 level.bin"), "a zip archive"));
     EXPECT_TRUE(refused(parse_text(std::string("TESM\x0a") + std::string(143, '\0')), "Unvanquished"));
+    EXPECT_TRUE(refused(parse_text(std::string("TESM\x05") + std::string(143, '\0')), "Titanfall"));
+    EXPECT_TRUE(
+        refused(parse_text(R"({"origin":[0,0,0],"tileWidth":8,"tileHeight":8,"links":[]})"), "navcat"));
+    EXPECT_TRUE(refused(parse_text(std::string("CFWF\x09") + std::string(400, '\0')), "Flax"));
     EXPECT_TRUE(refused(parse_text("TSET\0\0\0\1"sv), "tile cache"));
     EXPECT_TRUE(refused(parse_text("version https://git-lfs.github.com/spec/v1\n"), "git lfs pull"));
     EXPECT_TRUE(refused(parse_text("v 0 0 0\n"), "OBJ"));

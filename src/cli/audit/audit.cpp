@@ -147,11 +147,10 @@ struct Audit {
             return graph.find(block.loaded.numbering.to_subject(in_file));
         };
         const bool has_pairs = query.arguments.needs_goal;
-        const std::uint64_t usual = options.near ? 2000 : std::clamp<std::size_t>(2 * polygons, 100, 2000);
         const std::uint64_t count = options.sample != 0 ? options.sample
-                                    : !has_pairs        ? usual
-                                    : options.near      ? 200
-                                                        : 1000;
+                                    : !options.near     ? 1000
+                                    : has_pairs         ? 200
+                                                        : 2000;
         std::vector<Probe> probes =
             has_pairs ? query.sample(graph,
                                      options.near

@@ -69,7 +69,7 @@ const AuditedQuery& AuditReport::query_of(const Finding& finding) const {
 }
 
 std::vector<std::string> verdict_of(const AuditReport& report) {
-    if (report.queries == 0) return {"No answer was checked."};
+    if ((report.even() + report.aimed()).queries == 0) return {"No answer was checked."};
     if (report.wrong == 0 && report.is_filtered_out)
         return {"The filter let next to nothing through, so the answers show nothing."};
     std::vector<std::string> said;

@@ -225,7 +225,8 @@ void compare_tree(const Source& source, const Tile& built, const model::Tile& ma
 }
 
 void compare(const Source& source, const Tile& built, check::Run& run) {
-    const model::Tile made = subjects::to_model(built);
+    model::Tile made = subjects::to_model(built);
+    for (model::Connection& connection : made.connections) connection.area = 0;  // judged below
     const model::Tile& given = source.tile;
     expect(made.x == given.x && made.y == given.y && made.layer == given.layer && made.climb == given.climb &&
                built.walkable_height == 1.7F && built.walkable_radius == 0.3F &&

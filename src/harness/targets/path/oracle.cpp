@@ -34,6 +34,12 @@ public:
                                                 {ruling_.expected.polygons}})
             for (const Ref ref : refs)
                 if (const Node* const node = graph_.find(ref)) nodes.push_back(node);
+        // Whether the nodes were enough depends on all that can be reached.
+        const std::vector<bool> reached = ruling_.violation && whole_.out_of_nodes && before_ == nullptr
+                                              ? routes().reached_from(question_.start, question_)
+                                              : std::vector<bool>();
+        for (std::size_t i = 0; i < reached.size(); ++i)
+            if (reached[i]) nodes.push_back(&graph_.nodes[i]);
         ruling_.involved = with_neighbours(nodes);
         return std::move(ruling_);
     }

@@ -42,7 +42,8 @@ auto nearest_among(const View& view, const Vec3& centre, const Vec3& extents, Fo
     for_each(Space::around(centre,
                            {std::min(extents.x, level_reach), extents.y, std::min(extents.z, level_reach)}),
              consider);
-    return best;
+    // Its measure may be so far below its box's that the second look has passed it over.
+    return best.polygon ? best : underfoot;
 }
 
 }  // namespace vicinity::detail

@@ -29,8 +29,10 @@ public:
         return log.is_open_.load(std::memory_order_relaxed) ? &log : nullptr;
     }
 
-    /// At random, since a game's calls come in cycles.
-    bool takes_next_call() noexcept { return every_ == 1 || vicinity::hash_ref(calls_++) % every_ == 0; }
+    /// By the golden ratio, which keeps in step with no cycle of a game's calls.
+    bool takes_next_call() noexcept {
+        return every_ == 1 || calls_++ * 0x9e3779b97f4a7c15 <= ~std::uint64_t{0} / every_;
+    }
 
     /// Tells this process's meshes from those of others in the same file.
     std::uint32_t run() const noexcept { return run_; }

@@ -1,0 +1,5 @@
+foreach(name js_client report_page)
+  add_test(NAME node.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${name} $<TARGET_FILE:vicinity>)
+endforeach()
+set_tests_properties(node.js_client PROPERTIES LABELS cli SKIP_RETURN_CODE 77)
+set_tests_properties(node.report_page PROPERTIES LABELS browser SKIP_RETURN_CODE 77)
