@@ -68,7 +68,7 @@ void require_ground(const io::Level& level, const audit::Drum& near) {
         "{}: there is no ground within {} of {}. {}", level.name, near.radius, check::spelt(near.centre),
         nearest.polygon == PolyRef::none
             ? "It has none at all"
-            : fmt::format("The nearest is at {},{},{}, {:.4g} away. Here y is up", to_x, to_y, to_z,
+            : fmt::format("The nearest is at {},{},{}, {:.4g} away. In a navmesh, y is up", to_x, to_y, to_z,
                           std::hypot(double{to_x} - x, double{to_y} - y, double{to_z} - z))));
 }
 

@@ -102,9 +102,11 @@ TEST_F(Recordings, NoValueInALogHarmsTheAudit) {
 }
 
 TEST_F(Recordings, CanBeSampledAndAddedTo) {
+    play({"VICINITY_RECORD=all"}, 1000);
     play(recording + Words{"VICINITY_RECORD_EVERY=10"}, 1000);
     const auto calls = audit(0, accepting).at("queries").get<int>();
-    EXPECT_NEAR(calls, 830, 100);
+    EXPECT_NEAR(calls, json(0, Words{"audit", "--calls", "all"} + accepting).at("queries").get<double>() / 10,
+                20);
     write("log", read("log") + R"({"query": "mo)");
     play(recording + Words{"VICINITY_RECORD_EVERY=10"}, 1000);
     const Json report = audit(2, accepting);

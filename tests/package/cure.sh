@@ -32,6 +32,9 @@ check_cure_in_tree() {
     expect_play built/edited "144 polygons, 0 walls, 0 others, 4 links"
     expect_play built/keeping_on_installed "1 polygons, 2 walls, 6 others, 4 links"
     expect_play built/uncured "1 polygons, 0 walls, 0 others, 4 links"
+    VICINITY_RECORD=log expect_play built/recorded "1 polygons, 0 walls, 0 others, 4 links"
+    expect_line '{"mesh":"[^"]*","query":"neighbourhood",.*"polygons":.{"ref":"[0-9]*"[^{]*' log
+    expect_line '{"mesh":"[^"]*","add_tile":"VkFORA.*' log
     [[ -z $(find built -name 'libvicinity_*') ]] || fail "the game built libraries that it does not link"
 
     ! configure -DKEPT=findRandomPoint 2>errors || fail "a method that is not cured was kept"

@@ -16,12 +16,14 @@ endfunction()
 
 # They show what Debian's Detour does.
 if(Detour_LIBRARY MATCHES "\\.so(\\.|$)" AND NOT Detour_ROOT AND NOT VICINITY_SANITIZE)
-  # It builds a game, as the tests of packages do.
+  # They build a game, as the tests of packages do.
   if(VICINITY_SLOW_TESTS)
     page_test(audit)
+    page_test(record)
   endif()
   page_test(ci)
   page_test(crash)
+  page_test(report)
   add_test(NAME Pictures.AreWhatTheCommandDraws COMMAND ${PROJECT_SOURCE_DIR}/scripts/pictures --check $<TARGET_FILE:vicinity>)
   set_tests_properties(Pictures.AreWhatTheCommandDraws PROPERTIES LABELS docs)
 endif()

@@ -2,9 +2,12 @@
 file(READ page/report.css page_style)
 file(READ page/map.html page_map_section)
 file(READ page/map.js page_map_script)
-file(READ ${vicinity_SOURCE_DIR}/docs/detour.md page_manual)
+file(READ ${vicinity_SOURCE_DIR}/docs/detour.md page_faults)
+file(READ ${vicinity_SOURCE_DIR}/docs/cure.md page_cure)
+set(page_manual "${page_faults}\n#${page_cure}")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
-             page/report.css page/map.html page/map.js ${vicinity_SOURCE_DIR}/docs/detour.md)
+             page/report.css page/map.html page/map.js ${vicinity_SOURCE_DIR}/docs/detour.md
+             ${vicinity_SOURCE_DIR}/docs/cure.md)
 configure_file(page/assets.hpp.in cli/report/assets.hpp @ONLY)
 
 vicinity_harness_library(report SOURCES

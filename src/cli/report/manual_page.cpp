@@ -48,10 +48,17 @@ std::string manual_page() {
     rewrite(html, "<table>", "</table>", [](const std::string& rows) {
         return "<div class=\"scrolls\"><table>" + rows + "</table></div>";
     });
-    // The other pages are not in a report, so a link to one only names it.
+    // The other pages are not in a report, so a link to one is only its words.
     rewrite(html, "<a href=\"", "</a>", [](const std::string& link) {
-        if (link.starts_with('#')) return "<a href=\"" + link + "</a>";
-        return link.substr(link.find('>') + 1) + " (docs/" + link.substr(0, link.find_first_of("#\"")) + ")";
+        const std::string target = link.substr(0, link.find('"'));
+        std::string words = link.substr(link.find('>') + 1);
+        const std::string page = target.substr(0, target.find('#'));
+        if (!page.empty() && page != "detour.md" && page != "cure.md") return words;
+        return fmt::format(R"(<a href="{}">{}</a>)",
+                           target == "cure.md" ? "#the-cure"
+                           : target == page    ? "#"
+                                               : target.substr(page.size()),
+                           words);
     });
     return page_of(std::string(title), html);
 }

@@ -24,7 +24,7 @@ struct IndexEntry {
 std::string index_page(std::string_view folder, std::vector<IndexEntry> maps,
                        std::span<const std::string> errors);
 
-/// docs/detour.md, for readers who have only the report.
+/// docs/detour.md and docs/cure.md, for readers who have only the report.
 std::string manual_page();
 
 // Their parts. Titles are text; all else is HTML already.

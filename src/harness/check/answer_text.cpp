@@ -39,7 +39,8 @@ std::string lacking(const std::vector<std::string>& items, const std::vector<std
     std::vector<std::string_view> lacked;
     for (const std::string& item : items)
         if (left.extract(item).empty()) lacked.emplace_back(item);
-    const std::size_t shown = std::min<std::size_t>(lacked.size(), 3);
+    const std::size_t shown =
+        std::min<std::size_t>(lacked.size(), !lacked.empty() && lacked[0].size() > 40 ? 1 : 3);
     return fmt::format("{}{}", fmt::join(std::span(lacked).first(shown), "; "),
                        shown < lacked.size() ? fmt::format(" and {} more", lacked.size() - shown) : "");
 }

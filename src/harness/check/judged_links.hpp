@@ -9,7 +9,7 @@ namespace vicinity::check {
 
 inline constexpr std::string_view cured_by_mending =
     "Where the audit lists links-exhausted, raise that tile's maxLinkCount: nothing else makes room.\n"
-    "Take the cure (docs/detour.md), whose addTile mends links; or query a "
+    "Take the cure (docs/cure.md), whose addTile mends links; or query a "
     "vicinity::Mesh.\nWithout code: bake with shorter edges or smaller tiles, and within 65,536 of the "
     "origin.";
 

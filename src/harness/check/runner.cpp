@@ -175,7 +175,14 @@ Question Runner::completed(Question question) const {
 
 Judgement Runner::judge(Question question, bool in_all_variants) {
     question = completed(std::move(question));
-    if (question.moves == 1) return judge_one(question, in_all_variants);
+    // A virtual machine that stalls can make a sound call seem to hang, but not twice running.
+    const auto judge_surely = [&] {
+        Judgement judged = judge_one(question, in_all_variants);
+        const bool has_hung = judged.failure && judged.failure->cause == &hang && !question.interrupted;
+        if (has_hung) judged = judge_one(question, in_all_variants);
+        return judged;
+    };
+    if (question.moves == 1) return judge_surely();
 
     if (!last_stop_ || links->claimed.find(last_stop_->first) == nullptr)
         last_stop_ = {question.start, question.centre};
@@ -189,7 +196,7 @@ Judgement Runner::judge(Question question, bool in_all_variants) {
         std::tie(question.start, question.centre) = *std::exchange(last_stop_, std::nullopt);
         question.end = {moved(question.centre.x, step.x), question.centre.y,
                         moved(question.centre.z, step.z)};
-        Judgement judged = judge_one(question, in_all_variants);
+        Judgement judged = judge_surely();
         judged.abstained = abstained |= judged.abstained;
         judged.past_contract = past_contract = std::max(past_contract, judged.past_contract);
         const model::Answer& answer = judged.actual;

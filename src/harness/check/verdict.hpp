@@ -9,7 +9,7 @@
 namespace vicinity::check {
 
 inline constexpr std::string_view cured_by_replacing =
-    "Replace Detour's method, in the way that fits how you hold Detour (docs/detour.md):\n"
+    "Replace Detour's method, in the way that fits how you hold Detour (docs/cure.md):\n"
     "  a target in your CMake tree, static or DLL:  vicinity_cure_detour(Detour)\n"
     "  a shared library on Linux:                   target_link_libraries(game PRIVATE vicinity::cure)\n"
     "  a build without CMake:                       compile vicinity_cure.cpp, from the package";

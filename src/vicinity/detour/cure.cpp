@@ -1,5 +1,5 @@
 // The cure: the methods of Detour that we replace. Compile it as C++20 without fast maths, with the defines
-// of your Detour; CMake's vicinity::cure and vicinity_cure_detour do. docs/detour.md has the rest.
+// of your Detour; CMake's vicinity::cure and vicinity_cure_detour do. docs/cure.md has the rest.
 //
 // Define VICINITY_KEEP_ and a method's name to leave that one to Detour. findPath is left to it unless
 // VICINITY_REPLACE_findPath is defined. VICINITY_RECORD adds the recorder of docs/calls.md.

@@ -55,15 +55,14 @@ struct BoundaryOracle : Inquiry {
             if (wall.listed && !holds(owners, wall.node->ref)) owners.push_back(wall.node->ref);
             if (wall.listed || !wall.required || wall.gap >= reach - slack) continue;
             return Violation{Rule::place,
-                             fmt::format("a wall on edge {} of polygon {:#x}, {:.6g} away, is left out",
+                             fmt::format("a wall on edge {} of polygon {}, {:.6g} away, is left out",
                                          wall.edge, wall.node->ref, wall.gap),
                              reach - wall.gap};
         }
         for (const Ref owner : owners)
             if (!holds(answer.polygons, owner))
-                return Violation{
-                    Rule::polygons,
-                    fmt::format("polygon {:#x} owns a listed wall, but is not remembered", owner)};
+                return Violation{Rule::polygons,
+                                 fmt::format("polygon {} owns a listed wall, but is not remembered", owner)};
         if (!keeps(Rule::exact_order)) return {};
         const std::vector<Ref> right = remembered(owners, neighbourhood);
         const auto rest = static_cast<std::ptrdiff_t>(owners.size());
@@ -104,8 +103,7 @@ struct BoundaryOracle : Inquiry {
             return Violation{Rule::status, "there are more walls or polygons than the crowd has room for"};
         for (const Ref ref : answer.polygons)
             if (!holds(neighbourhood, ref))
-                return Violation{Rule::polygons,
-                                 fmt::format("polygon {:#x} is not in the neighbourhood", ref)};
+                return Violation{Rule::polygons, fmt::format("polygon {} is not in the neighbourhood", ref)};
         for (const model::Segment& segment : answer.segments) {
             const double gap =
                 distance(spot_of(question.centre), std::vector{spot_of(segment.from), spot_of(segment.to)});

@@ -81,7 +81,7 @@ public:
         if (!answer.out_of_nodes && gap > best_gap_ + slack_) {
             return Violation{
                 Rule::place,
-                fmt::format("the result is {:.7g} from the end, but polygon {:#x} comes within {:.7g}", gap,
+                fmt::format("the result is {:.7g} from the end, but polygon {} comes within {:.7g}", gap,
                             best_->ref, best_gap_),
                 gap - best_gap_};
         }
@@ -166,10 +166,10 @@ private:
         std::unordered_set<Ref> seen{visited[0]};
         for (std::size_t i = 1; i < visited.size(); ++i) {
             if (!seen.insert(visited[i]).second)
-                return Violation{Rule::polygons, fmt::format("polygon {:#x} is visited twice", visited[i])};
+                return Violation{Rule::polygons, fmt::format("polygon {} is visited twice", visited[i])};
             if (!leads(*ground.graph().find(visited[i - 1]), visited[i], slack_)) {
                 return Violation{Rule::polygons,
-                                 fmt::format("no open opening in the disc leads from polygon {:#x} to {:#x}",
+                                 fmt::format("no open opening in the disc leads from polygon {} to {}",
                                              visited[i - 1], visited[i])};
             }
         }
@@ -208,13 +208,13 @@ private:
         if (off_ground > ground_slack_) {
             return Violation{
                 Rule::place,
-                fmt::format("the result is {:.7g} off polygon {:#x}, the last visited", off_ground, last.ref),
+                fmt::format("the result is {:.7g} off polygon {}, the last visited", off_ground, last.ref),
                 off_ground};
         }
         if (!answer.out_of_nodes && !at_end && off_nearest > slack_) {
             return Violation{
                 Rule::place,
-                fmt::format("the result is not the nearest point of polygon {:#x} to the end", last.ref),
+                fmt::format("the result is not the nearest point of polygon {} to the end", last.ref),
                 off_nearest};
         }
         if (!right_height)
@@ -234,10 +234,9 @@ private:
                 continue;
             // From very far away, polygons that do not tie seem to.
             if (floods_agree_ && 1e-8 * gap <= tolerance) {
-                return Violation{
-                    Rule::exact_order,
-                    fmt::format("polygon {:#x} is as near as {:#x}, lies over it and comes first", rival->ref,
-                                last.ref)};
+                return Violation{Rule::exact_order,
+                                 fmt::format("polygon {} is as near as {}, lies over it and comes first",
+                                             rival->ref, last.ref)};
             }
             abstained_ = true;
         }

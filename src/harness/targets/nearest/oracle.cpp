@@ -25,7 +25,8 @@ public:
         const double rounding = 8 * std::max(float_step_at(node), float_step_at(centre_));
         leeway = std::max(slack_on(inquiry.ground, {&one, 1}, inquiry.strictness), rounding);
         const bool is_inside = !node.off_mesh && covers(ring_of(node), spot);
-        may_be_over_ = !node.off_mesh && (is_inside || to_outline <= rounding);
+        // Of its outline, a connection is a polygon with no area.
+        may_be_over_ = (on_outline || !node.off_mesh) && (is_inside || to_outline <= rounding);
         may_be_beside_ = !is_inside || to_outline <= rounding;
         is_excused = (may_be_beside_ || to_outline <= leeway) && has_leave &&
                      has_leave(Leave::to_misplace_its_rim, node);

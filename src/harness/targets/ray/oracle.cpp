@@ -241,8 +241,7 @@ private:
         if (!keeps(Rule::exact_normals) && any_wall_near(hit, is_brushed)) return {};
         return Violation{
             Rule::normal,
-            fmt::format("the edge and normal are of no wall by which the ray leaves polygon {:#x}",
-                        last.ref)};
+            fmt::format("the edge and normal are of no wall by which the ray leaves polygon {}", last.ref)};
     }
 
     Range cost_of(const Path& path, double hit) const {
@@ -257,7 +256,7 @@ private:
         if (off > 1.5 * slack_)
             return Violation{
                 Rule::place,
-                fmt::format("the ray ends {:.7g} off polygon {:#x}, the path's last", off, last.ref), off};
+                fmt::format("the ray ends {:.7g} off polygon {}, the path's last", off, last.ref), off};
         if (auto found = is_clear_ ? std::nullopt : fault_in_wall(path.back())) return found;
         if (area_costs_.empty()) return {};
         const Range cost = cost_of(path, is_clear_ ? endless : stop_);
@@ -301,7 +300,7 @@ private:
                     region_.sure_reach(rival->to, here) == endless) {
                     return Violation{
                         Rule::exact_order,
-                        fmt::format("the link to polygon {:#x} would do, and comes before that to {:#x}",
+                        fmt::format("the link to polygon {} would do, and comes before that to {}",
                                     node(rival->to).ref, node(path[i]).ref)};
                 }
             }
@@ -324,7 +323,7 @@ private:
                 std::ranges::find(doors, refs[i], [](const Door& d) { return d.opening.target; });
             if (door == doors.end()) {
                 return Violation{Rule::polygons,
-                                 fmt::format("no open opening on the ray leads from polygon {:#x} to {:#x}",
+                                 fmt::format("no open opening on the ray leads from polygon {} to {}",
                                              refs[i - 1], refs[i])};
             }
             path.push_back(door->to);

@@ -96,7 +96,7 @@ private:
         const double off = distance(place, gate.ends[0]);
         if (off > slack_ && (off > slack_ + doubt_at(asked, gate) || distance(place, node) > slack_))
             return Violation{Rule::place,
-                             fmt::format("the {} is not polygon {:#x}'s nearest point", name, node.ref), off};
+                             fmt::format("the {} is not polygon {}'s nearest point", name, node.ref), off};
 
         if (keeps(Rule::exact_numbers) && covers(ring_of(node), spot_of(asked))) {
             const bool merged = !is_start && distance_in_space(point, asked) <= perhaps_same &&

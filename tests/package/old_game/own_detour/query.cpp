@@ -49,6 +49,11 @@ EXPORTED dtStatus dtNavMeshQuery::raycast(dtPolyRef, const float*, const float*,
                                           float*, dtPolyRef*, int*, int) const {
     return DT_FAILURE;
 }
+
+EXPORTED dtStatus dtNavMeshQuery::raycast(dtPolyRef, const float*, const float*, const dtQueryFilter*,
+                                          unsigned, dtRaycastHit*, dtPolyRef) const {
+    return DT_FAILURE;
+}
 // NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter)
 
 /// The game calls it, so that this file is linked beside ours, as a real one would be.
