@@ -100,7 +100,7 @@ TEST_F(Calls, EachIsJudgedOnTheMeshAsItThenWas) {
         joined({R"({"init": {"origin": [0, 0, 0], "tile_width": 2, "tile_depth": 2, "refs": [20, 2, 10]}})",
                 refused, add, right, refused, R"({"set_flags": "4097", "flags": 0})", stuck, right,
                 R"({"remove_tile": "4096"})", refused, right, add,
-                move(R"({"position": [1.5, 0, 0.5], "polygons": [8192, 8193]})", "8192")}),
+                move(R"({"position": [1.5, 0, 0.5], "polygons": [8192, 8193.0]})", "8192")}),
         {"--report", "out"});
     EXPECT_EQ(wrong_lines(report), (Causes{{5, "unexplained"}, {8, "unexplained"}, {11, "unexplained"}}));
     EXPECT_TRUE(contains(read("out/index.html"), "\"--line 5\""));

@@ -34,6 +34,12 @@ struct Value {
     Number whole(Number least = 0, Number most = std::numeric_limits<Number>::max()) const {
         std::uint64_t number = json.is_number_unsigned() ? json.get<std::uint64_t>() : 0;
         bool is_whole = json.is_number_unsigned();
+        // Some languages write every number with a point.
+        if (const double real = json.is_number_float() ? json.get<double>() : -1;
+            real >= 0 && real < 0x1p53) {
+            number = static_cast<std::uint64_t>(real);
+            is_whole = static_cast<double>(number) == real;
+        }
         if (json.is_string()) {
             const std::string_view digits = word();
             const bool is_hex = digits.starts_with("0x");
