@@ -2,11 +2,13 @@
 
 #include <gtest/gtest.h>
 
-#include <cmath>
+#include <algorithm>
 #include <iostream>
 #include <map>
 #include <string>
 #include <utility>
+
+#include "props/chance.hpp"
 
 // A property is worth little on cases that never have the hard thing in them.
 namespace vicinity::props {
@@ -29,7 +31,11 @@ public:
         EXPECT_EQ(counts_.size(), kinds) << "FINDING census\nsome kinds were never looked for";
         for (const auto& [kind, count] : counts_) {
             std::cout << count.cases << " of " << cases_ << "\t" << kind << '\n';
-            EXPECT_GE(count.cases, std::floor(count.least_share * cases_)) << "FINDING census\n" << kind;
+            const int expected = static_cast<int>(count.least_share * cases_);
+            EXPECT_GE(count.cases,
+                      std::max(std::min(expected, 1), least_by_chance(count.least_share, cases_)))
+                << "FINDING census\n"
+                << kind;
         }
     }
 

@@ -8,15 +8,11 @@
 
 #include "harness/check/finding.hpp"
 #include "harness/check/target.hpp"
+#include "props/chance.hpp"
 #include "props/engine.hpp"
 
 namespace vicinity::props {
 namespace {
-
-/// If each case has just that chance, more come once in a thousand runs.
-double most_by_chance(double share, int cases) {
-    return std::ceil(share * cases + 3.1 * std::sqrt(share * cases * (1 - share)));
-}
 
 class Generated : public testing::Test {
 public:

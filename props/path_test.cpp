@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "harness/check/runner.hpp"
+#include "props/chance.hpp"
 #include "props/engine.hpp"
 
 namespace vicinity::props::path_test {
@@ -41,8 +42,7 @@ TEST(Paths, AreSeldomMuchDearerThanTheCheapest) {
             std::cout << name << (kind % 2 != 0 ? ", costs" : "") << (kind >= 2 ? ", prepared" : "") << ": "
                       << too_long << " of " << paths << '\n';
             // These worlds are far rougher than a level. Stock has 3% in them, and 11% with costs.
-            const double most = (kind % 2 != 0 ? 0.07 : 0.02) * paths;
-            EXPECT_LE(too_long, most + 3.1 * std::sqrt(most) + 1) << "FINDING detours";
+            EXPECT_LE(too_long, most_by_chance(kind % 2 != 0 ? 0.07 : 0.02, paths)) << "FINDING detours";
         }
     }
 }

@@ -8,6 +8,7 @@
 #include "harness/check/runner.hpp"
 #include "harness/check/world_run.hpp"
 #include "harness/targets/ray/region.hpp"
+#include "props/chance.hpp"
 #include "props/engine.hpp"
 
 namespace vicinity::props::ray_test {
@@ -123,7 +124,7 @@ void expect_walking_law(const char* target, const std::function<bool(Scene&)>& l
             }
         });
         EXPECT_GT(applied, cases / 10);
-        EXPECT_LT(excused, applied / 20);
+        EXPECT_LE(excused, most_by_chance(0.05, applied));
     }
 }
 

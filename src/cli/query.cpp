@@ -157,7 +157,9 @@ int run(const Arguments& arguments) {
 
     check::Runner runner(target, *loaded.world);
     if (!runner.caller->can_ask(question))
-        throw std::runtime_error("this Detour is too old to have the method for that");
+        throw std::runtime_error(subject.traits().stock_queries()
+                                     ? "this Detour is too old to have the method for that"
+                                     : "only --subject detour has the method for that");
     runner.use_links(links, arguments.noticeable.value_or(audit::noticeable_on(level)));
     check::Judgement judged = runner.judge(question, false);
     const std::string case_text =
@@ -187,8 +189,8 @@ int run(const Arguments& arguments) {
     if (!arguments.saved_case.empty()) {
         if (case_text.empty())
             throw std::runtime_error(arguments.saved_case.string() +
-                                     ": no case was saved, since none gives the same verdict. A case finds "
-                                     "its own corridor, and has costs of its own");
+                                     ": no case was saved, since none gives the same verdict. A case cannot "
+                                     "hold a corridor, your area costs or a tile's limit on links");
         OwnFile::text_case(arguments.saved_case).save(case_text);
     }
     return !level.skipped.empty() ? exit_bad_input : judged.is_unanswered() ? exit_check_failed : exit_fine;

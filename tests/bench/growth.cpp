@@ -44,6 +44,7 @@ BENCHMARK_CAPTURE(growth, coincident_edges, 4096, [](int count) {
 BENCHMARK_CAPTURE(growth, coincident_layers, 1000, [](int count) {
     return facing_layers(count, 1, 0, 0);
 })->Apply(once);
+BENCHMARK_CAPTURE(growth, astray, 160'000, astray)->Apply(once);
 BENCHMARK_CAPTURE(growth, landings, 1000, landings)->Apply(once);
 BENCHMARK_CAPTURE(growth, crowded_landings, 10'000, crowded_landings)->Apply(once);
 

@@ -106,6 +106,31 @@ TEST_F(Calls, EachIsJudgedOnTheMeshAsItThenWas) {
     EXPECT_TRUE(contains(read("out/index.html"), "\"--line 5\""));
 }
 
+TEST_F(Calls, NonsenseHasNoKnownCause) {
+    const std::string to_wall =
+        R"({"query": "move", "centre": [0.5, 0, 0.5], "end": [0.5, 0, -1], "answer": )";
+    const std::string distance = R"({"query": "distance", "centre": [0.5, 0, 0.2], "radius": 1, "answer": )";
+    const std::string path =
+        R"({"query": "path", "centre": [0.5, 0, 0.5], "end": [1.5, 0, 0.5], "max_results": 1, "answer": )";
+    const Words lines{to_wall + R"({"position": [0.5, 500, 0]}})",
+                      to_wall + R"({"flags": ["out_of_nodes"], "position": [0.5, 0, 0]}})",
+                      to_wall + R"({"flags": ["partial"], "position": [0.5, 0, 0]}})",
+                      distance + R"({"distance": 0.5, "position": [0, 0, 0.2], "normal": null}})",
+                      path + R"({"flags": ["buffer_too_small"], "polygons": []}})",
+                      path + R"({"flags": ["buffer_too_small"], "polygons": ["4097"]}})",
+                      path + R"({"flags": ["failure"]}})"};
+    const Json report = audit(
+        1, joined(lines), {"level", "--accept", "known", "--subject", has_detour() ? "detour" : "vicinity"});
+    EXPECT_EQ(report.at("wrong"), lines.size());
+    EXPECT_EQ(causes_in(report), std::set<std::string>{"unexplained"});
+}
+
+TEST_F(Calls, NamesNeedNotBeAscii) {
+    const std::string init =
+        R"({"init": {"origin": [0, 0, 0], "tile_width": 2, "tile_depth": 2, "refs": [20, 2, 10]}, "mesh": "城堡"})";
+    EXPECT_EQ(audit(0, joined({init, R"({"mesh": "高塔", )" + right.substr(1)})).at("queries"), 1);
+}
+
 TEST_F(Calls, WhatQueryPrintsIsAnAnswer) {
     const std::string place = R"("centre": [12.5, 0.2, 28.6], )";
     const Words at{"query", samples::path_of("town"), "--centre", "12.5,0.2,28.6", "--query"};
@@ -133,7 +158,7 @@ TEST_F(Calls, WhatQueryPrintsIsAnAnswer) {
         Json answer = json(0, at + Words{query} + options);
         // So that it is not taken for the subject's own.
         if (query == "around")
-            answer["polygons"][1]["cost"] = answer["polygons"][1]["cost"].get<double>() * 1.000001;
+            answer["polygons"].back()["cost"] = answer["polygons"].back()["cost"].get<double>() + 0.01;
         lines.push_back(
             fmt::format(R"({{"query": "{}", {}{}"answer": {}}})", query, place, keys, answer.dump()));
     }

@@ -80,6 +80,23 @@ TEST_F(Recordings, OneAlteredAnswerInAThousandIsFoundAndNoOther) {
     EXPECT_EQ(found, expected);
 }
 
+TEST_F(Recordings, RoundedAnswersKeepTheirVerdicts) {
+    play(recording, 1000);
+    const std::map<std::size_t, std::string> expected = wrong_lines(audit(1));
+    Words lines = lines_of(read("log"));
+    for (std::string& line : lines) {
+        Json call = Json::parse(line);
+        if (!call.contains("answer")) continue;
+        const Json before = call["answer"].flatten();
+        for (const auto& [path, value] : before.items())
+            if (value.is_number_float())
+                call["answer"][Json::json_pointer(path)] = std::round(value.get<double>() * 1e4) / 1e4;
+        line = call.dump();
+    }
+    write("log", joined(lines));
+    EXPECT_EQ(wrong_lines(audit(1)), expected);
+}
+
 TEST_F(Recordings, NoValueInALogHarmsTheAudit) {
     play(recording, 600);
     Words lines = lines_of(read("log"));
@@ -121,7 +138,7 @@ TEST_F(Recordings, StopAtALimitAndNeverHarmTheGame) {
     EXPECT_TRUE(contains(audit(0, accepting).at("unchecked").dump(), "size limit"));
     EXPECT_EQ(play({"VICINITY_RECORD=small"}, 1000, 1, "100").out, digest);
 
-    write("notes", std::string("mine"));
+    write("notes", std::string(R"({"volume": 3})"));
     for (const auto& [setting, why] :
          std::map<std::string, std::string>{{"VICINITY_RECORD=/dev/full", "No space"},
                                             {"VICINITY_RECORD=no/log", "No such"},
@@ -131,7 +148,7 @@ TEST_F(Recordings, StopAtALimitAndNeverHarmTheGame) {
         EXPECT_EQ(said.out, digest);
         EXPECT_TRUE(contains(said.errors, why));
     }
-    EXPECT_EQ(read("notes"), "mine");
+    EXPECT_EQ(read("notes"), R"({"volume": 3})");
 }
 
 #ifdef VICINITY_RECORDED_CURED_GAME

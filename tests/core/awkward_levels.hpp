@@ -86,6 +86,20 @@ inline io::Level facing_layers(int layers, int edges, float rise, float step) {
     return level_of(tiles, cell);
 }
 
+/// Tiles of one square each, in a set whose origin is 50 cells off.
+inline io::Level astray(int count) {
+    std::vector<Tile> tiles(count, stacked(1, 1).tiles[0].tile);
+    const auto across = static_cast<int>(std::sqrt(count));
+    for (int i = 0; i < count; ++i) {
+        tiles[i].x = i % across;
+        tiles[i].y = i / across;
+        for (Vec3& vertex : tiles[i].vertices)
+            vertex = {vertex.x + static_cast<float>(tiles[i].x + 50), 0,
+                      vertex.z + static_cast<float>(tiles[i].y)};
+    }
+    return level_of(tiles, 1);
+}
+
 inline void add_connection(Tile& tile) {
     tile.connections.push_back(
         {{0.25F, 0, 0.25F}, {0.75F, 0, 0.75F}, 1, static_cast<std::uint16_t>(tile.polygons.size()), true});

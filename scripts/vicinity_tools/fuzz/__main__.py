@@ -14,11 +14,12 @@ from .workspace import GROWN, TRACKED, count_inputs, set_sanitizer_options
 USAGE = """\
 Usage: scripts/fuzz [COMMAND]
 
-With no command: installs what is missing, builds, and fuzzes every target for about a minute in all.
+With no command: installs what is missing, builds, and fuzzes every target, as `run all --times 10` does.
 
   list                      the targets
   run TARGET...|all         fuzz, going on from the last run
       --seconds N           for each target [60]
+      --times N             or else: N new inputs for each tracked one, on several targets at once
       --jobs N              processes at once [1]
       --empty               start from no corpus
       --sanitised           never explore with the fast build, as runs of 20 s or more do
@@ -78,7 +79,7 @@ COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {
 
 
 def main() -> int:
-    words = sys.argv[2:] or ["run", "all", "--seconds", str(max(1, 60 // len(all_targets())))]
+    words = sys.argv[2:] or ["run", "all", "--times", "10"]
     command = "help" if {"-h", "--help"} & set(words) else words[0]
     if command not in COMMANDS:
         raise Trouble(f"no command '{command}'; see --help")

@@ -19,6 +19,7 @@ class Job:
     corpora: Sequence[Path]  # new inputs go to the first
     seconds: int
     seed: int | None
+    runs: int | None = None  # in place of the seconds
 
     @property
     def log(self) -> Path:

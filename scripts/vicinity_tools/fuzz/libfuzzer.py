@@ -38,7 +38,7 @@ def command_for(job: Job, programs: Path) -> list[object]:
     return [
         programs / job.target.fuzzer,
         *limits(job.target),
-        f"-max_total_time={job.seconds}",
+        f"-runs={job.runs}" if job.runs else f"-max_total_time={job.seconds}",
         "-print_final_stats=1",
         f"-stop_file={job.folder / 'stop'}",
         f"-artifact_prefix={job.artifacts}/",

@@ -5,10 +5,11 @@ import re
 import signal
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ..arguments import COUNT, FLAG, TEXT, Arguments
-from ..paths import ROOT, read_log, require_room
+from ..paths import ROOT, files_in, read_log, require_room
 from ..process import CORES, Trouble, ending, shell_words
 from ..targets import Target, choose_targets, target_names
 from .afl import Afl
@@ -18,7 +19,7 @@ from .engine import Engine, Job
 from .findings import finding_for, grouped
 from .libfuzzer import Explorer, LibFuzzer
 from .machine import trouble_in
-from .workspace import GROWN, TRACKED, count_inputs, new_folder
+from .workspace import GROWN, TRACKED, count_inputs, import_input, new_folder
 
 ENGINES: dict[str, Engine] = {"libfuzzer": LibFuzzer(), "afl": Afl()}
 EXPLORER = Explorer()
@@ -43,14 +44,16 @@ Stage = tuple[Engine, list[Job]]
 
 
 def stages_for(target: Target, folder: Path, given: Arguments, engine: Engine, explores: bool) -> list[Stage]:
-    corpora = [folder / "corpus"] if given.has("empty") else [GROWN / target.name]
+    # Counted runs leave out the grown corpus, or each would take longer than the last.
+    corpora = [folder / "corpus"] if given.has("empty") or given.has("times") else [GROWN / target.name]
     if not given.has("empty") and (TRACKED / target.name).is_dir():
         corpora.append(TRACKED / target.name)
     seconds, seed = given.count("seconds", 60), given.count("seed", 0)
+    runs = (given.count("times", 0) + 1) * max(count_inputs(*corpora), 100) if given.has("times") else None
 
     def jobs(within: Path, share: int) -> list[Job]:
         numbers = range(given.count("jobs", 1))
-        return [Job(target, number, within, corpora, share, seed + number if seed else None) for number in numbers]
+        return [Job(target, number, within, corpora, share, seed + number if seed else None, runs) for number in numbers]
 
     if not explores:
         return [(engine, jobs(folder, seconds))]
@@ -109,7 +112,8 @@ def print_row(stages: Sequence[Stage], seconds: float, findings: Sequence[Findin
     share = f"{abstained} ({abstained / cases:.2%})" if cases else "-"
     names = " ".join(dict.fromkeys(finding.name for finding in findings)) or "none"
     rate = int(runs / max(seconds, 1))
-    print(ROW.format(jobs[0].target.name, runs, rate, edges or "-", count_inputs(*jobs[0].corpora), share, names))
+    corpus = count_inputs(*jobs[0].corpora[1 if jobs[0].runs else 0 :])
+    print(ROW.format(jobs[0].target.name, runs, rate, edges or "-", corpus, share, names))
 
 
 def run(words: Sequence[str]) -> int:
@@ -117,6 +121,7 @@ def run(words: Sequence[str]) -> int:
         words,
         "run",
         seconds=COUNT,
+        times=COUNT,
         jobs=COUNT,
         seed=COUNT,
         engine=TEXT,
@@ -135,6 +140,8 @@ def run(words: Sequence[str]) -> int:
         raise Trouble(f"no engine '{given.text('engine')}'; there are: {' '.join(ENGINES)}")
     if given.has("detour") and not isinstance(engine, LibFuzzer):
         raise Trouble("only libFuzzer can be guided by the Detour that --detour builds")
+    if given.has("times") and (given.has("seconds") or not isinstance(engine, LibFuzzer)):
+        raise Trouble("--times takes the place of --seconds, and needs libFuzzer")
     detour = choose_detour(given)
     subject = given.text("subject", "detour" if detour else os.environ.get("VICINITY_SUBJECT", ""))
     accept = ",".join(given.values["accept"]) or os.environ.get("VICINITY_ACCEPT", "")
@@ -144,32 +151,43 @@ def run(words: Sequence[str]) -> int:
     targets = engine.prepare(choose_targets(given.operands))
     if subject and "all" in given.operands:
         targets = [target for target in targets if subject in target.subjects] or targets
-    is_long = given.count("seconds", 60) >= LEAST_SECONDS_TO_EXPLORE
+    is_long = not given.has("times") and given.count("seconds", 60) >= LEAST_SECONDS_TO_EXPLORE
     explores = is_long and isinstance(engine, LibFuzzer) and not given.has("sanitised") and not detour
     explored = EXPLORER.prepare(targets) if explores else []
     # The choices are the program's to know, and it names them if one is wrong.
     findings_of(ROOT / "fuzz/smallest.case", options)
     folder = new_folder("runs")
     defer_interrupts()
-    print(f"Fuzzing for {given.count('seconds', 60)} s a target. Logs: {folder}")
+    length = f"{given.text('times')} times the corpus" if given.has("times") else f"{given.count('seconds', 60)} s"
+    print(f"Fuzzing for {length} a target. Logs: {folder}")
     print(ROW.format("target", "runs", "runs/s", "edges", "corpus", "abstained", "findings"))
     findings: list[Finding] = []
-    try:
-        for target in targets:
-            if interrupted():
+
+    def fuzz(target: Target) -> tuple[list[Stage], float, list[Finding]]:
+        done: list[Stage] = []
+        found: list[Finding] = []
+        seconds = 0.0
+        for stage in stages_for(target, folder / target.name, given, engine, target in explored):
+            if found or interrupted():
                 break
-            earlier, seconds = len(findings), 0.0
-            done: list[Stage] = []
-            for stage in stages_for(target, folder / target.name, given, engine, target in explored):
-                started = time.monotonic()
-                statuses = work(*stage)
-                seconds += time.monotonic() - started
-                done.append(stage)
-                for finding in judge(*stage, statuses, options):
-                    findings.append(finding)
-                if findings[earlier:] or interrupted():
-                    break
-            print_row(done, seconds, findings[earlier:])
+            started = time.monotonic()
+            statuses = work(*stage)
+            seconds += time.monotonic() - started
+            done.append(stage)
+            for finding in judge(*stage, statuses, options):
+                found.append(finding)
+                findings.append(finding)
+        if given.has("times") and not given.has("empty"):
+            (GROWN / target.name).mkdir(parents=True, exist_ok=True)
+            for file in files_in(folder / target.name / "corpus"):
+                import_input(target, file, GROWN / target.name)
+        return done, seconds, found
+
+    try:
+        with ThreadPoolExecutor(max(1, CORES // given.count("jobs", 1))) as pool:
+            for done, seconds, found in pool.map(fuzz, targets) if given.has("times") else map(fuzz, targets):
+                if done:
+                    print_row(done, seconds, found)
     finally:
         # Trouble must not hide what was found before it.
         for finding in grouped(findings):

@@ -19,6 +19,21 @@ double gap_between(const oracle::Box& a, const oracle::Box& b) {
 
 /// The oracle links by brute force, so the library's limits hold whatever the subject.
 const io::Level* within_limits(const io::Level* level) {
+    // A question from near the hub of a fan meets all of it, and its oracle compares every two.
+    constexpr std::size_t most_at_a_corner = 500;
+    for (const io::StoredTile& stored : level->tiles) {
+        const Tile& tile = stored.tile;
+        std::vector<std::size_t> uses(tile.vertices.size());
+        for (const Tile::Polygon& polygon : std::span(tile.polygons).first(tile.ground_count())) {
+            for (const auto vertex : std::span(polygon.vertices).first(polygon.corner_count)) {
+                if (++uses[vertex] <= most_at_a_corner) continue;
+                const auto [x, y, z] = tile.vertices[vertex];
+                throw std::runtime_error(
+                    fmt::format("{}: over {} polygons meet at {},{},{}, which is the limit of an audit",
+                                level->name, most_at_a_corner, x, y, z));
+            }
+        }
+    }
     subjects::mesh_of(*level);
     return level;
 }

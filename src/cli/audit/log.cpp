@@ -129,7 +129,10 @@ private:
     }
 
     void take(std::uint64_t /*line*/, const std::string& /*mesh*/, std::monostate /*blank*/) {}
-    void take(std::uint64_t line, const std::string& /*mesh*/, BadLine& bad) { refuse(line, bad.why); }
+    void take(std::uint64_t line, const std::string& /*mesh*/, BadLine& bad) {
+        refuse(line, bad.why);
+        if (bad.is_of_change && lost_change_ == 0) lost_change_ = line;
+    }
     void take(std::uint64_t line, const std::string& /*mesh*/, Stopped& stopped) {
         stopped_ = fmt::format("The recording stopped at line {}: {}.", line, stopped.why);
     }
@@ -158,9 +161,20 @@ private:
     /// The page shows the mesh that had the most wrong answers.
     void retire(std::unique_ptr<LoggedMesh> mesh) {
         settle(*mesh);
+        std::erase(staged_, mesh.get());
+        mesh->drop_stage();
         asked_meshes_ += mesh->places.empty() ? 0 : 1;
         const auto weight = [](const LoggedMesh& each) { return std::pair(each.wrong, each.places.size()); };
         if (!shown_ || weight(*mesh) > weight(*shown_)) shown_ = std::move(mesh);
+    }
+
+    /// A server may have had thousands of meshes, and a stage takes far more memory than the tiles do.
+    void keep_few_stages(LoggedMesh& latest) {
+        std::erase(staged_, &latest);
+        staged_.push_back(&latest);
+        if (staged_.size() <= 32) return;
+        staged_.front()->drop_stage();
+        staged_.pop_front();
     }
 
     /// Judges the calls that wait for this mesh, before it changes.
@@ -177,6 +191,7 @@ private:
             LoggedMesh::Need need;
             for (const Pending* pending : part) mesh.add_need(pending->call, need);
             if (Stage* const stage = mesh.stage_for(need, part.size() == 1)) {
+                keep_few_stages(mesh);
                 share_out(part.size(),
                           [&](std::size_t job, std::size_t i) { mark(mesh, *stage, job, *part[i]); });
                 for (const Pending* pending : part) show(mesh, *stage, *pending);
@@ -226,15 +241,15 @@ private:
             cured = renumbered(
                 cure->ask(renumbered(renumbered(question, out_of(numbering)), into(stage.cured.numbering))),
                 out_of(stage.cured.numbering));
+        // A ray's answer is a share of its length.
+        const double per_length =
+            1 / (parts.edge_and_cost
+                     ? std::max(1.0, (spot_of(question.end) - spot_of(question.centre)).length())
+                     : 1);
         const auto compare_with_cure = [&](const Answer& answer) {
-            const double slack = std::max(stage.noticeable, stage.level.options.tolerance);
             pending.cure_differs =
-                cured &&
-                !are_alike(
-                    answer, *cured, parts,
-                    slack / (parts.edge_and_cost
-                                 ? std::max(1.0, (spot_of(question.end) - spot_of(question.centre)).length())
-                                 : 1));
+                cured && !are_alike(answer, *cured, parts,
+                                    std::max(stage.noticeable, stage.level.options.tolerance), per_length);
         };
         if (!call.answer) {
             check::Judgement judged = runner.judge(question, false);
@@ -243,31 +258,23 @@ private:
             return judged;
         }
 
+        // A port rounds in its own way, and so may its log.
+        const double rounding = stage.level.options.tolerance / 2;
+        const auto is_logged = [&](const Answer& answer) {
+            return are_alike(call.answer->filled_from(answer), answer, parts, rounding, per_length);
+        };
         if (cured) compare_with_cure(call.answer->filled_from(*cured));
         try {
-            const Answer own = hangs_ < most_hangs
-                                   ? renumbered(runner.ask(question, graph), out_of(numbering))
-                                   : Answer{.gave_up = true};
-            if (are_alike(call.answer->filled_from(own), own, parts, 0)) return runner.judge(question, false);
+            if (hangs_ < most_hangs && is_logged(renumbered(runner.ask(question, graph), out_of(numbering))))
+                return runner.judge(question, false);
         } catch (const subjects::SubjectCrash&) {
             ++hangs_;
         }
-        const auto judge_with = [&](const Answer& filler) {
-            Answer given = renumbered(call.answer->filled_from(filler), into(numbering));
-            const std::optional<float> length = given.value;
-            if (runner.query.searching && runner.query.searching->measure != nullptr)
-                runner.query.searching->measure(graph, question, given);
-            check::Judgement judged = runner.judge_given(question, given);
-            if (!judged.failure && !call.answer->lacks[LoggedAnswer::value] && length && given.value &&
-                std::abs(*length - *given.value) > 0.02 * *given.value + stage.noticeable) {
-                judged.actual.value = length;
-                judged.failure = {"query-answer", &check::unexplained, "", std::string(judged.method())};
-            }
-            return judged;
-        };
-        check::Judgement judged = judge_with(cured.value_or(Answer{.invalid_param = true}));
-        if (!judged.failure || std::ranges::count(call.answer->lacks, true) == 0) return judged;
-        return judge_with(renumbered(judged.ruling.expected, out_of(numbering)));
+        if (cured && is_logged(*cured))
+            return runner.judge_given(question, renumbered(*cured, into(numbering)));
+        LoggedAnswer logged = *call.answer;
+        check::renumber(logged.given, into(numbering));
+        return judge_logged(runner, question, logged, rounding);
     }
 
     void mark(const LoggedMesh& mesh, Stage& stage, std::size_t job, Pending& pending) {
@@ -275,7 +282,12 @@ private:
             pending.unjudged_since = "the subject crashes on a tile that they need";
             return;
         }
-        const std::optional<check::Judgement> judged = judge(mesh, stage, job, pending);
+        std::optional<check::Judgement> judged;
+        try {
+            judged = judge(mesh, stage, job, pending);
+        } catch (const std::runtime_error&) {
+            judged.reset();  // one line must not cost the rest their verdict
+        }
         if (judged) pending.mark = Mark::of(*judged);
         if (!judged) pending.unjudged_since = "the subject cannot be asked them, or has hung too often";
     }
@@ -360,9 +372,8 @@ private:
             unchecked.push_back(fmt::format("{} went unjudged: {}.", counted(count, "call"), why));
         if (!stopped_.empty()) unchecked.push_back(stopped_);
         if (!unread_keys_.empty())
-            unchecked.push_back(
-                fmt::format("These keys are no options of their query, and were not read: {}.",
-                            fmt::join(unread_keys_, ", ")));
+            unchecked.push_back(fmt::format("These keys mean nothing to their query, and were not read: {}.",
+                                            fmt::join(unread_keys_, ", ")));
         if (lost_starts_ != 0)
             unchecked.push_back(
                 fmt::format("{} went wrong from a ref that names no polygon. Is this the game's mesh, and "
@@ -390,6 +401,7 @@ private:
 
     std::map<std::string, std::unique_ptr<LoggedMesh>> meshes_;
     std::unique_ptr<LoggedMesh> shown_;
+    std::deque<LoggedMesh*> staged_;
     std::deque<Pending> calls_;
     std::map<LoggedMesh*, std::vector<Pending*>> waiting_;
     std::map<std::pair<const check::Target*, const check::Cause*>, report::Finding> findings_;

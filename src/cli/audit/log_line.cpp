@@ -124,6 +124,9 @@ LoggedAnswer read_answer(const Value& json, const check::Query& query, const mod
     LoggedAnswer logged;
     Answer& answer = logged.given;
     if (const auto flags = json.find("flags")) read_flags(*flags, answer);
+    // There the flag is the command's, and not the subject's.
+    logged.lacks[partial] = json.find("unreached").has_value();
+    answer.partial &= !logged.lacks[partial];
     if (answer.invalid_param || answer.gave_up) return logged;
     bool has_any = false;
     // Gives none if the part is left out, or null.
@@ -142,7 +145,11 @@ LoggedAnswer read_answer(const Value& json, const check::Query& query, const mod
     if (const auto found = part(parts.position && !is_list, position, json, "position"))
         answer.position = found->point();
     if (const auto found = part(parts.normal, normal, json, "normal")) answer.normal = found->point();
-    if (parts.edge_and_cost && answer.value == std::numeric_limits<float>::max()) answer.normal.reset();
+    if (parts.edge_and_cost && answer.value > 1e38F) {
+        answer.value = std::numeric_limits<float>::max();
+        answer.normal.reset();
+        logged.lacks[normal] = false;
+    }
     const bool has_costs = parts.edge_and_cost && question.options[model::costs];
     if (const auto found = part(has_costs, edge, json, "edge")) answer.edge = found->whole<std::uint8_t>();
     if (const auto found = part(has_costs, cost, json, "cost")) answer.cost = found->real();
@@ -174,8 +181,6 @@ LoggedAnswer read_answer(const Value& json, const check::Query& query, const mod
             return model::Waypoint{item.at("position").point(), kind ? read_kind(*kind) : std::uint8_t{0},
                                    into ? into->ref() : 0};
         });
-    // There the flag is the command's, and not the subject's.
-    logged.lacks[partial] = json.find("unreached").has_value();
     if (!has_any && !parts.value.starts_with("height"))
         throw std::runtime_error("the answer has none of this query's parts");
     return logged;
@@ -258,8 +263,14 @@ Call read_call(const Value& line, const model::Question& usual, std::vector<std:
     if (has_place && (taken.centre || !call.has_start) && !line.find("center")) line.at("centre");
     if (has_place && taken.radius) line.at("radius");
     if (taken.end && !line.find("to")) line.at("end");
-    if (const auto answer = line.find("answer"); answer && !answer->json.is_null())
+    if (const auto answer = line.find("answer"); answer && !answer->json.is_null()) {
         call.answer = read_answer(*answer, *call.target->query, call.question);
+        constexpr std::array known{"flags",    "position", "normal", "edge",     "cost",      "polygon",
+                                   "polygons", "path",     "points", "segments", "unreached", "verdict"};
+        for (const auto& [key, json] : answer->json.get_ref<const Json::object_t&>())
+            if (key != call.target->query->gives.value && std::ranges::find(known, key) == known.end())
+                unread.push_back(key);
+    }
     return call;
 }
 
@@ -310,56 +321,6 @@ void read_object(const Value& line, const model::Question& usual, LogLine& read)
 
 }  // namespace
 
-Answer LoggedAnswer::filled_from(const Answer& other) const {
-    Answer all = given;
-    const auto fill = [&](Part part, auto Answer::* member) {
-        if (lacks.at(part) && !other.invalid_param) all.*member = other.*member;
-    };
-    const auto fill_each = [&](Part part, auto list, auto member) {
-        for (std::size_t i = 0; lacks.at(part) && i < std::min((all.*list).size(), (other.*list).size()); ++i)
-            std::invoke(member, (all.*list)[i]) = std::invoke(member, (other.*list)[i]);
-    };
-    fill(value, &Answer::value);
-    fill(position, &Answer::position);
-    fill(normal, &Answer::normal);
-    fill(edge, &Answer::edge);
-    fill(cost, &Answer::cost);
-    fill(polygon, &Answer::polygon);
-    fill(polygons, &Answer::polygons);
-    fill(points, &Answer::points);
-    fill(segments, &Answer::segments);
-    fill(partial, &Answer::partial);
-    fill_each(parents, &Answer::found, &model::Found::parent);
-    fill_each(costs, &Answer::costs, std::identity());
-    fill_each(kinds, &Answer::points, &model::Waypoint::flags);
-    fill_each(entered, &Answer::points, &model::Waypoint::polygon);
-    return all;
-}
-
-bool are_alike(const Answer& a, const Answer& b, const check::AnswerParts& parts, double slack) {
-    const auto numbers = [slack](float p, float q) {
-        return std::abs(double{p} - q) <= slack || (!std::isfinite(p) && !std::isfinite(q));
-    };
-    const auto points = [&](const Point& p, const Point& q) {
-        return numbers(p.x, q.x) && numbers(p.y, q.y) && numbers(p.z, q.z);
-    };
-    const auto both = [](const auto& p, const auto& q, auto alike) {
-        return p && q ? alike(*p, *q) : !p && !q;
-    };
-    const auto segments = [&](const model::Segment& p, const model::Segment& q) {
-        return p.beyond == q.beyond && points(p.from, q.from) && points(p.to, q.to);
-    };
-    const auto waypoints = [&](const model::Waypoint& p, const model::Waypoint& q) {
-        return p.flags == q.flags && p.polygon == q.polygon && points(p.position, q.position);
-    };
-    return flag_names(a) == flag_names(b) && a.found == b.found && a.polygons == b.polygons &&
-           a.polygon == b.polygon && a.edge == b.edge && both(a.value, b.value, numbers) &&
-           both(a.cost, b.cost, numbers) && both(a.position, b.position, points) &&
-           both(a.normal, b.normal, points) && std::ranges::equal(a.costs, b.costs, numbers) &&
-           std::ranges::equal(a.segments, b.segments, segments) &&
-           (!parts.points || std::ranges::equal(a.points, b.points, waypoints));
-}
-
 LogLine read_log_line(std::string_view text, const model::Question& usual) {
     // DOS ends a file with Ctrl-Z.
     if (text.find_first_not_of(" \t\x1a") == std::string::npos) return {};
@@ -379,6 +340,10 @@ LogLine read_log_line(std::string_view text, const model::Question& usual) {
     } catch (const std::exception& error) {
         read.what = BadLine{error.what()};
     }
+    if (BadLine* const bad = std::get_if<BadLine>(&read.what))
+        bad->is_of_change =
+            std::ranges::any_of(std::array{"\"init\"", "_tile\"", "\"set_"},
+                                [text](const char* key) { return text.find(key) != std::string_view::npos; });
     return read;
 }
 

@@ -2,40 +2,10 @@
 
 #include <variant>
 
-#include "harness/check/target.hpp"
+#include "cli/audit/logged_answer.hpp"
 
 // One line of a log, as docs/calls.md gives it. Refs are the game's.
 namespace vicinity::audit {
-
-/// A game may leave out the parts that it did not ask Detour for.
-struct LoggedAnswer {
-    enum Part : std::uint8_t {
-        value,
-        position,
-        normal,
-        edge,
-        cost,
-        polygon,
-        polygons,
-        parents,
-        costs,
-        points,
-        kinds,
-        entered,
-        segments,
-        partial,
-        part_count
-    };
-
-    model::Answer given;
-    std::array<bool, part_count> lacks{};
-
-    /// With the parts that it lacks taken from another answer.
-    model::Answer filled_from(const model::Answer& other) const;
-};
-
-/// In all that a log can hold, and to within `slack`.
-bool are_alike(const model::Answer& a, const model::Answer& b, const check::AnswerParts& parts, double slack);
 
 struct Call {
     const check::Target* target = nullptr;
@@ -67,6 +37,7 @@ struct Stopped {
 
 struct BadLine {
     std::string why;
+    bool is_of_change = false;
 };
 
 struct LogLine {

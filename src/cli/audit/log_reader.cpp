@@ -6,6 +6,9 @@
 #include <cstring>
 #include <utility>
 
+#include <fmt/core.h>
+#include <boost/locale/encoding_utf.hpp>
+
 namespace vicinity::audit {
 
 LogReader::LogReader(const std::filesystem::path& file)
@@ -21,15 +24,16 @@ bool LogReader::refill() {
     if (error != Z_OK) trouble_ = why;
     text_.resize(static_cast<std::size_t>(std::max(size, 0)));
     done_ = 0;
-    if (std::exchange(is_at_start_, false) &&
-        (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff"))) {
-        low_byte_ = text_[0] == '\xff' ? 0 : 1;
-        done_ = 1;
+    if (std::exchange(is_at_start_, false) && size >= 2) {
+        if (text_.starts_with("\xff\xfe") || (text_[0] == '{' && text_[1] == 0)) low_byte_ = 0;
+        if (text_.starts_with("\xfe\xff") || (text_[0] == 0 && text_[1] == '{')) low_byte_ = 1;
     }
     if (low_byte_) {
-        for (std::size_t i = 0; i + 1 < text_.size(); i += 2)
-            text_[i / 2] = text_[i + 1 - *low_byte_] == 0 ? text_[i + *low_byte_] : '?';
-        text_.resize(text_.size() / 2);
+        std::u16string wide(text_.size() / 2, 0);
+        for (std::size_t i = 0; i < wide.size(); ++i)
+            wide[i] = static_cast<char16_t>((text_[2 * i + *low_byte_] & 0xff) |
+                                            (text_[2 * i + 1 - *low_byte_] & 0xff) << 8);
+        text_ = boost::locale::conv::utf_to_utf<char>(wide);
     }
     return done_ < text_.size();
 }
@@ -53,8 +57,11 @@ std::optional<std::string> LogReader::next() {
     if (!line) return line;
     // Logs that were joined have a mark of UTF-8 on a later line too.
     if (line->starts_with("\xef\xbb\xbf")) line->erase(0, 3);
-    for (char& c : *line) c = (c & 0x80) != 0 ? '?' : c;
-    return line;
+    if (std::ranges::none_of(*line, [](char c) { return (c & 0x80) != 0; })) return line;
+    std::string ascii;
+    for (const char c : *line)
+        ascii += (c & 0x80) != 0 ? fmt::format("%{:02X}", c & 0xff) : std::string(1, c);
+    return ascii;
 }
 
 }  // namespace vicinity::audit

@@ -9,8 +9,8 @@
 
 namespace vicinity::audit {
 
-/// Reads a log line by line, as it is or through gzip. All that a log means is ASCII, so any other character
-/// becomes a '?', whether the file is in UTF-8, in UTF-16 or in a code page.
+/// Reads a log line by line, as it is or through gzip. Only names may hold more than ASCII, and those bytes
+/// are spelt as in a URL, so that a file in a code page is JSON too.
 class LogReader {
 public:
     /// A tile of 48 MB just fits.

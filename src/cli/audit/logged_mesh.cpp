@@ -64,8 +64,7 @@ void LoggedMesh::change(AddTile added) {
     polygons_ += tile.polygons.size();
     margin_ = std::max(margin_, tile.walkable_radius);
     if (!tile.polygons.empty()) least_radius_ = std::min(least_radius_, tile.walkable_radius);
-    stage_.reset();
-    linked_since_change_ = 0;
+    drop_stage();
 
     const auto [last, is_first] = last_at_.try_emplace({tile.x, tile.y, tile.layer}, arrivals_++);
     if (is_first) return;
@@ -99,8 +98,7 @@ void LoggedMesh::change(const RemoveTile& removed) {
     cutter_.remove(found->second, tile);
     polygons_ -= tile.polygons.size();
     present_.erase(found);
-    stage_.reset();
-    linked_since_change_ = 0;
+    drop_stage();
 }
 
 void LoggedMesh::change(const SetPolygon& set) {
@@ -109,10 +107,7 @@ void LoggedMesh::change(const SetPolygon& set) {
     const auto [first, tile] = *find(set.ref);
     Tile::Polygon& polygon = tiles_.at(tile).tile.polygons[set.ref - first];
     polygon.flags = set.flags.value_or(polygon.flags);
-    if (std::exchange(polygon.area, set.area.value_or(polygon.area)) != set.area.value_or(polygon.area)) {
-        stage_.reset();
-        linked_since_change_ = 0;
-    }
+    has_new_areas_ |= set.area && std::exchange(polygon.area, *set.area) != *set.area;
     const Ref staged = stage_ ? stage_->block.loaded.numbering.to_subject(set.ref) : 0;
     if (!stage_ || stage_->block.graph().find(staged) == nullptr) return;
     stage_->level.tiles[stage_->block.tile_of(staged)].tile.polygons[set.ref - first].flags = polygon.flags;
@@ -126,6 +121,9 @@ void LoggedMesh::add_need(const Call& call, Need& need) const {
     const check::Query& query = *call.target->query;
     need.is_all |= query.arguments.needs_goal || call.target->name == "random" ||
                    (query.arguments.corridor && asked.corridor.empty());
+    need.reads_areas |= takes_costs(query.arguments)
+                            ? asked.options[model::costs].has_value()
+                            : query.arguments.corridor && asked.options[model::crossings];
     if (need.is_all) return;
     const auto add = [&](Ref ref) {
         const auto found = find(ref);
@@ -158,6 +156,7 @@ io::Level LoggedMesh::level_of(const std::vector<std::size_t>& tiles) const {
 }
 
 Stage* LoggedMesh::stage_for(const Need& need, bool may_be_large) {
+    if (has_new_areas_ && need.reads_areas) drop_stage();
     if (stage_ && (staged_.is_all || (!need.is_all && need.reach <= staged_.reach &&
                                       std::ranges::includes(staged_.cells, need.cells))))
         return &*stage_;
@@ -180,6 +179,7 @@ Stage* LoggedMesh::stage_for(const Need& need, bool may_be_large) {
     if (!fits(block, may_be_large || need.is_all)) return nullptr;
     linked_since_change_ += block.polygons;
     staged_ = std::move(met);
+    has_new_areas_ = false;
     return &stage_.emplace(level_of(block.all), subject_, options_,
                            options_.noticeable.value_or(std::isinf(least_radius_) ? 0 : least_radius_ / 12));
 }

@@ -43,11 +43,17 @@ public:
         std::set<BlockCutter::Place> cells;
         double reach = 0;
         bool is_all = false;
+        bool reads_areas = false;
     };
     void add_need(const Call& call, Need& need) const;
 
     /// Null if that is more than the subject's refs can number, or needlessly large.
     Stage* stage_for(const Need& need, bool may_be_large);
+
+    void drop_stage() {
+        stage_.reset();
+        linked_since_change_ = 0;
+    }
 
     /// Its tiles, and the removed ones whose place no other has taken.
     io::Level last_seen() const;
@@ -74,6 +80,7 @@ private:
     BlockCutter cutter_;
     std::optional<Stage> stage_;
     Need staged_;
+    bool has_new_areas_ = false;
     std::size_t linked_since_change_ = 0;  ///< polygons
 };
 

@@ -39,7 +39,7 @@ bool may_walk_doubtful_twin(const JudgedLinks& links, const Judgement& judged) {
 
 /// The question, both answers, and the oracle's complaint.
 std::string describe_mismatch(const Judgement& judged) {
-    const auto& [query, question, actual, ruling, failure, abstained, past_contract] = judged;
+    const auto& [query, question, actual, ruling, failure, abstained, past_contract, is_given] = judged;
     const model::Arguments& taken = query->arguments;
     return fmt::format("the query from {}{}{}{}{}{}{}\nexpected: {}\ncame:     {}{}{}", question.start,
                        taken.centre ? " at " + spelt(question.centre) : "",
@@ -213,7 +213,7 @@ Judgement Runner::judge_one(const Question& question, bool in_all_variants, cons
     const bool walks = !query.search && !query.searching;
     const std::vector<const model::Node*> connections = connections_at_ends(links->claimed, question);
     for_connections_ = connections.empty() || !walks ? std::list<LinkSet>() : make_link_sets(connections);
-    Judgement judged{&query, question};
+    Judgement judged{.query = &query, .question = question, .is_given = given != nullptr};
     oracle::Ruling& ruling = judged.ruling;
     try {
         whole_.reset();

@@ -21,6 +21,7 @@ struct Judgement {
     std::optional<Failure> failure;
     bool abstained = false;
     PastContract past_contract = PastContract::no;
+    bool is_given = false;  ///< the answer is not the subject's
 
     /// Whether the subject crashed or hung, and so gave no answer.
     bool is_unanswered() const { return failure && failure->check != "query-answer"; }

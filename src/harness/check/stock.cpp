@@ -117,6 +117,8 @@ const Cause* explain_on_ground(Runner& runner, Judgement& judged) {
     if (!is_stock && !(runner.world.traits().stock_links && runner.query.searching &&
                        runner.query.searching->cure_shares_a_cause))
         return &unexplained;
+    // The causes read the subject's other answers, and take much on trust of one that the subject gave.
+    if (judged.is_given && judged.ruling.violation->rule != oracle::Rule::shortest) return &unexplained;
     float largest = question.radius;
     for (const auto& [x, y, z] : {question.centre, question.end})
         largest = std::max({largest, std::abs(x), std::abs(y), std::abs(z)});

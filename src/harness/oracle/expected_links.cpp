@@ -66,10 +66,25 @@ void ExpectedLinks::join_cell(const PlacedTile& placed, std::uint8_t side) {
 }
 
 void ExpectedLinks::link_borders(const PlacedTile& source, const PlacedTile& target, std::uint8_t side) {
+    // Edges that follow each other lie together, so each run of them shares its ends along the border.
+    constexpr std::size_t run = 64;
+    std::vector<std::pair<float, float>> ends(target.borders.size() / run, {Box::infinity, -Box::infinity});
+    for (std::size_t i = 0; i < ends.size() * run; ++i) {
+        const BorderEdge& edge = target.borders[i];
+        ends[i / run] = {std::min({ends[i / run].first, edge.first, edge.second}),
+                         std::max({ends[i / run].second, edge.first, edge.second})};
+    }
     for (const BorderEdge& edge : source.borders) {
         if (side != no_side && edge.side != side) continue;
         const std::uint8_t facing_side = opposite(edge.side);
-        for (const BorderEdge& facing : target.borders) {
+        for (std::size_t i = 0; i < target.borders.size(); ++i) {
+            if (i % run == 0 && i / run < ends.size() &&
+                (std::max(edge.first, edge.second) < ends[i / run].first ||
+                 std::min(edge.first, edge.second) > ends[i / run].second)) {
+                i += run - 1;
+                continue;
+            }
+            const BorderEdge& facing = target.borders[i];
             if (facing.side != facing_side) continue;
             Crossing crossing = weigh_crossing(edge, facing, target.tile.climb, precision_);
             abstentions_ += static_cast<std::size_t>(crossing.too_close_to_call);

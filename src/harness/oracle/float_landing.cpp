@@ -90,7 +90,9 @@ Choice weigh_claim(const model::Tile& ground, const ConnectionEnd& end,
     for (std::uint32_t i = 0; i < ground.polygons.size(); ++i) {
         const Candidate candidate(ground.polygons[i], end.point);
         const bool boxes_meet = candidate.box_gap <= end.radius * (1 + 0x1p-20) + candidate.rounding;
-        in_box += boxes_meet ? 1 : 0;
+        // A tree rounds the box and each leaf outwards.
+        const double coarseness = ground.tree ? 4 / ground.tree->steps_per_unit : 0;
+        in_box += boxes_meet || candidate.box_gap <= end.radius + coarseness ? 1 : 0;
         if (!ground.tree && !(boxes_meet && candidate.height.low <= end.climb)) continue;
 
         const Bounds score = candidate.score(ground.climb);  // where the contract has the connection's

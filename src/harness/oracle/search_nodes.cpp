@@ -141,7 +141,8 @@ bool meets_half_linked_connection(const Graph& graph, std::span<const Ref> polyg
 
 Broken false_lack_of_nodes(const Question& question, const Answer& answer) {
     if (!answer.out_of_nodes ||
-        answer.nodes.size() >= std::min(question.max_nodes, question.interrupted ? 8192 : most_detour_nodes))
+        std::max(answer.nodes.size(), answer.found.size()) >=
+            std::min(question.max_nodes, question.interrupted ? 8192 : most_detour_nodes))
         return {};
     return Violation{Rule::status,
                      fmt::format("out_of_nodes is set, with only {} taken", answer.nodes.size())};

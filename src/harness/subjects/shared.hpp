@@ -48,7 +48,7 @@ template <class T>
 class Buffer {
 public:
     std::span<T> with_room(std::size_t room, std::size_t spare = 0) {
-        if (items_.size() != room + spare) items_ = std::vector<T>(room + spare, blank);
+        if (items_.size() != room + spare || spare_ != spare) items_ = std::vector<T>(room + spare, blank);
         spare_ = spare;
         return std::span(items_).first(room);
     }

@@ -51,9 +51,13 @@ struct Retrace {
     // Less than stock has is no known fault.
     std::size_t nodes = std::max(profile.nodes, SearchProfile{}.nodes);
     std::size_t queue = std::max(profile.queue, SearchProfile{}.queue);
-    std::optional<float> own_tolerance =
-        overlap::is_usual_tolerance(profile.tolerance.value_or(0), own.tolerance) ? profile.tolerance
-                                                                                  : std::nullopt;
+    // A Detour cannot be told of a case's wider tolerance, and a cured one has the default.
+    std::optional<float> own_tolerance = overlap::is_usual_tolerance(profile.tolerance.value_or(0),
+                                                                     own.tolerance)
+                                             ? profile.tolerance
+                                         : own.tolerance > default_tolerance
+                                             ? std::optional(default_tolerance)
+                                             : std::nullopt;
 
     Departures run() && {
         if (actual.invalid_param || actual.found.empty() || actual.found[0] != Found{question.start, 0} ||
@@ -273,8 +277,11 @@ const Cause* explain(Runner& runner, Judgement& judged) {
         if (!is_first && &own->searched == &sets.back().searched) continue;
         const Answer linked = own->search.run(judged.question).answer;
         // Links that explain it alone are preferred to those that need a fault of the search too.
-        if (is_first || departures.cause == &unexplained || linked == judged.actual)
-            departures = departures_on(*own, linked, runner, judged);
+        Departures other = departures_on(*own, linked, runner, judged);
+        const bool needs_no_fault =
+            !other.abstained && (other.cause == nullptr || other.cause == &missing_link);
+        if (is_first || departures.cause == &unexplained || linked == judged.actual || needs_no_fault)
+            departures = std::move(other);
         if (linked == judged.actual) break;
     }
     std::string& complaint = judged.ruling.violation->complaint;

@@ -48,15 +48,18 @@ bool has_open_gap(const Wrong& wrong) {
         // A node lies where 8-bit limits put its portal, or at the one end that a connection has for all
         // layers.
         double leeway = wrong.slack + ground.tolerance(*from);
+        std::vector<oracle::Ends>
+            rim;  // with its neighbours' sides of it, which a broken mesh puts elsewhere
+        rim.reserve(to->corners.size());
         for (const Node& node : ground.graph().nodes) {
             const model::Link* const link = node.first_link(second);
-            if (link != nullptr && node.off_mesh) return false;
-            if (link != nullptr && link->side != model::no_side)
-                leeway += oracle::length(node, {link->edge}) / 255;
+            if (link == nullptr) continue;
+            if (node.off_mesh) return false;
+            if (link->side != model::no_side) leeway += oracle::length(node, {link->edge}) / 255;
+            rim.push_back(oracle::ends_of(node, link->edge));
         }
-        return std::ranges::none_of(to->edges(), [&](std::uint8_t edge) {
-            const oracle::Ends ends = oracle::ends_of(*to, edge);
-
+        for (const std::uint8_t edge : to->edges()) rim.push_back(oracle::ends_of(*to, edge));
+        return std::ranges::none_of(rim, [&](const oracle::Ends& ends) {
             return oracle::distance(ends[0], *from) <= leeway ||
                    std::ranges::any_of(from->edges(), [&](std::uint8_t other) {
                        const oracle::Ends facing = oracle::ends_of(*from, other);

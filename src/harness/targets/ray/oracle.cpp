@@ -40,12 +40,13 @@ public:
         const double radius = 1e-6 * region_.blur() +
                               std::max(region_.apart(), outside <= slack_ ? outside : 0) +
                               (region_.entry(0) == endless ? region_.blur() : 0);
-        const std::vector<Path> paths = region_.paths(radius);
+        const RayRegion::Reached reached = region_.reached(radius);
+        std::size_t last = 0;
         double reach = 0;
-        for (const Path& path : paths) {
-            const double exit = region_.exit_from(node(path.back()), radius);
-            if (right_path_.empty() || (exit > reach && reach + radius < course_.length())) {
-                right_path_ = path;
+        for (const std::size_t piece : reached.pieces) {
+            const double exit = region_.exit_from(node(piece), radius);
+            if (piece == 0 || (exit > reach && reach + radius < course_.length())) {
+                last = piece;
                 reach = std::max(exit, 0.0);
             }
         }
@@ -53,8 +54,9 @@ public:
         const bool is_clear = reach + radius >= course_.length();
         if (!is_clear) {
             right.value = static_cast<float>(reach / course_.length());
-            add_wall(right, paths, course_.at(reach));
+            last = add_wall(right, reached.pieces, course_.at(reach)).value_or(last);
         }
+        right_path_ = reached.path_to(last);
         if (!area_costs_.empty()) {
             const Range cost = cost_of(right_path_, is_clear ? endless : reach);
             right.cost =
@@ -177,24 +179,27 @@ private:
         });
     }
 
-    void add_wall(Answer& right, const std::vector<Path>& paths, Spot hit) {
+    /// Gives the piece that has the wall.
+    std::optional<std::size_t> add_wall(Answer& right, std::span<const std::size_t> pieces, Spot hit) const {
+        std::optional<std::size_t> found;
         right.edge = 0;
         right.normal = Point{};
         for (const double leeway : {region_.blur(), slack_}) {
-            for (const Path& path : paths) {
-                const Node& last = node(path.back());
+            for (const std::size_t piece : pieces) {
+                const Node& last = node(piece);
                 if (region_.exit_from(last, leeway) < course_.along(hit) - leeway) continue;
                 for (const std::uint8_t edge : last.edges()) {
-                    if (!is_left_through(path.back(), edge, hit, leeway)) continue;
+                    if (!is_left_through(piece, edge, hit, leeway)) continue;
                     const Spot back{-course_.direction().x, -course_.direction().z};
                     const Spot inward = inward_normal(last, edge).value_or(back);
                     right.edge = edge;
                     right.normal = {static_cast<float>(inward.x), 0, static_cast<float>(inward.z)};
-                    right_path_ = path;
-                    if (length(last, {edge}) > 0) return;
+                    found = piece;
+                    if (length(last, {edge}) > 0) return found;
                 }
             }
         }
+        return found;
     }
 
     /// Rounding decides which side of a sliver is its inside, so the answer's normal need only face the ray.

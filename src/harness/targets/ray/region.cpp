@@ -158,20 +158,28 @@ double RayRegion::sure_reach(std::size_t from, double beyond) const {
     return reach;
 }
 
-std::vector<RayRegion::Path> RayRegion::paths(double radius) const {
-    std::vector<Path> found;
+RayRegion::Path RayRegion::Reached::path_to(std::size_t piece) const {
+    Path path{piece};
+    while (path.back() != 0) path.push_back(before[path.back()]);
+    std::ranges::reverse(path);
+    return path;
+}
+
+RayRegion::Reached RayRegion::reached(double radius) const {
+    Reached found{{}, std::vector<std::size_t>(pieces_.size())};
     std::vector<bool> seen(pieces_.size());
-    std::vector<Path> stack{{0}};
+    std::vector<std::pair<std::size_t, std::size_t>> stack{{0, 0}};
     while (!stack.empty()) {
-        Path path = std::move(stack.back());
+        const auto [piece, before] = stack.back();
         stack.pop_back();
-        if (seen[path.back()]) continue;
-        seen[path.back()] = true;
-        const std::vector<Door>& doors = pieces_[path.back()].doors;
+        if (seen[piece]) continue;
+        seen[piece] = true;
+        found.pieces.push_back(piece);
+        found.before[piece] = before;
+        const std::vector<Door>& doors = pieces_[piece].doors;
         for (std::size_t i = doors.size(); i-- > 0;)
             if (!seen[doors[i].to] && meeting(doors[i].opening.own, radius))
-                stack.emplace_back(path).push_back(doors[i].to);
-        found.push_back(std::move(path));
+                stack.emplace_back(doors[i].to, piece);
     }
     return found;
 }

@@ -75,8 +75,15 @@ public:
     /// How far the narrowest flood from a piece takes it, through doors past `beyond`. Infinite if clear.
     double sure_reach(std::size_t from, double beyond) const;
 
-    /// The path to each piece that it reaches when grown by `radius`, depth first and in link order.
-    std::vector<Path> paths(double radius) const;
+    struct Reached {
+        std::vector<std::size_t> pieces;  ///< depth first and in link order
+        std::vector<std::size_t> before;  ///< by piece
+
+        Path path_to(std::size_t piece) const;
+    };
+
+    /// What it reaches when grown by `radius`.
+    Reached reached(double radius) const;
 
 private:
     void flood(Ground& ground, const model::Node& start, const model::Question& question,

@@ -35,18 +35,24 @@ bool is_level(const typename Outline<View>::Passage& passage) noexcept {
     return std::max(std::abs(passage.rise_from), std::abs(passage.rise_to)) <= View::climb(passage.target);
 }
 
-/// Of a steep opening. `is_met(passage, part)` says whether the ray meets that part.
+/// Whether the ray meets the level part of a steep opening, or that of no opening of the side.
+/// `is_met(passage, part)` says whether it meets a part. `has_level_way` keeps the answer for the side, so
+/// that many openings cost no more each.
 template <MeshView View, class IsMet>
 VICINITY_RARE bool counts_for_ray(const Outline<View>& outline, const typename Outline<View>::Side& side,
-                                  const typename Outline<View>::Passage& passage, IsMet is_met) {
+                                  const typename Outline<View>::Passage& passage, IsMet is_met,
+                                  std::optional<bool>& has_level_way) {
     const auto is_met_level = [&](const auto& any) {
         const Shares level = level_part<View>(any);
         return !level.empty() && is_met(any, level);
     };
     if (is_met_level(passage)) return true;
-    bool has_rival = false;
-    outline.for_each_passage(side, [&](const auto& rival) { has_rival |= is_met_level(rival); });
-    return !has_rival;
+    if (!has_level_way) {
+        has_level_way = false;
+        outline.for_each_passage(
+            side, [&](const auto& rival) { has_level_way = *has_level_way || is_met_level(rival); });
+    }
+    return !*has_level_way;
 }
 
 }  // namespace vicinity::detail

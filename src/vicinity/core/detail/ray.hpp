@@ -272,17 +272,20 @@ private:
         };
         bool is_met = false;
         bool is_wholly_open = false;
+        std::optional<bool> has_level_way;
         const auto try_passage = [&](const Passage& passage) {
             is_wholly_open |= passage.from == 0 && passage.to == 1;
             const std::optional<double> along = meeting(passage.from, passage.to, passage.apart);
             if (!along) return;
             is_met = true;
+            if (passage.apart > widest_seam_) has_level_way.reset();
             widest_seam_ = std::max(widest_seam_, passage.apart);
             const auto is_part_met = [&](const Passage& any, Shares part) {
                 return meeting(part.from, part.to, any.apart).has_value();
             };
             if (!leads_back(view_.ref(passage.target)) &&
-                (is_level<View>(passage) || counts_for_ray(outline, side, passage, is_part_met)))
+                (is_level<View>(passage) ||
+                 counts_for_ray(outline, side, passage, is_part_met, has_level_way)))
                 enter(passage.target, *along);
         };
         outline.for_each_passage(side, try_passage);
@@ -303,6 +306,7 @@ private:
         // A remnant is no wall: it is where a seam along the ray begins.
         if (is_met || nearest_end > outline.tolerance() || !meeting(0, 1, 0)) return;
         widest_seam_ = std::max(widest_seam_, nearest_end);
+        has_level_way.reset();
         outline.for_each_passage(side, try_passage);
     }
 

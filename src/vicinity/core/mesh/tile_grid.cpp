@@ -21,8 +21,13 @@ void TileGrid::insert(TileState& tile) {
     }
     tile.next_in_bucket = std::exchange(buckets_[bucket_of(tile.x, tile.y)], &tile);
     ++count_;
-    if (strays(tile)) strays_.push_back(&tile);
-    if (!strays(tile)) overhang_ = std::max(overhang_, overhang_of(tile));
+    if (!strays(tile)) {
+        overhang_ = std::max(overhang_, overhang_of(tile));
+    } else if (is_wide(tile)) {
+        wide_.push_back(&tile);
+    } else {
+        displaced_.emplace(place_of(tile), &tile);
+    }
 }
 
 void TileGrid::erase(const TileState& tile) noexcept {
@@ -31,7 +36,10 @@ void TileGrid::erase(const TileState& tile) noexcept {
     if (*place == nullptr) return;
     *place = tile.next_in_bucket;
     --count_;
-    std::erase(strays_, &tile);
+    std::erase(wide_, &tile);
+    const auto [first, last] = displaced_.equal_range(place_of(tile));
+    const auto entry = std::find_if(first, last, [&tile](const auto& each) { return each.second == &tile; });
+    if (entry != last) displaced_.erase(entry);
 }
 
 double TileGrid::overhang_of(const TileState& tile) const noexcept {

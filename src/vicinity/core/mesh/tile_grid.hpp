@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include <map>
 #include <vector>
 
 #include "vicinity/core/mesh/tile_state.hpp"
@@ -58,35 +59,45 @@ public:
                 std::max(std::abs(std::int64_t{other.x} - tile.x), std::abs(std::int64_t{other.y} - tile.y));
             if (cells_apart > 1) visit(other);
         };
-        if (strays(tile)) return for_each(visit_if_distant);
-        for (TileState* other : strays_) visit_if_distant(*other);
+        const Space ground{
+            {tile.bounds.min_x, tile.bounds.max_x}, {}, {tile.bounds.min_z, tile.bounds.max_z}};
+        if (tile.boxes.empty()) return;
+        if (is_wide(tile)) return for_each(visit_if_distant);
+        if (!strays(tile) && displaced_.empty() && wide_.empty()) return;
+        all_meeting(ground, [&](TileState& other) {
+            visit_if_distant(other);
+            return true;
+        });
     }
 
     /// Calls `visit(tile)` once for each tile whose ground may meet the box, until that gives false.
     template <class Visit>
     void all_meeting(const Space& space, Visit visit) const {
-        const auto ends_it = [&](const TileState& tile) {
+        const auto ends_it = [&](TileState& tile) {
             const Box& box = tile.bounds;
             return space.x.meets({box.min_x, box.max_x}) && space.z.meets({box.min_z, box.max_z}) &&
                    !visit(tile);
         };
-        const auto cell = [](double place) {
-            return static_cast<std::int64_t>(std::min(0x1p32, std::max(-0x1p32, place)) + 0x1p32) -
-                   (std::int64_t{1} << 32);
-        };
+        const bool has_strays = !displaced_.empty() || !wide_.empty();
         const double margin = overhang_ + 0x1p-16;
         const std::int64_t left = cell(column_of(space.x.low) - margin);
         const std::int64_t right = cell(column_of(space.x.high) + margin);
         const std::int64_t last_row = cell(row_of(space.z.high) + margin);
         for (std::int64_t row = cell(row_of(space.z.low) - margin); row <= last_row; ++row) {
             for (std::int64_t column = left; column <= right; ++column) {
-                if (find_at(column, row, [&](const TileState& tile) {
-                        return (strays_.empty() || !strays(tile)) && ends_it(tile);
+                if (find_at(column, row, [&](TileState& tile) {
+                        return (!has_strays || !strays(tile)) && ends_it(tile);
                     }) != nullptr)
                     return;
             }
         }
-        for (const TileState* tile : strays_)
+        for (std::int64_t row = cell(row_of(space.z.low) - 2.01); !displaced_.empty() && row <= last_row;
+             ++row) {
+            for (auto next = displaced_.lower_bound({row, left - 3});
+                 next != displaced_.end() && next->first <= Place(row, right); ++next)
+                if (ends_it(*next->second)) return;
+        }
+        for (TileState* tile : wide_)
             if (ends_it(*tile)) return;
     }
 
@@ -127,13 +138,33 @@ public:
                 }
             }
             if (is_in_reach) continue;
-            for (const TileState* tile : strays_) visit(*tile);
+            for (const auto& [place, tile] : displaced_) visit(*tile);
+            for (const TileState* tile : wide_) visit(*tile);
             return;
         }
         for_each(visit);
     }
 
 private:
+    using Place = std::pair<std::int64_t, std::int64_t>;
+
+    static std::int64_t cell(double place) noexcept {
+        return static_cast<std::int64_t>(std::min(0x1p32, std::max(-0x1p32, place)) + 0x1p32) -
+               (std::int64_t{1} << 32);
+    }
+
+    /// The row and the column in which its ground really begins.
+    Place place_of(const TileState& tile) const noexcept {
+        return {cell(row_of(tile.bounds.min_z)), cell(column_of(tile.bounds.min_x))};
+    }
+
+    /// Whether its ground spans more than two cells.
+    bool is_wide(const TileState& tile) const noexcept {
+        const Box& box = tile.bounds;
+        return !((double{box.max_x} - box.min_x) * per_width_ <= 2 &&
+                 (double{box.max_z} - box.min_z) * per_depth_ <= 2);
+    }
+
     std::size_t bucket_of(std::int64_t x, std::int64_t y) const noexcept {
         const std::uint64_t place = static_cast<std::uint64_t>(x) << 32 | static_cast<std::uint32_t>(y);
         return vicinity::hash_ref(place) & (buckets_.size() - 1);
@@ -159,7 +190,9 @@ private:
     double overhang_ = 0;  ///< the most that any tile has had, short of straying
     std::size_t count_ = 0;
     std::vector<TileState*> buckets_ = std::vector<TileState*>(4);  ///< chains, each with the newest first
-    std::vector<TileState*> strays_;
+    // The strays. Under a wrong origin every tile is one.
+    std::multimap<Place, TileState*> displaced_;
+    std::vector<TileState*> wide_;
 };
 
 }  // namespace vicinity::detail

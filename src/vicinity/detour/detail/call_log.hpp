@@ -93,7 +93,10 @@ private:
         const auto byte_at = [this](long place) {
             return std::fseek(file_, place, SEEK_SET) == 0 ? std::fgetc(file_) : EOF;
         };
-        if (size > 0 && byte_at(0) != '{') return "it names a file that is not a log";
+        constexpr std::string_view beginning = R"({"mesh":")";
+        for (std::size_t i = 0; size > 0 && i < beginning.size(); ++i)
+            if (byte_at(static_cast<long>(i)) != beginning[i])
+                return "it names a file that is not a log of the recorder's";
         const bool is_cut = size > 0 && byte_at(size - 1) != '\n';
         std::fseek(file_, 0, SEEK_END);
         size_ = size > 0 ? static_cast<std::uint64_t>(size) + 1 : 0;
