@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(vicinity VERSION 0.1.0 LANGUAGES CXX
+project(vicinity VERSION 1.0.0 LANGUAGES CXX
         DESCRIPTION "The local neighbourhood query for navmeshes, and the harness that checks it")
 set(vicinity_version ${PROJECT_VERSION} CACHE INTERNAL "")
 

@@ -24,16 +24,32 @@ install(DIRECTORY src/harness/adapter DESTINATION ${CMAKE_INSTALL_DATADIR}/vicin
 # Every release keeps what the ones before it offered.
 write_basic_package_version_file(vicinityConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/vicinityConfigVersion.cmake DESTINATION ${package_dir})
-install(FILES LICENSE README.md CONTRIBUTING.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+file(RELATIVE_PATH prefix_from_pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+configure_file(packaging/vicinity.pc.in vicinity.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/vicinity.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(FILES LICENSE README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 if(VICINITY_BUILD_TOOLS)
   install(TARGETS vicinity)
   set_target_properties(vicinity PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(DIRECTORY samples DESTINATION ${CMAKE_INSTALL_DATADIR}/vicinity FILES_MATCHING PATTERN "*.navmesh")
+  install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME vicinity)
+endif()
+
+if(VICINITY_BUILD_TOOLS AND VICINITY_BUILD_FUZZERS)
+  include(${PROJECT_SOURCE_DIR}/cmake/InstallFuzzers.cmake)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)
+  set(CPACK_PACKAGE_VENDOR Vicinity)
+  set(CPACK_PACKAGE_CONTACT "Vicinity's developers")
+  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Exact queries for Recast/Detour navmeshes, with audits of levels, checks of forks, and fuzzers.")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3 (>= 3.11)")
+  # To name the lines of a sanitizer's report, and to build a user's Detour for the fuzzers.
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-19, clang-19, libclang-rt-19-dev")
   include(CPack)
 endif()

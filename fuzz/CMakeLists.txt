@@ -7,6 +7,10 @@ add_library(vicinity_fuzz_driver OBJECT driver.cpp)
 vicinity_target(vicinity_fuzz_driver)
 target_link_libraries(vicinity_fuzz_driver PUBLIC vicinity_fuzz_input)
 
+add_executable(fuzzer EXCLUDE_FROM_ALL by_name.cpp)
+vicinity_target(fuzzer)
+target_link_libraries(fuzzer PRIVATE vicinity_fuzz_driver ${VICINITY_FUZZER_ENGINE})
+
 add_custom_target(fuzzers)
 foreach(target IN LISTS vicinity_targets)
   vicinity_subjects_of(subjects ${target})

@@ -19,7 +19,7 @@ namespace vicinity::props {
 namespace {
 
 // The commands that replay a case know nothing of laws.
-constexpr std::string_view keep_next = "scripts/fuzz keep {} NAME";
+constexpr std::string_view keep_next = "keep {} NAME";
 
 bool is_set(const char* variable) {
     const char* const text = std::getenv(variable);

@@ -6,11 +6,17 @@ import subprocess
 import sys
 from collections.abc import Mapping
 
-from .paths import ROOT, short_path
+from .paths import IS_CHECKOUT, ROOT, short_path
 from .process import CORES, Trouble, capture, exit_with, quietly, say
 
 
+def need_checkout() -> None:
+    if not IS_CHECKOUT:
+        raise Trouble("that needs a checkout of Vicinity, and its scripts/fuzz")
+
+
 def setup(group: str) -> None:
+    need_checkout()
     if subprocess.call([ROOT / "scripts/setup", group]) != 0:
         sys.exit(2)  # it has said why
 

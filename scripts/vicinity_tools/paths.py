@@ -5,6 +5,8 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+# A package has the same layout, with programs and no sources.
+IS_CHECKOUT = (ROOT / "CMakePresets.json").exists()
 
 
 def short_path(path: Path) -> str:

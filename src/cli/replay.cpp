@@ -109,9 +109,10 @@ void print(const Tally& tally, const Arguments& arguments) {
         for (const std::string& causes : arguments.accept) options += " --accept " + causes;
         options += printable(subjects::adapter_option(draw::shell_word));
         const std::string file = printable(draw::shell_word(group.shortest.string()));
-        fmt::print("FINDING {} (subject {}, {})\n{}\n  file:  {}\n  next:  scripts/fuzz minimise {}{}\n\n",
-                   key.first, key.second, counted(group.files.size(), "case"),
-                   printable(check::indented(group.failure.text(), "  ")), file, file, options);
+        fmt::print("FINDING {} (subject {}, {})\n{}\n  file:  {}\n  next:  {} minimise {}{}\n\n", key.first,
+                   key.second, counted(group.files.size(), "case"),
+                   printable(check::indented(group.failure.text(), "  ")), file, check::fuzz_script(), file,
+                   options);
     }
     for (const std::string& note : tally.notes) fmt::print("Of the Detour: {}\n", note);
     fmt::print("{}: {} failed", counted(tally.cases, "case"), tally.failed);

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 
+from ..paths import IS_CHECKOUT
 from ..process import Trouble, exit_with
 from ..targets import all_targets
 from .coverage import coverage
@@ -12,9 +13,9 @@ from .run import run
 from .workspace import GROWN, TRACKED, count_inputs, set_sanitizer_options
 
 USAGE = """\
-Usage: scripts/fuzz [COMMAND]
+Usage: {script} [COMMAND]
 
-With no command: installs what is missing, builds, and fuzzes every target, as `run all --times 10` does.
+With no command: fuzzes every target, as `run all --times 10` does. A checkout first installs and builds.
 
   list                      the targets
   run TARGET...|all         fuzz, going on from the last run
@@ -49,7 +50,12 @@ Exit codes: 0 fine, 1 a finding, 2 bad input, bad usage or trouble with the mach
 
 
 def usage(_words: Sequence[str]) -> int:
-    print(USAGE.format(targets="\n".join(f"  {target.name:<25} {target.summary}" for target in all_targets())))
+    print(
+        USAGE.format(
+            script="scripts/fuzz" if IS_CHECKOUT else "vicinity-fuzz",
+            targets="\n".join(f"  {target.name:<25} {target.summary}" for target in all_targets()),
+        )
+    )
     return 0
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..arguments import TEXT, Arguments
 from ..build import setup
-from ..paths import ROOT
+from ..paths import IS_CHECKOUT, ROOT
 from ..process import CORES, Trouble, Word, quietly, say
 from .workspace import WORK
 
@@ -30,7 +30,7 @@ def only_one(folder: Path, name: str) -> Path | None:
     return found[0] if found else None
 
 
-def build_adapter(folder: Path, flags: list[str]) -> Path:
+def build_adapter(folder: Path, flags: list[str], compiler: list[str] = COMPILER) -> Path:
     """Built again only when a source, a header or a flag has changed."""
     query, header = only_one(folder, "DetourNavMeshQuery.cpp"), only_one(folder, "DetourNavMeshQuery.h")
     if not query or not header:
@@ -41,14 +41,15 @@ def build_adapter(folder: Path, flags: list[str]) -> Path:
         sources += [] if crowd in sources else [crowd]
         headers.append(crowd_header.parent)
         flags = [*flags, "-DVICINITY_WITH_CROWD"]
-    command = [*COMPILER, *flags, *(f"-I{each}" for each in headers)]
+    command = [*compiler, *flags, *(f"-I{each}" for each in headers)]
     inputs = [*sources, *(file for each in [ADAPTER, *headers] for file in sorted(each.glob("*.h*")))]
     digest = hashlib.sha1(repr((command, [file.read_bytes() for file in inputs])).encode()).hexdigest()
     module = (WORK / "adapters" / f"{digest[:16]}.so").absolute()
     if module.exists():
         return module
 
-    setup("fuzz")
+    if IS_CHECKOUT and compiler is COMPILER:
+        setup("fuzz")
     say(f"Building the Detour in {folder}")
     stage = module.with_suffix(f".{os.getpid()}")
     stage.mkdir(parents=True)

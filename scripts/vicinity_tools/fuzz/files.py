@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ..arguments import COUNT, FLAG, TEXT, Arguments
 from ..build import setup
-from ..paths import read_log, short_path, write_new
+from ..paths import IS_CHECKOUT, read_log, short_path, write_new
 from ..process import Trouble, shell_words
 from ..targets import is_text_case
 from .command import CaseOptions, output_of, read_findings, tally, vicinity
@@ -46,7 +46,7 @@ def check_named_in(text: str) -> str:
 
 
 def regression(name: str) -> Path:
-    return TRACKED / "regressions" / f"{name}.case"
+    return (TRACKED if IS_CHECKOUT else Path("corpus")) / "regressions" / f"{name}.case"
 
 
 def suggest_name(text: str) -> str:
@@ -144,7 +144,8 @@ def keep(words: Sequence[str]) -> int:
         content = text.rstrip(b"\n") + b"\n"
     write_new(Path(kept), content)
     task = "It must go on showing that fault:" if is_known else "Mend the fault, and see it pass:"
-    print(f"Every test run now replays it. {task}")
+    replayed = "Every test run now replays it." if IS_CHECKOUT else "Have your CI run `vicinity replay corpus`."
+    print(f"{replayed} {task}")
     print(f"  kept:  {shell_words(kept)}")
     print(options.next_line("repro", kept))
     return 0

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..build import need_checkout
 from ..paths import bytes_in, files_in, require_room, short_path, write_new
 from ..process import Trouble, capture, say
 from ..targets import Target, choose_targets
@@ -112,6 +113,7 @@ def install_inputs(target: Target, chosen: Path) -> None:
 
 
 def merge(words: Sequence[str]) -> int:
+    need_checkout()
     targets = choose_targets(words or ["all"])
     prepare(*fuzzers_of(targets))
     targets = built(targets, BIN)

@@ -53,7 +53,9 @@ def stages_for(target: Target, folder: Path, given: Arguments, engine: Engine, e
 
     def jobs(within: Path, share: int) -> list[Job]:
         numbers = range(given.count("jobs", 1))
-        return [Job(target, number, within, corpora, share, seed + number if seed else None, runs) for number in numbers]
+        return [
+            Job(target, number, within, corpora, share, seed + number if seed else None, runs) for number in numbers
+        ]
 
     if not explores:
         return [(engine, jobs(folder, seconds))]
@@ -135,9 +137,9 @@ def run(words: Sequence[str]) -> int:
         raise Trouble(f"run needs 'all', or some of: {target_names()}")
     if given.count("jobs", 1) > 4 * CORES:
         raise Trouble(f"--jobs {given.text('jobs')} is too many for {CORES} cores: inputs would time out")
-    engine = ENGINES.get(given.text("engine", "libfuzzer"))
-    if engine is None:
+    if given.text("engine", "libfuzzer") not in ENGINES:
         raise Trouble(f"no engine '{given.text('engine')}'; there are: {' '.join(ENGINES)}")
+    engine = ENGINES[given.text("engine", "libfuzzer")]
     if given.has("detour") and not isinstance(engine, LibFuzzer):
         raise Trouble("only libFuzzer can be guided by the Detour that --detour builds")
     if given.has("times") and (given.has("seconds") or not isinstance(engine, LibFuzzer)):

@@ -76,6 +76,16 @@ void* allocate(size_t size) {
     return memory;
 }
 
+/// Stock reads a node's position unset if its portal is missing, and a finding must not hang on what lay
+/// there. Zeros would hide a fork that forgets to clear something. A pool's nodes are used from its start.
+void* allocate_for_detour(size_t size, dtAllocHint hint) {
+    constexpr size_t most_filled = 1 << 16;
+    void* const memory = allocate(size);
+    if (memory != nullptr && hint == DT_ALLOC_PERM)
+        memset(memory, 0x41, size < most_filled ? size : most_filled);
+    return memory;
+}
+
 template <class T>
 void* make(auto... arguments) {
     return new (allocate(sizeof(T))) T(arguments...);
@@ -89,7 +99,9 @@ void destroy(void* made) {
 
 const char* start(void (*out_of_memory)(), void (*failed_assert)(const char*, const char*, int)) {
     on_out_of_memory = out_of_memory;
-    dtAllocSetCustom([](auto size, dtAllocHint) { return allocate(static_cast<size_t>(size)); }, free);
+    dtAllocSetCustom(
+        [](auto size, dtAllocHint hint) { return allocate_for_detour(static_cast<size_t>(size), hint); },
+        free);
     if (dtAssertFailSetCustom != nullptr) dtAssertFailSetCustom(failed_assert);
 
     // The define adds a pointer in front of a filter's costs, which the library's constructor sets to 1.

@@ -66,6 +66,12 @@ Result<std::filesystem::path> write_finding(const Failure& failure, std::string_
     return file;
 }
 
+std::string_view fuzz_script() {
+    std::error_code error;
+    std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", error);
+    return exists(program.replace_filename("vicinity-fuzz"), error) ? "vicinity-fuzz" : "scripts/fuzz";
+}
+
 std::string save_finding(const Failing& failing, const subjects::Subject& subject,
                          const std::filesystem::path& folder, std::string_view next) {
     const Failure& failure = failing.failure;
@@ -74,7 +80,7 @@ std::string save_finding(const Failing& failing, const subjects::Subject& subjec
                                           subject.traits().name, indented(failure.text(), "  "));
     const Result<std::filesystem::path> file = write_finding(failure, text, folder);
     if (!file) return fmt::format("{}  not saved: {}\n{}", words, file.error().message, text);
-    return fmt::format("{}  saved: {}\n  next:  {}", words, file->string(),
+    return fmt::format("{}  saved: {}\n  next:  {} {}", words, file->string(), fuzz_script(),
                        fmt::format(fmt::runtime(next), draw::shell_word(file->string())) +
                            (next == minimise_next ? subjects::adapter_option(draw::shell_word) : ""));
 }

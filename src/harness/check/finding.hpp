@@ -37,10 +37,13 @@ std::filesystem::path name_for_new_file(const std::filesystem::path& file, std::
 Result<std::filesystem::path> write_finding(const Failure& failure, std::string_view text,
                                             const std::filesystem::path& folder);
 
-inline constexpr std::string_view minimise_next = "scripts/fuzz minimise {}";
+/// A package has vicinity-fuzz beside the command, where a checkout has scripts/fuzz.
+std::string_view fuzz_script();
+
+inline constexpr std::string_view minimise_next = "minimise {}";
 
 /// Saves the case as text. Gives the words for the user: the check, what was expected and what came, the
-/// file, and the `next` command, with the file in place of its {}.
+/// file, and what that script is to do `next`, with the file in place of its {}.
 std::string save_finding(const Failing& failing, const subjects::Subject& subject,
                          const std::filesystem::path& folder, std::string_view next = minimise_next);
 

@@ -33,7 +33,10 @@ struct CuredMethods {
         });
     }
 
-    dtStatus findNearestPoly(auto... all) const { return detail::nearest_on_detour(query, all...); }
+    dtStatus findNearestPoly(const float* centre, const float* extents, const dtQueryFilter* filter,
+                             dtPolyRef* ref, float* position, bool* is_over = nullptr) const {
+        return detail::nearest_on_detour(query, centre, extents, filter, ref, position, is_over, tolerance);
+    }
     dtStatus queryPolygons(auto... all) const { return detail::polygons_on_detour(query, all...); }
     dtStatus findPath(auto... all) const {
         if constexpr (requires { memory.owned; }) return path_on_detour(memory, nodes, query, all...);

@@ -189,9 +189,9 @@ inline dtStatus get_polygon_height(const dtNavMesh& mesh, dtPolyRef polygon, con
 /// As dtNavMeshQuery::findNearestPoly.
 inline dtStatus find_nearest_polygon(const dtNavMesh& mesh, const float* centre, const float* extents,
                                      const dtQueryFilter* filter, dtPolyRef* ref, float* position,
-                                     bool* is_over = nullptr) {
-    return detail::nearest_on_detour(detail::BareQuery(mesh), centre, extents, filter, ref, position,
-                                     is_over);
+                                     bool* is_over = nullptr, float tolerance = default_tolerance) {
+    return detail::nearest_on_detour(detail::BareQuery(mesh), centre, extents, filter, ref, position, is_over,
+                                     tolerance);
 }
 
 /// As dtNavMeshQuery::queryPolygons.

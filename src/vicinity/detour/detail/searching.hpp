@@ -21,7 +21,7 @@ inline bool has_flagged_rim(DetourPolygon polygon) noexcept {
 /// Detour's own point if that is right, and its score in floats, so that ties fall as they always did.
 inline NearestOf<DetourMeshView::Polygon> measure_as_detour(const dtNavMeshQuery& query,
                                                             DetourMeshView::Polygon polygon, const Space& box,
-                                                            const float* centre) {
+                                                            const float* centre, float tolerance) {
     const Vec3 from = to_vec3(centre);
     NearestPoint nearest = nearest_point_on<DetourMeshView>(polygon, from);
     const float climb = DetourMeshView::climb(polygon);
@@ -34,7 +34,7 @@ inline NearestOf<DetourMeshView::Polygon> measure_as_detour(const dtNavMeshQuery
     if (has_flagged_rim(polygon) &&
         dtStatusSucceed(query.closestPointOnPoly(polygon.ref, centre, stock.data(), &is_over)) &&
         length_between(to_vec3(stock.data()), nearest.point) <=
-            std::max(default_tolerance / 2, 2 * float_step(size)) &&
+            std::max(std::min(tolerance, default_tolerance) / 2, 2 * float_step(size)) &&
         (is_over == nearest.over ||
          nearest_on_outline(DetourMeshView::outline(polygon), spot_of(from)).distance_squared <=
              16.0 * float_step(size) * float_step(size))) {
@@ -50,7 +50,7 @@ inline NearestOf<DetourMeshView::Polygon> measure_as_detour(const dtNavMeshQuery
 /// findNearestPoly.
 inline dtStatus nearest_on_detour(const dtNavMeshQuery& query, const float* centre, const float* extents,
                                   const dtQueryFilter* filter, dtPolyRef* ref, float* position,
-                                  bool* is_over = nullptr) {
+                                  bool* is_over = nullptr, float tolerance = default_tolerance) {
     if (!is_point(centre) || !is_point(extents) || filter == nullptr || ref == nullptr) return refused;
     const Space whole = Space::around(to_vec3(centre), to_vec3(extents));
     const auto best = nearest_among(
@@ -59,7 +59,7 @@ inline dtStatus nearest_on_detour(const dtNavMeshQuery& query, const float* cent
             for_each_in(*query.getAttachedNavMesh(), whole, space, visit);
         },
         [&](DetourMeshView::Polygon polygon, const Space& box, double /*bound*/) {
-            return measure_as_detour(query, polygon, box, centre);
+            return measure_as_detour(query, polygon, box, centre, tolerance);
         });
     *ref = best.polygon ? best.polygon->ref : 0;
     if (!best.polygon || position == nullptr) return DT_SUCCESS;
