@@ -28,7 +28,7 @@ expect_line 'No findings.' said
 
 # A finding, and each next command that is printed.
 exits_with 1 vicinity-fuzz run neighbourhood --subject detour --seconds 15
-for step in minimise keep; do
+for step in minimise show keep; do
     next=$(sed -n "s/^  next:  \(vicinity-fuzz $step .*\)/\1/p" said | head -1)
     [[ -n $next ]] || fail "no next command to $step"
     exits_with 0 bash -c "$next"
