@@ -9,6 +9,7 @@
 #include "tests/io/refusal.hpp"
 #include "tests/io/samples.hpp"
 #include "tests/io/writers.hpp"
+#include "vicinity/io/detail/bytes.hpp"
 #include "vicinity/io/level.hpp"
 #include "vicinity/io/tile_data.hpp"
 
@@ -302,16 +303,17 @@ TEST(Flax, AnAssetGivesItsTilesAndNoPartOfItDoes) {
     using vicinity::samples::must;
     const Level town = vicinity::samples::read("town");
     std::vector<std::byte> chunk;
-    detail::append(chunk, 1, town.options.tile_width, 3);
+    io::detail::append(chunk, 1, town.options.tile_width, 3);
     for (const StoredTile& stored : std::span(town.tiles).first(3)) {
         const std::vector<std::byte> tile = must(write_tile(stored.tile, 32));
-        detail::append(chunk, stored.tile.x, stored.tile.y, stored.tile.layer, static_cast<int>(tile.size()));
+        io::detail::append(chunk, stored.tile.x, stored.tile.y, stored.tile.layer,
+                           static_cast<int>(tile.size()));
         chunk.insert(chunk.end(), tile.begin(), tile.end());
     }
     std::vector<std::byte> asset;
-    detail::append(asset, 0x46574643, 9, 0, 0, 0, 0, 1);
+    io::detail::append(asset, 0x46574643, 9, 0, 0, 0, 0, 1);
     asset.resize(176);
-    detail::append(asset, 1, 462, static_cast<int>(chunk.size()));
+    io::detail::append(asset, 1, 462, static_cast<int>(chunk.size()));
     asset.resize(462);
     asset.insert(asset.end(), chunk.begin(), chunk.end());
 

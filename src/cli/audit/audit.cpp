@@ -106,7 +106,8 @@ struct Audit {
     }
 
     bool reaches(const Block& block) const {
-        return !options.near || std::ranges::any_of(block.own, [this](std::size_t tile) {
+        if (!options.near) return true;
+        return std::ranges::any_of(block.own, [this](std::size_t tile) {
             for (std::size_t i = 0; i < level.tiles[tile].tile.polygons.size(); ++i)
                 if (spread.reaches(subjects::file_ref(level, tile) + i)) return true;
             return false;

@@ -33,9 +33,9 @@ Stage::Stage(io::Level tiles, const subjects::Subject& subject, const Options& o
 Stage::Asker& Stage::asker(std::size_t job, const check::Target& target) {
     std::unique_ptr<Asker>& made = askers[job][&target];
     if (made) return *made;
-    const bool is_cured = target.runs_on(cure_subject()) && !target.query->arguments.needs_goal;
-    made.reset(
-        new Asker{{target, *block.loaded.world}, is_cured ? cured.world->caller(target.name) : nullptr});
+    made = std::make_unique<Asker>(target, *block.loaded.world);
+    if (target.runs_on(cure_subject()) && !target.query->arguments.needs_goal)
+        made->cure = cured.world->caller(target.name);
     made->runner.use_links(block.links, noticeable);
     return *made;
 }

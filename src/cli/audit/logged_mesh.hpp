@@ -8,6 +8,8 @@ namespace vicinity::audit {
 /// Some of a logged mesh's tiles, in the subject and in the cure.
 struct Stage {
     struct Asker {
+        Asker(const check::Target& target, const subjects::World& world) : runner(target, world) {}
+
         check::Runner runner;
         std::unique_ptr<subjects::Caller> cure;  ///< null if the cure leaves the query alone
     };

@@ -157,11 +157,12 @@ dtStatus record_nearest(const dtNavMeshQuery* query, const float* centre, const 
 
 using vicinity::detail::Record;
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+// Only cure.cpp includes this.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,misc-definitions-in-headers)
 
 #define VICINITY_SPELT(...) #__VA_ARGS__
 /// A macro that is not defined is spelt as it is named.
-#define VICINITY_DEFINES(macro) (std::string_view(#macro) != VICINITY_SPELT(macro))
+#define VICINITY_DEFINES(macro) (!std::string_view(VICINITY_SPELT(macro)).starts_with(#macro))
 
 /// Calls the cure's method, or Detour's own if the cure leaves it or `kept` alone. In its symbol, # is a ref.
 #define VICINITY_NEXT(name, kept, symbol, ...)                                                       \
@@ -466,4 +467,4 @@ dtStatus dtNavMeshQuery::findPath(dtPolyRef start, dtPolyRef goal, const float* 
     return record.answer(ask(), [&] { record.polygons(corridor, *count); });
 }
 
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(readability-inconsistent-declaration-parameter-name,misc-definitions-in-headers)
