@@ -6,7 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 # A package has the same layout, with programs and no sources.
-IS_CHECKOUT = (ROOT / "CMakePresets.json").exists()
+IS_CHECKOUT = not (ROOT / "bin/fuzzer").exists()
 
 
 def short_path(path: Path) -> str:
