@@ -23,7 +23,7 @@ exits_with() {
 }
 
 exits_with 0 vicinity audit "$level" --sample 50 --subject vicinity
-exits_with 0 vicinity-fuzz run hash move --seconds 1 --empty
+exits_with 0 vicinity-fuzz run hash move around nav_mesh --seconds 1 --empty
 expect_line 'No findings.' said
 
 # A finding, and each next command that is printed.

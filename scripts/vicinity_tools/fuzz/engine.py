@@ -30,6 +30,9 @@ class Job:
         return self.folder / "artifacts"
 
     def start(self, command: Sequence[object], env: Mapping[str, str]) -> subprocess.Popen[bytes]:
+        # With no subject named, a target that only Detour has would stop at once on stock's known faults.
+        if self.target.subjects == ("detour",) and not (env.get("VICINITY_SUBJECT") or env.get("VICINITY_ACCEPT")):
+            env = {**env, "VICINITY_ACCEPT": "known"}
         with self.log.open("wb") as log:
             return subprocess.Popen(
                 [str(word) for word in command],
