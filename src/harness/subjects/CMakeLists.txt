@@ -10,6 +10,8 @@ if(NOT Detour_FOUND)
 endif()
 
 target_sources(vicinity_subjects PRIVATE ../adapter/adapter.cpp detour_cure.cpp)
+# As a game's cure is compiled, since this one is timed.
+set_source_files_properties(detour_cure.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(vicinity_subjects PRIVATE Detour::Detour)
 target_compile_definitions(vicinity_subjects PRIVATE VICINITY_WITH_DETOUR)
 if(TARGET Detour::Crowd)

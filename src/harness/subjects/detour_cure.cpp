@@ -2,6 +2,7 @@
 #include "harness/subjects/detour_calls.hpp"
 #include "harness/subjects/detour_mesh.hpp"
 #include "vicinity/detour/classic.hpp"
+#include "vicinity/detour/detail/searched_nodes.hpp"
 #include "vicinity/detour/drop_in.hpp"
 
 // The cure and `classic`, on a mesh of the linked Detour.
@@ -19,8 +20,9 @@ struct CuredMethods {
     dtStatus getPolyWallSegments(auto... all) const {
         return detail::walls_on_detour(query, all..., tolerance);
     }
-    dtStatus findDistanceToWall(auto... all) const {
-        return distance_on_detour(memory, query, all..., tolerance);
+    dtStatus findDistanceToWall(dtPolyRef start, const float* centre, auto... rest) const {
+        return distance_on_detour(detail::ShownMemory<Memory>{memory, query, centre}, query, start, centre,
+                                  rest..., tolerance);
     }
     dtStatus moveAlongSurface(auto... all) const { return move_on_detour(memory, query, all..., tolerance); }
     dtStatus getPolyHeight(auto... all) const { return detail::height_on_detour(query, all..., tolerance); }

@@ -63,7 +63,9 @@ public:
         if (size_ == capacity() || state >= node_states) return nullptr;
 
         Node& node = nodes_[size_];
-        node = Node{ref, Payload{}, state};
+        node.ref = ref;
+        node.payload = Payload{};
+        node.state = state;
         next_[size_] = static_cast<Index>(first);
         head = static_cast<Stamp>(cleared_ + ++size_);
         return &node;

@@ -19,15 +19,16 @@ using detail::OwnMeshView;
 using detail::ScratchState;
 
 template <class View>
-WallSegments walls_of(const View& view, PolyRef ref, std::span<Segment> segments,
-                      std::span<PolyRef> beyond) noexcept {
+VICINITY_FLATTEN WallSegments walls_of(const View& view, PolyRef ref, std::span<Segment> segments,
+                                       std::span<PolyRef> beyond) noexcept {
     const auto polygon = view.polygon(static_cast<std::uint64_t>(ref));
     if (polygon == nullptr || (!beyond.empty() && beyond.size() < segments.size()))
         return {0, Status::invalid_param};
     return list_walls(view, polygon, !beyond.empty(), segments.size(),
-                      [&](std::size_t i, const Segment& segment, std::uint64_t to) {
-                          segments[i] = segment;
-                          if (!beyond.empty()) beyond[i] = PolyRef{to};
+                      [walls = segments.data(), refs = beyond.empty() ? nullptr : beyond.data()](
+                          std::size_t i, const detail::Edge& edge, std::uint64_t to) {
+                          walls[i] = {detail::copy_of(edge.a), detail::copy_of(edge.b)};
+                          if (refs != nullptr) refs[i] = PolyRef{to};
                       });
 }
 
@@ -63,8 +64,13 @@ VICINITY_FLATTEN Move move_from(const View& view, PolyRef start, const Vec3& fro
     const auto polygon = view.polygon(static_cast<std::uint64_t>(start));
     if (polygon == nullptr || scratch.in_use || !is_finite(from) || !is_finite(to))
         return {.status = Status::invalid_param};
+    if (ends_within(view, polygon, to)) {
+        if (!visited.empty()) visited[0] = start;
+        return {to, start, visited.empty() ? 0U : 1U};
+    }
     const InUse mark(scratch.in_use);
-    return move_on(view, polygon, from, to, visited, [&scratch](auto work) { return work(scratch.flood); });
+    return search_for_move(view, polygon, from, to, visited, std::numeric_limits<std::size_t>::max(),
+                           scratch.flood);
 }
 
 template <class View>
@@ -136,7 +142,9 @@ VICINITY_FLATTEN std::optional<float> get_polygon_height(const Mesh& mesh, PolyR
 StraightPath find_straight_path(const Mesh& mesh, std::span<const PolyRef> corridor, const Vec3& from,
                                 const Vec3& to, std::span<PathPoint> points, Crossings crossings) noexcept {
     return pull_straight(OwnMeshView(mesh), corridor, from, to, crossings, points.size(),
-                         [points](std::size_t i, const PathPoint& point) { points[i] = point; });
+                         [points](std::size_t i, const PathPoint& point) {
+                             points[i] = {detail::copy_of(point.position), point.kind, point.polygon};
+                         });
 }
 
 Ray cast_ray(const Mesh& mesh, PolyRef start, const Vec3& from, const Vec3& to, Filter filter,

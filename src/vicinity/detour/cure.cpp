@@ -134,15 +134,14 @@ dtStatus dtNavMeshQuery::VICINITY_CURED(findDistanceToWall)(dtPolyRef start, con
                                                             const float radius, const dtQueryFilter* filter,
                                                             float* distance, float* position,
                                                             float* normal) const {
-    const auto show = [&](auto nodes) {
-        m_openList->clear();
-        vicinity::detail::show_in_pool(*this, nodes, centre, *m_nodePool);
-    };
     // Stock has the nodes that the game gave this query.
     const LargeMemory memory{vicinity::detail::memory_of(*this).owned,
                              static_cast<std::size_t>(m_nodePool->getMaxNodes())};
-    return distance_on_detour(vicinity::detail::WatchedMemory<LargeMemory, decltype(show)>{memory, show},
-                              *this, start, centre, radius, filter, distance, position, normal, tolerance);
+    const dtStatus status =
+        distance_on_detour(vicinity::detail::ShownMemory<LargeMemory>{memory, *this, centre}, *this, start,
+                           centre, radius, filter, distance, position, normal, tolerance);
+    if (dtStatusSucceed(status)) m_openList->clear();
+    return status;
 }
 #endif
 

@@ -37,6 +37,14 @@ inline constexpr std::array<CellStep, 9> cell_steps{{{Tile::no_side, 0, 0},
 /// The edge of a link from the ground to an off-mesh connection.
 inline constexpr std::uint8_t no_edge = 0xff;
 
+/// Shares of an edge.
+struct Shares {
+    double from;
+    double to;
+
+    bool empty() const noexcept { return from > to; }
+};
+
 /// The part of an edge that a link opens, in shares of it from its first corner.
 struct Stretch {
     double from;

@@ -13,7 +13,7 @@ namespace vicinity::detail {
 /// The point itself if the polygon holds it, and otherwise the nearest of its outline.
 template <class Ring>
 VICINITY_INLINE Vec3 nearest_of(const Ring& corners, const Vec3& point) noexcept {
-    if (holds(corners, point)) return point;
+    if (holds(corners, point)) return copy_of(point);
     const OutlinePoint nearest = nearest_on_outline(corners, spot_of(point));
     return nearest.edge.point_at(nearest.share);
 }
@@ -31,6 +31,7 @@ public:
         error_ = size_of(left) * four_of(relative_error) + four_of(absolute_error);
     }
 
+    Floats4 areas() const noexcept { return area_; }
     unsigned sure() const noexcept { return less(error_, size_of(area_)); }
     unsigned surely_left() const noexcept { return less(error_, area_); }
     unsigned left_by(Floats4 area) const noexcept { return less(error_ + area, area_); }
@@ -40,18 +41,18 @@ private:
     Floats4 error_;
 };
 
-/// A list of polygons, read as the gates that a path must pass. Each is worked out when it is asked for,
+/// A list of polygons, read as the gates that a path must pass. They are worked out a batch at a time,
 /// since a crowd wants only the first few corners of a long corridor.
 template <MeshView View, class Ref>
 class Corridor {
 public:
     using Polygon = typename View::Polygon;
 
-    static constexpr std::size_t gates_kept = 16;
+    static constexpr std::size_t batch = 8;
+    static constexpr std::size_t gates_kept = 4 * batch;
 
     struct Place {
         std::size_t index;
-        Polygon polygon;
         bool is_mirrored;  ///< whether the last polygon that was wide enough to tell is wound against Detour
     };
 
@@ -69,6 +70,7 @@ public:
         bool changes_area;
         bool is_on_border;
         std::uint8_t new_ends;
+        double seam;   ///< how far the two linked edges lie apart
         Place beyond;  ///< at the end or a break, the place itself
     };
 
@@ -81,29 +83,41 @@ public:
 
     const Vec3& end() const noexcept { return end_; }
 
-    /// The farthest that two linked edges have lain apart so far.
+    /// Of the gates that have been asked for.
     double widest_seam() const noexcept { return widest_seam_; }
 
     /// Each turn looks at the gates after it again, so the last few are kept. This one is, until one is asked
-    /// for that is not the next.
+    /// for that comes before it, or `gates_kept - batch` after.
     const Gate& gate_of(const Place& place) noexcept {
-        const std::size_t slot = place.index % kept_.size();
-        if (indices_[slot] != place.index + 1) keep(place, nullptr);
-        return kept_[slot];
-    }
-
-    const Gate& gate_after(const Gate& passed) noexcept {
-        const std::size_t slot = passed.beyond.index % kept_.size();
-        if (indices_[slot] != passed.beyond.index + 1) keep(passed.beyond, &passed);
-        return kept_[slot];
+        if (place.index - first_kept_ >= end_of_kept_ - first_kept_)
+            keep_from(place.index, place.is_mirrored);
+        const Gate& gate = kept_[place.index % gates_kept];
+        widest_seam_ = std::max(widest_seam_, gate.seam);
+        return gate;
     }
 
 private:
-    VICINITY_APART VICINITY_FLATTEN void keep(const Place& place, const Gate* passed) noexcept {
-        indices_[place.index % kept_.size()] = place.index + 1;
-        Gate& gate = kept_[place.index % kept_.size()];
-        work_out(place, gate);
-        gate.new_ends = passed != nullptr ? new_ends_of(gate, passed->flat) : std::uint8_t{in_doubt};
+    VICINITY_APART VICINITY_FLATTEN void keep_from(std::size_t index, bool is_mirrored) noexcept {
+        if (index != end_of_kept_) first_kept_ = index;
+        const std::size_t first = index;
+        Polygon polygon = view_.polygon(ref_at(index));
+        double widest = widest_kept_;
+        for (bool goes_on = true; goes_on && index < first + batch; ++index) {
+            Gate& gate = kept_[index % gates_kept];
+            gate.seam = 0;
+            gate.beyond = {index, is_mirrored};
+            gate.new_ends = in_doubt;
+            goes_on = work_out(gate, polygon);
+            widest = std::max(widest, gate.seam);
+            is_mirrored = gate.beyond.is_mirrored;
+        }
+        widest_kept_ = widest;
+        // In a loop of its own, so that neither waits long for its loads.
+        for (std::size_t i = std::max(first, first_kept_ + 1); i < index; ++i)
+            kept_[i % gates_kept].new_ends =
+                new_ends_of(kept_[i % gates_kept], kept_[(i - 1) % gates_kept].flat);
+        end_of_kept_ = index;
+        first_kept_ = std::max(first_kept_ + gates_kept, index) - gates_kept;
     }
 
     std::uint8_t new_ends_of(const Gate& gate, Floats4 passed) const noexcept {
@@ -114,7 +128,7 @@ private:
         const unsigned new_ends = ((differs & 3) + 3) / 4 | ((differs >> 2) + 3) / 4 * 2;
         // A gate that lies within a seam of the last may lead back.
         const Floats4 blur = size_of(passed) * four_of(relative_error) +
-                             four_of(static_cast<float>(widest_seam_ + border_slack));
+                             four_of(static_cast<float>(widest_kept_ + border_slack));
         const Floats4 sizes = size_of(line);
         const Floats4 area = (blur + pick<1, 0, 3, 2>(blur, blur)) * (sizes + pick<1, 0, 3, 2>(sizes, sizes));
         const unsigned is_near = unsigned{(turns.left_by(area + pick<2, 3, 0, 1>(area, area)) & 3) == 0};
@@ -122,65 +136,78 @@ private:
         return static_cast<std::uint8_t>(new_ends | unsigned{doubts != 0} * in_doubt);
     }
 
-    void work_out(const Place& place, Gate& gate) noexcept {
-        const auto corners = view_.outline(place.polygon);
-        if (place.index + 1 + loop_.length == refs_.size()) return make_last(gate, place, Kind::end);
-        const auto* const link = first_link(view_, place.polygon, ref_at(place.index + 1));
+    /// Moves `polygon` and the gate's `beyond` on from the place that it leads out of. False if it is the
+    /// last.
+    bool work_out(Gate& gate, Polygon& polygon) const noexcept {
+        const std::size_t index = gate.beyond.index;
+        if (index + 1 + loop_.length == refs_.size()) return make_last(gate, polygon, Kind::end);
         // Detour may leave links to a tile that has gone.
-        const auto next = link == nullptr ? std::nullopt : view_.find_beyond(*link);
-        if (!next) return make_last(gate, place, Kind::broken);
+        const auto next = view_.find(ref_at(index + 1));
+        if (!next) return make_last(gate, polygon, Kind::broken);
+        const auto* const link = view_.first_link_to(polygon, *next);
+        if (link == nullptr) return make_last(gate, polygon, Kind::broken);
 
-        gate.beyond = {place.index + 1, *next, place.is_mirrored};
-        if (view_.is_off_mesh(*next) || view_.is_off_mesh(place.polygon))
-            return make_for_connection(gate, place, *link);
-
-        Edge ends = edge_of(corners, link->edge);
-        gate.is_on_border = link->side != Tile::no_side;
-        if (unsigned{gate.is_on_border} &
-            unsigned{view_.edge_kind(place.polygon, link->edge) != EdgeKind::border}) {
-            const std::optional<double> seam = view_.seam_of_whole_edge(place.polygon, *link, *next);
-            if (seam) widest_seam_ = std::max(widest_seam_, *seam);
-            if (!seam) ends = across_border(place.polygon, *link, *next);
+        if (!view_.is_off_mesh(*next) && !view_.is_off_mesh(polygon)) {
+            make_opening(gate, polygon, *link, *next);
+        } else if (!make_for_connection(gate, polygon, *link, *next)) {
+            return make_last(gate, polygon, Kind::broken);
         }
+        gate.beyond.index = index + 1;
+        polygon = *next;
+        return true;
+    }
+
+    void make_opening(Gate& gate, Polygon polygon, const typename View::Link& link,
+                      Polygon next) const noexcept {
+        const auto corners = view_.outline(polygon);
+        set_ends(gate, Kind::opening, edge_of(corners, link.edge));
+        gate.changes_area = view_.area(polygon) != view_.area(next);
+        gate.is_on_border = link.side != Tile::no_side;
+        if (unsigned{gate.is_on_border} & unsigned{view_.edge_kind(polygon, link.edge) != EdgeKind::border}) {
+            const std::optional<double> seam = view_.seam_of_whole_edge(polygon, link, next);
+            if (seam) gate.seam = *seam;
+            if (!seam) narrow_to_border(gate, polygon, link, next);
+        }
+        if (view_.is_plainly_wound(polygon) && !gate.beyond.is_mirrored) [[likely]]
+            return;
         // Rounding may have turned a sliver over.
-        const bool is_mirrored = !view_.is_plainly_wound(place.polygon) && twice_area(corners) > 0;
-        if (is_mirrored != place.is_mirrored && !is_sliver(corners)) [[unlikely]]
-            gate.beyond.is_mirrored = !place.is_mirrored;
-        if (gate.beyond.is_mirrored) [[unlikely]]
-            std::swap(ends.a, ends.b);
-        gate.changes_area = view_.area(place.polygon) != view_.area(*next);
-        set_ends(gate, Kind::opening, ends);
+        if (!is_sliver(view_.outline(polygon)))
+            gate.beyond.is_mirrored = twice_area(view_.outline(polygon)) > 0;
+        if (gate.beyond.is_mirrored) set_ends(gate, Kind::opening, {gate.ends.b, gate.ends.a});
     }
 
-    VICINITY_APART void make_for_connection(Gate& gate, const Place& place,
-                                            const typename View::Link& link) const noexcept {
-        const Polygon next = gate.beyond.polygon;
-        if (!view_.is_off_mesh(next))
-            return make_point(gate, Kind::off_connection, view_.portal(place.polygon, link).a);
-        const auto* const back = first_link(view_, next, ref_at(place.index));
-        if (back == nullptr) return make_last(gate, place, Kind::broken);
-        make_point(gate, Kind::onto_connection, view_.portal(next, *back).a);
+    /// False if the connection has no link back.
+    VICINITY_APART bool make_for_connection(Gate& gate, Polygon polygon, const typename View::Link& link,
+                                            Polygon next) const noexcept {
+        if (!view_.is_off_mesh(next)) {
+            make_point(gate, Kind::off_connection, view_.portal(polygon, link).a);
+            return true;
+        }
+        const auto* const back = first_link(view_, next, view_.ref(polygon));
+        if (back != nullptr) make_point(gate, Kind::onto_connection, view_.portal(next, *back).a);
+        return back != nullptr;
     }
 
-    VICINITY_APART VICINITY_FLATTEN void make_last(Gate& gate, const Place& place, Kind kind) const noexcept {
-        gate.beyond = place;
-        make_point(gate, kind, nearest_of(view_.outline(place.polygon), end_));
+    VICINITY_APART VICINITY_FLATTEN bool make_last(Gate& gate, Polygon polygon, Kind kind) const noexcept {
+        make_point(gate, kind, nearest_of(view_.outline(polygon), end_));
+        return false;
     }
 
     static void make_point(Gate& gate, Kind kind, const Vec3& point) noexcept {
         gate.changes_area = gate.is_on_border = false;
-        set_ends(gate, kind, {point, point});
+        set_ends(gate, kind, {copy_of(point), copy_of(point)});
     }
 
     static void set_ends(Gate& gate, Kind kind, const Edge& ends) noexcept {
         gate.kind = kind;
-        gate.ends = ends;
+        gate.ends = {copy_of(ends.a), copy_of(ends.b)};
         gate.flat = Floats4{ends.a.x, ends.a.z, ends.b.x, ends.b.z};
     }
 
     /// A link through a corner opens nothing, but findPath takes it; then only its limits are left to go by.
-    VICINITY_APART VICINITY_FLATTEN Edge across_border(Polygon polygon, const typename View::Link& first,
-                                                       Polygon next) noexcept {
+    VICINITY_APART VICINITY_FLATTEN void narrow_to_border(Gate& gate, Polygon polygon,
+                                                          const typename View::Link& first,
+                                                          Polygon next) const noexcept {
         for (const auto& link : view_.links(polygon).from(first)) {
             if (view_.target(link) != view_.target(first)) continue;
             const auto limits = view_.limits(link);
@@ -193,11 +220,12 @@ private:
                 least = std::min(least, limit_error);
             });
             if (!meant) continue;
-            widest_seam_ = std::max(widest_seam_, meant->apart);
-            return edge_of(view_.outline(polygon), link.edge).part(meant->from, meant->to);
+            gate.seam = meant->apart;
+            return set_ends(gate, Kind::opening,
+                            edge_of(view_.outline(polygon), link.edge).part(meant->from, meant->to));
         }
         const auto [left, right] = view_.portal(polygon, first).ends();
-        return {left, right};
+        set_ends(gate, Kind::opening, {left, right});
     }
 
     const View& view_;
@@ -206,7 +234,9 @@ private:
     Vec3 end_;
     double widest_seam_ = 0;
     std::array<Gate, gates_kept> kept_;
-    std::array<std::size_t, gates_kept> indices_{};  ///< from 1
+    double widest_kept_ = 0;
+    std::size_t first_kept_ = 0;
+    std::size_t end_of_kept_ = 0;
 };
 
 }  // namespace vicinity::detail

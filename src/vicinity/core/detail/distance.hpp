@@ -30,12 +30,11 @@ VICINITY_FLATTEN WallDistance measure_to_wall(const View& view, typename View::P
     const std::optional<Spot> on_start = spot_on(view.outline(start), given, view.tolerance());
     const Spot centre = on_start.value_or(spot_of(given));
     const Origin origin(centre.x, centre.z);
-    struct Wall {
-        typename View::Polygon polygon;
-        Edge edge;
-        EdgePoint point;
-    };
-    std::optional<Wall> nearest;
+    struct {
+        const typename Scratch::Node* node = nullptr;
+        std::size_t edge = 0;
+        EdgePoint point{};
+    } nearest;
     double limit = double{radius} * radius;
     double nearest_lost = std::numeric_limits<double>::infinity();
 
@@ -72,10 +71,10 @@ VICINITY_FLATTEN WallDistance measure_to_wall(const View& view, typename View::P
                 const auto meet = [&](double from, double to) {
                     const EdgePoint point = edge.nearest_to(centre, from, to);
                     const double at = std::max(entered, point.distance_squared);
-                    if (at > limit ||
-                        (at == limit && nearest && point.distance_squared > nearest->point.distance_squared))
+                    if (at > limit || (at == limit && nearest.node != nullptr &&
+                                       point.distance_squared > nearest.point.distance_squared))
                         return;
-                    nearest = {polygon, edge, point};
+                    nearest = {node, edge.index, point};
                     limit = at;
                 };
                 outline.for_each_part(edge, enter, meet);
@@ -90,8 +89,10 @@ VICINITY_FLATTEN WallDistance measure_to_wall(const View& view, typename View::P
     }
 
     const Status status = nearest_lost <= limit ? Status::out_of_nodes : Status::ok;
-    if (!nearest) return {radius, std::nullopt, status};
-    const auto& [polygon, edge, point] = *nearest;
+    if (nearest.node == nullptr) return {radius, std::nullopt, status};
+    const auto polygon = nearest.node->payload.polygon;
+    const Edge edge = edge_of(view.outline(polygon), nearest.edge);
+    const EdgePoint point = nearest.point;
     const Vec3 normal = normal_of_wall(view.outline(polygon), edge, centre - edge.spot_at(point.share),
                                        given.y - edge.height_at(point.share));
     // From outside the start, the way to a polygon may be farther than its wall without any change of floor.

@@ -48,7 +48,11 @@ private:
 };
 
 inline bool same_place(const Vec3& a, const Vec3& b) noexcept {
-    return a.x == b.x && a.z == b.z;
+    // By bits, since edges often run along an axis, and a compiler would branch. Adding 0 turns -0 into 0.
+    const auto differs = [](float p, float q) {
+        return bits_as<std::uint32_t>(p + 0.0F) ^ bits_as<std::uint32_t>(q + 0.0F);
+    };
+    return (differs(a.x, b.x) | differs(a.z, b.z)) == 0;
 }
 
 /// Along any line, this is the order of its points.

@@ -7,14 +7,6 @@
 // since findPath does, and its followers would be stuck.
 namespace vicinity::detail {
 
-/// Shares of an edge.
-struct Shares {
-    double from;
-    double to;
-
-    bool empty() const noexcept { return from > to; }
-};
-
 /// Where an opening steps no more than the climb. A step that is baked at just the climb may round to more.
 template <MeshView View>
 Shares level_part(const typename Outline<View>::Passage& passage) noexcept {

@@ -40,6 +40,12 @@ private:
 /// which opens the whole edge; across a tile's border, the two edges may lie apart, with a seam.
 enum class EdgeKind : std::uint8_t { unknown, wall, inner, border, seam };
 
+/// A bit for each edge that the filter lets through from end to end, and for each other that is not all wall.
+struct OpenEdges {
+    unsigned wholly;
+    unsigned perhaps;
+};
+
 /// A mesh and a filter. A `Ref` is an integer, a `Polygon` is a handle that is cheap to copy, and a `Link`
 /// has the `edge` and `side` of a `vicinity::Link`.
 template <class View>
@@ -48,6 +54,7 @@ concept MeshView = requires(const View& view, typename View::Ref ref, typename V
     { view.contains(ref) } -> std::same_as<bool>;
     // Of a ref that it contains.
     { view.polygon(ref) } -> std::same_as<typename View::Polygon>;
+    { view.find(ref) } -> std::same_as<std::optional<typename View::Polygon>>;
     // They may be copied to `room`, which holds `max_corners`.
     { view.corners(polygon, room) } -> std::same_as<std::span<const Vec3>>;
     // Whether it is ground that the filter lets through.
@@ -55,6 +62,8 @@ concept MeshView = requires(const View& view, typename View::Ref ref, typename V
     // The same, of a connection too.
     { view.passes(polygon) } -> std::same_as<bool>;
     { view.links(polygon) } -> std::same_as<LinkChain<typename View::Link>>;
+    // Null if the two are not linked.
+    { view.first_link_to(polygon, polygon) } -> std::same_as<const typename View::Link*>;
     { view.target(link) } -> std::same_as<typename View::Ref>;
     { view.portal(polygon, link) } -> std::same_as<ExactPortal>;
 
@@ -75,6 +84,8 @@ concept MeshView = requires(const View& view, typename View::Ref ref, typename V
     // A bit for each edge that has a link, with `first_link(edge)` and `has_one_link(edge)`, which may err
     // towards false. A connection has none.
     { view.linked_edges(polygon).bits } -> std::convertible_to<unsigned>;
+    // If not, every edge is of the kind `unknown`.
+    { View::prepares_edges } -> std::convertible_to<bool>;
     { view.edge_kind(polygon, 0) } -> std::same_as<EdgeKind>;
     // Of an edge that is known to have one link.
     { view.beyond(polygon, 0) } -> std::same_as<typename View::Polygon>;
@@ -86,6 +97,8 @@ concept MeshView = requires(const View& view, typename View::Ref ref, typename V
     { view.limits(link) } -> std::same_as<std::array<std::uint8_t, 2>>;
     // Whether a link across a border opens no more than its limits say, to within their rounding.
     { view.opens_only_its_limits(link) } -> std::same_as<bool>;
+    // Of the ground.
+    { view.open_edges(polygon) } -> std::same_as<OpenEdges>;
     // If a link across a border surely opens the whole edge: how far apart the two edges lie.
     { view.seam_of_whole_edge(polygon, link, polygon) } -> std::same_as<std::optional<double>>;
     // What a link across a border really opens, to the polygon beyond it.

@@ -180,19 +180,11 @@ VICINITY_APART VICINITY_FLATTEN Move search_for_move(const View& view, typename 
         .run(start, visited);
 }
 
-/// `with_scratch(work)` calls `work(scratch)`. Most moves end in their own polygon, and need none.
-template <MeshView View, class Ref, class WithScratch>
-Move move_on(const View& view, typename View::Polygon start, const Vec3& from, const Vec3& to,
-             std::span<Ref> visited, WithScratch with_scratch,
-             std::size_t longest = std::numeric_limits<std::size_t>::max()) {
-    // On a connection, as on any rim, the result takes the edge's height.
-    if (holds(view.outline(start), to) && !view.is_off_mesh(start)) {
-        if (!visited.empty()) visited[0] = Ref{view.ref(start)};
-        return {to, PolyRef{view.ref(start)}, visited.empty() ? 0U : 1U};
-    }
-    return with_scratch([&]<class Scratch>(Scratch& scratch) {
-        return search_for_move(view, start, from, to, visited, longest, scratch);
-    });
+/// Most moves end in their own polygon, and need no search. On a connection, as on any rim, the result takes
+/// the edge's height.
+template <MeshView View>
+VICINITY_INLINE bool ends_within(const View& view, typename View::Polygon start, const Vec3& to) noexcept {
+    return holds(view.outline(start), to) && !view.is_off_mesh(start);
 }
 
 }  // namespace vicinity::detail

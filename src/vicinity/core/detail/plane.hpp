@@ -25,6 +25,11 @@ inline Spot spot_of(const Vec3& point) noexcept {
     return {point.x, point.z};
 }
 
+/// GCC copies a whole struct through memory, and then stalls on loading it in other pieces.
+VICINITY_INLINE Vec3 copy_of(const Vec3& point) noexcept {
+    return {point.x, point.y, point.z};
+}
+
 /// A point of an edge, and how far it is from another.
 struct EdgePoint {
     double share;  ///< 0 at the edge's first corner, and 1 at its second
@@ -44,7 +49,7 @@ struct Edge {
         // Far below the square of any difference of floats: it only keeps an empty edge from dividing by
         // zero.
         constexpr double tiny = 0x1p-400;
-        const double share = std::min(std::max(dot(offset, along) / (dot(along, along) + tiny), from), to);
+        const double share = clamped(dot(offset, along) / (dot(along, along) + tiny), from, to);
         const Spot gap{offset.x - share * along.x, offset.z - share * along.z};
         return {share, dot(gap, gap)};
     }
@@ -57,7 +62,7 @@ struct Edge {
         return {rounded(spot.x), rounded(height_at(share)), rounded(spot.z)};
     }
     Edge part(double from, double to) const noexcept {
-        return from == 0 && to == 1 ? *this : Edge{point_at(from), point_at(to)};
+        return from == 0 && to == 1 ? Edge{copy_of(a), copy_of(b)} : Edge{point_at(from), point_at(to)};
     }
 
 private:
@@ -68,7 +73,7 @@ private:
 
 template <class Ring>
 VICINITY_INLINE Edge edge_of(const Ring& corners, std::size_t index) noexcept {
-    return {corners[index], corners[or_first(index + 1, corners.size())]};
+    return {copy_of(corners[index]), copy_of(corners[or_first(index + 1, corners.size())])};
 }
 
 /// Calls `visit(index)` for a set of a polygon's edges in Detour's order, which starts with the last.
@@ -155,7 +160,7 @@ VICINITY_APART bool exactly_holds(Ring corners, Vec3 point) noexcept {
 template <class Ring>
 VICINITY_INLINE bool holds(const Ring& corners, const Vec3& point) noexcept {
     const std::optional<bool> sure = rim_of(corners).seen_from(point.x, point.z).holds_origin(corners.size());
-    return sure ? *sure : exactly_holds(corners, point);
+    return sure ? *sure : exactly_holds(corners, copy_of(point));
 }
 
 struct OutlinePoint : EdgePoint {

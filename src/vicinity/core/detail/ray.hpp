@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "vicinity/core/detail/flood.hpp"
+#include "vicinity/core/detail/function_ref.hpp"
 #include "vicinity/core/detail/level_first.hpp"
 #include "vicinity/core/detail/ray_band.hpp"
 #include "vicinity/core/detail/ray_cost.hpp"
@@ -273,10 +274,15 @@ private:
         bool is_met = false;
         bool is_wholly_open = false;
         std::optional<bool> has_level_way;
+        double nearest_end = std::numeric_limits<double>::infinity();
         const auto try_passage = [&](const Passage& passage) {
             is_wholly_open |= passage.from == 0 && passage.to == 1;
             const std::optional<double> along = meeting(passage.from, passage.to, passage.apart);
-            if (!along) return;
+            if (!along) {
+                for (const double end : {passage.from, passage.to})
+                    nearest_end = std::min(nearest_end, std::abs(band_.across(side.spot_at(end))));
+                return;
+            }
             is_met = true;
             if (passage.apart > widest_seam_) has_level_way.reset();
             widest_seam_ = std::max(widest_seam_, passage.apart);
@@ -291,18 +297,16 @@ private:
         outline.for_each_passage(side, try_passage);
         if (is_wholly_open) return;
 
-        double nearest_end = std::numeric_limits<double>::infinity();
-        const auto measure = [&](double from, double to, Polygon /*target*/) {
-            for (const double end : {from, to})
-                nearest_end = std::min(nearest_end, std::abs(band_.across(side.spot_at(end))));
-        };
-        outline.for_each_part(side, measure, [&](double from, double to) {
+        const auto try_wall = [&](double from, double to) {
             const std::optional<double> along = meeting(from, to, 0);
             if (along)
                 note_wall(outline.corners(), side, side.spot_at(from), side.spot_at(to),
                           {*along, *along, node, side.index});
             is_met |= along.has_value();
-        });
+        };
+        outline.for_each_part(
+            side, [](double, double, Polygon) {}, try_wall,
+            band_.shares_within(side, 2 * (rounding + widest_seam_)));
         // A remnant is no wall: it is where a seam along the ray begins.
         if (is_met || nearest_end > outline.tolerance() || !meeting(0, 1, 0)) return;
         widest_seam_ = std::max(widest_seam_, nearest_end);

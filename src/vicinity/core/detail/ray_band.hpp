@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "vicinity/core/detail/border.hpp"
 #include "vicinity/core/detail/plane.hpp"
 
 namespace vicinity::detail {
@@ -47,6 +48,15 @@ public:
         const double last = along_at(blur, along_b);
         if (std::max(first, last) < -blur || std::min(first, last) > length_ + blur) return std::nullopt;
         return std::clamp(nearest, 0.0, length_);
+    }
+
+    /// The part of an edge's line that is within `blur` of the segment's, and a little more.
+    Shares shares_within(const Edge& edge, double blur) const noexcept {
+        const double first = across(spot_of(edge.a));
+        const double change = across(spot_of(edge.b)) - first;
+        if (std::abs(change) <= blur) return {0, 1};
+        const double reach = blur / std::abs(change) + 0x1p-20;
+        return {-first / change - reach, -first / change + reach};
     }
 
     struct Crossing {

@@ -12,7 +12,8 @@ namespace vicinity::detail {
 template <class T, std::size_t Extent>
 struct UnwrittenArray : std::array<T, Extent> {
     constexpr UnwrittenArray() noexcept {
-        if (std::is_constant_evaluated()) static_cast<std::array<T, Extent>&>(*this) = {};
+        if (!std::is_constant_evaluated()) return;
+        for (T& each : *this) each = {};
     }
 };
 

@@ -35,31 +35,32 @@ public:
              std::size_t room, Write write) noexcept
         : corridor_(view, refs, loop, end), crossings_(crossings), room_(room), write_(write) {}
 
-    StraightPath run(typename View::Polygon first, const Vec3& start) noexcept {
-        Stop stop{start, {0, first, false}, Role::fixed};
+    StraightPath run(const Vec3& start) noexcept {
+        Stop stop{copy_of(start), {0, false}, Role::fixed};
         add(start, PathPoint::Kind::start, 0);
         while (result_.status == Status::ok) {
             const std::size_t arrival = stop.place.index;
             const Gate& gate = pass_gates_at(stop);
             const bool is_at_goal = gate.kind != Kind::opening && is_at(stop.position, gate.ends);
-            if (stop.role == Role::fixed) written_ = stop;
+            if (stop.role == Role::fixed) note_written(stop);
             // Past three gates at one corner, the line may have wound right round it.
             if (stop.role == Role::turn && stop.place.index > arrival + 1) stop.role = Role::perhaps_turn;
             if (stop.role == Role::turn && !is_at_goal) {
-                const Edge ahead = gate.ends;
-                add_turn(stop, arrival);
                 // A crowd's buffer is short, and the next turn may be far off.
-                if (result_.count == room_ && distance_squared(stop.position, ahead) > 4 * same * same)
-                    return {room_, Status::buffer_too_small};
+                const bool may_stop = crossings_ != Crossings::none || result_.count + 1 >= room_;
+                const bool is_far = may_stop && distance_squared(stop.position, gate.ends) > 4 * same * same;
+                add_turn(stop, arrival);
+                if (is_far && result_.count == room_) return {room_, Status::buffer_too_small};
             }
 
             Kind kind = Kind::opening;
-            Stop next = stop;
-            if (!find_next_stop_quickly(next, corridor_.gate_of(stop.place), kind))
-                next = next_stop(stop, kind);
-            if (stop.role == Role::perhaps_turn && !is_at_goal && bends(stop.position, written_as(next)))
-                add_turn(stop, arrival);
-            stop = next;
+            if (stop.role == Role::perhaps_turn && !is_at_goal) {
+                const Stop here = stop;
+                kind = move_on(stop);
+                if (bends(here.position, written_as(stop))) add_turn(here, arrival);
+            } else {
+                kind = move_on(stop);
+            }
             if (kind != Kind::opening && add_goal(stop, kind)) break;
         }
         return result_;
@@ -81,6 +82,22 @@ private:
         Role role;
         std::size_t alternates_from = std::numeric_limits<std::size_t>::max();
         std::size_t named = 0;  ///< the index of the polygon that its point gets
+
+        /// Member by member, as in `copy_of`.
+        void move_to(const Vec3& point, const Place& beyond, Role its_role) noexcept {
+            position = copy_of(point);
+            place = {beyond.index, beyond.is_mirrored};
+            role = its_role;
+            alternates_from = std::numeric_limits<std::size_t>::max();
+        }
+    };
+
+    /// The gates whose ends bound the wedge, and the last that has narrowed it or left it alone.
+    struct Sight {
+        const Gate* left;
+        const Gate* right;
+        const Gate* last;
+        bool may_face_away;
     };
 
     static double distance_squared(const Vec3& point, const Edge& ends) noexcept {
@@ -123,9 +140,14 @@ private:
     /// beyond those that it does; but round a corner on the right, only every other.
     const Gate& pass_gates_at(Stop& stop) noexcept {
         stop.named = stop.place.index;
-        for (const Gate* gate = &corridor_.gate_of(stop.place);; gate = &corridor_.gate_after(*gate)) {
-            if (gate->kind != Kind::opening || !is_at(stop.position, gate->ends)) return *gate;
-            stop.place = gate->beyond;
+        for (;;) {
+            const Gate* const gate = &corridor_.gate_of(stop.place);
+            if (gate->kind != Kind::opening) return *gate;
+            // The first two tests are sooner decided.
+            if (!same_place(stop.position, gate->ends.a) && !same_place(stop.position, gate->ends.b) &&
+                !is_at(stop.position, gate->ends))
+                return *gate;
+            stop.place = {gate->beyond.index, gate->beyond.is_mirrored};
             const std::size_t index = stop.place.index;
             if (is_wanted(*gate) || (index - std::min(index, stop.alternates_from)) % 2 == 0)
                 stop.named = index;
@@ -149,27 +171,33 @@ private:
         return is_hidden ? spot_of(corner) : onto(passed, end);
     }
 
-    /// `reached` gets the kind of a goal that is in plain sight.
-    VICINITY_APART VICINITY_FLATTEN Stop next_stop(const Stop& stop, Kind& reached) noexcept {
-        const Vec3 eye = stop.position;
-        Gate gate = corridor_.gate_of(stop.place);
-        Stop left{gate.ends.a, gate.beyond, Role::turn};
-        Stop right{gate.ends.b, gate.beyond, Role::turn};
+    /// Goes to the next stop, from where `move_on` was in doubt.
+    VICINITY_APART VICINITY_FLATTEN Kind move_on_with_care(Stop& stop, const Sight& sight) noexcept {
+        const Vec3 eye = copy_of(stop.position);
+        const Gate* gate = sight.last;
+        Stop left;
+        Stop right;
+        left.move_to(sight.left->ends.a, sight.left->beyond, Role::turn);
+        right.move_to(sight.right->ends.b, sight.right->beyond, Role::turn);
+        const auto turn_at = [&stop](const Stop& corner, bool is_sure) {
+            stop.move_to(corner.position, corner.place, is_sure ? Role::turn : Role::perhaps_turn);
+            return Kind::opening;
+        };
         Spot leftmost = spot_of(left.position);
         Spot rightmost = spot_of(right.position);
-        Spot its_left = leftmost;
-        Spot its_right = rightmost;
-        for (bool may_face_away = true; gate.kind == Kind::opening;) {
-            const Edge passed = gate.ends;
-            const Place between = gate.beyond;
-            if (may_face_away && side_of(eye, spot_of(passed.a), spot_of(passed.b)) >= 0) {
-                // Seen edge on, or from behind.
-                const Stop& nearer = passed.nearest_to(spot_of(eye)).share <= 0.5 ? left : right;
-                return {nearer.position, nearer.place, Role::perhaps_turn};
-            }
-            gate = corridor_.gate_after(gate);
-            const bool is_left_behind = is_behind(passed, gate.ends.a);
-            const bool is_right_behind = is_behind(passed, gate.ends.b);
+        Spot its_left = spot_of(gate->ends.a);
+        Spot its_right = spot_of(gate->ends.b);
+        for (bool may_face_away = sight.may_face_away; gate->kind == Kind::opening;) {
+            const Edge& passed = gate->ends;
+            const Place& between = gate->beyond;
+            // Seen edge on, or from behind.
+            if (may_face_away && side_of(eye, spot_of(passed.a), spot_of(passed.b)) >= 0)
+                return passed.nearest_to(spot_of(eye)).share <= 0.5 ? turn_at(left, false)
+                                                                    : turn_at(right, false);
+            gate = &corridor_.gate_of(between);
+            const Edge& ends = gate->ends;
+            const bool is_left_behind = is_behind(passed, ends.a);
+            const bool is_right_behind = is_behind(passed, ends.b);
             const bool is_moved = is_left_behind || is_right_behind;
             // An end that is put on one of the last gate's is seen where that was.
             const Spot last_left = its_left;
@@ -177,49 +205,45 @@ private:
             const auto as_seen = [&](Spot end) {
                 return end == spot_of(passed.a) ? last_left : end == spot_of(passed.b) ? last_right : end;
             };
-            its_left =
-                as_seen(is_left_behind ? seen_through(passed, gate.ends.a, passed.a) : spot_of(gate.ends.a));
-            its_right =
-                as_seen(is_right_behind ? seen_through(passed, gate.ends.b, passed.b) : spot_of(gate.ends.b));
+            its_left = as_seen(is_left_behind ? seen_through(passed, ends.a, passed.a) : spot_of(ends.a));
+            its_right = as_seen(is_right_behind ? seen_through(passed, ends.b, passed.b) : spot_of(ends.b));
             std::optional<Vec3> back;
-            if (is_moved || (gate.is_on_border && dot(passed.span(), gate.ends.span()) < 0) ||
-                (same_place(gate.ends.a, passed.b) && same_place(gate.ends.b, passed.a)))
-                back = turning_back(passed, gate.ends);
+            if (is_moved || (gate->is_on_border && dot(passed.span(), ends.span()) < 0) ||
+                (same_place(ends.a, passed.b) && same_place(ends.b, passed.a)))
+                back = turning_back(passed, ends);
             if (back) its_left = its_right = as_seen(onto(passed, *back));
 
             const bool narrows_left = its_left != last_left && side_of(eye, leftmost, its_left) <= 0;
             const bool narrows_right = its_right != last_right && side_of(eye, rightmost, its_right) >= 0;
             // The line surely turns only if all of the gate is beside the wedge.
             if (const int side = narrows_right ? side_of(eye, leftmost, its_right) : -1; side >= 0)
-                return {left.position, left.place,
-                        side > 0 && !narrows_left ? Role::turn : Role::perhaps_turn};
+                return turn_at(left, side > 0 && !narrows_left);
             if (const int side = narrows_left ? side_of(eye, rightmost, its_left) : 1; side <= 0) {
-                if (same_place(right.position, gate.ends.b)) right.alternates_from = gate.beyond.index;
-                right.role = side < 0 && !narrows_right ? Role::turn : Role::perhaps_turn;
-                return right;
+                turn_at(right, side < 0 && !narrows_right);
+                if (same_place(right.position, ends.b)) stop.alternates_from = gate->beyond.index;
+                return Kind::opening;
             }
-            if (back) return {*back, between, Role::perhaps_turn};
+            if (back) return turn_at({*back, between}, false);
             if (narrows_left) {
                 leftmost = its_left;
-                left.position = gate.ends.a;
-                left.place = gate.beyond;
+                left.move_to(ends.a, gate->beyond, Role::turn);
             }
             if (narrows_right) {
                 rightmost = its_right;
-                right.position = gate.ends.b;
-                right.place = gate.beyond;
+                right.move_to(ends.b, gate->beyond, Role::turn);
             }
             may_face_away = is_moved || (narrows_left && narrows_right);
         }
-        reached = gate.kind;
-        return {gate.ends.a, gate.beyond, Role::fixed};
+        stop.move_to(gate->ends.a, gate->beyond, Role::fixed);
+        return gate->kind;
     }
 
-    /// The same in floats, with no branch but the last, for as long as no side is in doubt. False if one is.
-    bool find_next_stop_quickly(Stop& stop, const Gate& first, Kind& reached) noexcept {
+    /// Goes to the next stop, and gives its kind if it is a goal. It works in floats, with no branch but the
+    /// last, for as long as no side is in doubt.
+    VICINITY_APART VICINITY_FLATTEN Kind move_on(Stop& stop) noexcept {
         using Gates = Corridor<View, Ref>;
         const Floats4 eye{stop.position.x, stop.position.z, stop.position.x, stop.position.z};
-        const Gate* gate = &first;
+        const Gate* gate = &corridor_.gate_of(stop.place);
         const Gate* left = gate;
         const Gate* right = gate;
         Floats4 wedge = gate->flat - eye;
@@ -227,32 +251,33 @@ private:
         for (std::size_t seen = 1; gate->kind == Kind::opening; ++seen) {
             // From the right side to the left one is bit 3.
             const unsigned faces_away = unsigned{narrows == 3} & ~Turns(wedge, wedge).surely_left() >> 3;
-            if ((faces_away | unsigned{seen == Gates::gates_kept}) != 0) return false;
-            gate = &corridor_.gate_after(*gate);
+            if ((faces_away | unsigned{seen == Gates::gates_kept - Gates::batch}) != 0)
+                return move_on_with_care(stop, {left, right, gate, narrows == 3});
+            const Gate* const last = std::exchange(gate, &corridor_.gate_of(gate->beyond));
             const Floats4 ends = gate->flat - eye;
             const Turns turns(wedge, ends);
             // Each new end must be sure against both sides.
-            constexpr std::array<std::uint8_t, 8> needed{0, 0b1001, 0b0110, 0b1111, 16, 16, 16, 16};
-            if ((needed[gate->new_ends] & ~turns.sure()) != 0) return false;
+            static constexpr std::array<std::uint8_t, 8> needed{0, 0b1001, 0b0110, 0b1111, 16, 16, 16, 16};
+            if ((needed[gate->new_ends] & ~turns.sure()) != 0)
+                return move_on_with_care(stop, {left, right, last, false});
             const unsigned is_left = turns.surely_left();
             narrows = gate->new_ends & (is_left ^ Gates::new_left);
             const unsigned passes_left = narrows >> 1 & is_left >> 2;
             const unsigned passes_right = narrows & ~is_left >> 3 & 1;
             if ((passes_left | passes_right) != 0) {
-                const Gate& turn = *(passes_left != 0 ? left : right);
-                stop = {passes_left != 0 ? turn.ends.a : turn.ends.b, turn.beyond, Role::turn};
-                if (passes_left == 0 && same_place(turn.ends.b, gate->ends.b))
-                    stop.alternates_from = gate->beyond.index;
-                return true;
+                const Gate& turn = *std::array{right, left}[passes_left];
+                stop.move_to(*std::array{&turn.ends.b, &turn.ends.a}[passes_left], turn.beyond, Role::turn);
+                const bool alternates = (~passes_left & unsigned{same_place(turn.ends.b, gate->ends.b)}) != 0;
+                stop.alternates_from = std::array{stop.alternates_from, gate->beyond.index}[alternates];
+                return Kind::opening;
             }
-            const std::array<const Gate*, 3> gates{left, gate, right};
-            left = gates[narrows & 1];
-            right = gates[2 - narrows / 2];
-            wedge = pick<0, 1, 2, 3>(left->flat, right->flat) - eye;
+            left = std::array{left, gate}[narrows & 1];
+            right = std::array{right, gate}[narrows / 2];
+            // An end that is not new is on its side of the wedge, or surely beyond it.
+            wedge = where_negative(pick<0, 0, 1, 1>(turns.areas(), Floats4{} - turns.areas()), ends, wedge);
         }
-        reached = gate->kind;
-        stop = {gate->ends.a, gate->beyond, Role::fixed};
-        return true;
+        stop.move_to(gate->ends.a, gate->beyond, Role::fixed);
+        return gate->kind;
     }
 
     /// A turn that is at a goal gives way to it.
@@ -270,7 +295,12 @@ private:
     void add_turn(const Stop& stop, std::size_t arrival) noexcept {
         if (crossings_ != Crossings::none) add_crossings(stop.position, arrival - 1);
         add(stop.position, PathPoint::Kind::inner, stop.named);
-        written_ = stop;
+        note_written(stop);
+    }
+
+    void note_written(const Stop& stop) noexcept {
+        written_.position = copy_of(stop.position);
+        written_.place = {stop.place.index, stop.place.is_mirrored};
     }
 
     /// Gives whether the path ends there.
@@ -330,10 +360,11 @@ private:
                 return;
             }
             ++result_.count;
-            last_ = position;
+            last_ = copy_of(position);
         }
         write_(result_.count - 1,
-               PathPoint{last_, kind, PolyRef{kind == PathPoint::Kind::end ? 0 : corridor_.ref_at(index)}});
+               PathPoint{copy_of(last_), kind,
+                         PolyRef{kind == PathPoint::Kind::end ? 0 : corridor_.ref_at(index)}});
     }
 
     Corridor<View, Ref> corridor_;
@@ -359,7 +390,7 @@ VICINITY_FLATTEN StraightPath pull_straight(const View& view, std::span<const Re
     const Vec3 start = nearest_of(view.outline(first), from);
     return TautLine<View, Ref, Write>(view, corridor, find_loop(view, first, corridor, start), to, crossings,
                                       room, write)
-        .run(first, start);
+        .run(start);
 }
 
 }  // namespace vicinity::detail

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 
 #if defined(__GNUC__) && defined(__SSE2__)
-#include <xmmintrin.h>
+#include <emmintrin.h>
 #elif defined(__GNUC__) && defined(__ARM_NEON) && defined(__aarch64__)
 #include <arm_neon.h>
 #elif defined(__GNUC__) && defined(__wasm_simd128__)
@@ -45,6 +47,12 @@ inline unsigned less(Floats4 a, Floats4 b) noexcept {
     for (std::size_t lane = 0; lane < 4; ++lane) bits |= unsigned{a[lane] < b[lane]} << lane;
     return bits;
 }
+
+inline Floats4 where_negative(Floats4 test, Floats4 then, Floats4 otherwise) noexcept {
+    for (std::size_t lane = 0; lane < 4; ++lane)
+        otherwise.lanes[lane] = test[lane] < 0 ? then[lane] : otherwise[lane];
+    return otherwise;
+}
 #else
 using Floats4 = float __attribute__((vector_size(16)));
 using Integers4 = decltype(Floats4{} < Floats4{});
@@ -63,6 +71,10 @@ inline Floats4 greatest(Floats4 a, Floats4 b) noexcept {
 #else
     return a > b ? a : b;
 #endif
+}
+
+inline Floats4 where_negative(Floats4 test, Floats4 then, Floats4 otherwise) noexcept {
+    return test < Floats4{} ? then : otherwise;
 }
 
 inline Floats4 size_of(Floats4 a) noexcept {
@@ -103,6 +115,30 @@ inline Floats4 load(const void* floats, std::size_t offset) noexcept {
 
 inline Floats4 load(const std::array<float, 4>& lanes) noexcept {
     return load(lanes.data(), 0);
+}
+
+/// On x86, GCC would branch.
+inline double clamped(double value, double low, double high) noexcept {
+#if defined(__SSE2__) && !defined(VICINITY_NO_VECTORS)
+    return _mm_cvtsd_f64(_mm_min_sd(_mm_set1_pd(high), _mm_max_sd(_mm_set1_pd(low), _mm_set1_pd(value))));
+#else
+    return std::min(std::max(value, low), high);
+#endif
+}
+
+/// A bit for each of eight 16-bit numbers that has this value.
+inline unsigned equal_among_eight(const void* numbers, std::uint16_t value) noexcept {
+#if defined(__SSE2__) && !defined(VICINITY_NO_VECTORS)
+    const __m128i equal = _mm_cmpeq_epi16(_mm_loadu_si128(static_cast<const __m128i*>(numbers)),
+                                          _mm_set1_epi16(static_cast<short>(value)));
+    return static_cast<unsigned>(_mm_movemask_epi8(_mm_packs_epi16(equal, _mm_setzero_si128())));
+#else
+    std::array<std::uint16_t, 8> lanes;
+    std::memcpy(lanes.data(), numbers, sizeof lanes);
+    unsigned bits = 0;
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) bits |= unsigned{lanes[lane] == value} << lane;
+    return bits;
+#endif
 }
 
 struct Floats8 {

@@ -31,6 +31,10 @@ public:
 
     bool contains(Ref ref) const noexcept { return polygon(ref) != nullptr; }
     Polygon polygon(Ref ref) const noexcept { return mesh_.slots.find(PolyRef{ref}); }
+    std::optional<Polygon> find(Ref ref) const noexcept {
+        const Polygon found = polygon(ref);
+        return found != nullptr ? std::optional(found) : std::nullopt;
+    }
     bool passes(Polygon polygon) const noexcept { return detail::passes(filter_, *polygon); }
     bool is_open(Polygon polygon) const noexcept { return !polygon->off_mesh && passes(polygon); }
     static Ref target(const Link& link) noexcept { return static_cast<Ref>(link.target->ref); }
@@ -40,6 +44,13 @@ public:
     }
 
     static LinkChain<Link> links(Polygon polygon) noexcept { return polygon->tile->links_of(*polygon); }
+
+    static const Link* first_link_to(Polygon from, Polygon to) noexcept {
+        for (const Link& link : links(from)) {
+            if (link.target == to) return &link;
+        }
+        return nullptr;
+    }
 
     static ExactPortal portal(Polygon polygon, const Link& link) noexcept {
         return polygon->tile->portal_of(*polygon, link);
@@ -69,7 +80,6 @@ public:
         Polygon polygon;
         unsigned bits;
 
-        static bool has_one_link(std::size_t /*edge*/) noexcept { return false; }
         const Link* first_link(std::size_t edge) const noexcept {
             LinkChain<Link> link = links(polygon);
             while ((*link).edge != edge) ++link;
@@ -85,6 +95,8 @@ public:
         return {polygon, bits};
     }
 
+    static constexpr bool prepares_edges = true;
+
     static EdgeKind edge_kind(Polygon polygon, std::size_t edge) noexcept {
         return edge < polygon->edges.size() ? polygon->edges[edge].kind : EdgeKind::unknown;
     }
@@ -92,6 +104,23 @@ public:
     static Polygon beyond(Polygon polygon, std::size_t edge) noexcept {
         const std::size_t older = polygon->edges[edge].older;
         return polygon->group_of(older).targets[StoredPolygon::lane_of(older)];
+    }
+
+    OpenEdges open_edges(Polygon polygon) const noexcept {
+        unsigned closed = 0;
+        const auto look_at = [&](const LinkGroup& group) {
+            for (const Polygon target : group.targets) {
+                if constexpr (std::is_same_v<AnyFilter, Filter>) {
+                    closed |=
+                        unsigned{(target->flags & filter_.include) == 0} | (target->flags & filter_.exclude);
+                } else {
+                    closed |= unsigned{target != polygon && !passes(target)};
+                }
+            }
+        };
+        look_at(polygon->first_group);
+        for (std::size_t i = 0; i < polygon->later_group_count(); ++i) look_at(polygon->later_groups[i]);
+        return {closed == 0 ? polygon->whole_edges() : 0, linked_edges(polygon).bits};
     }
 
     static std::optional<double> seam_of_whole_edge(Polygon from, const Link& link, Polygon to) noexcept {

@@ -88,6 +88,14 @@ struct alignas(64) StoredPolygon {
         return number == later_group_count() ? first_group : later_groups[number];
     }
 
+    /// A bit for each edge that one link opens from end to end.
+    unsigned whole_edges() const noexcept {
+        unsigned bits = 0;
+        for (std::size_t i = 0; i < edges.size(); ++i)
+            bits |= unsigned{edges[i].kind != EdgeKind::unknown} << i;
+        return bits & linked_edges;
+    }
+
     PaddedCorners outline() const noexcept { return {first_corner, corner_count}; }
     std::span<const Vec3> corners() const noexcept {
         return {first_corner + (off_mesh ? Shape::max_corners : 0), corner_count};

@@ -19,9 +19,14 @@ inline BorderProfile profile_of(DetourPolygon polygon, std::size_t edge, std::ui
 
 /// A bit for each edge of `to` that faces a tile on whose `side` it lies.
 inline unsigned edges_facing(std::uint8_t side, DetourPolygon to) noexcept {
+    const auto facing = static_cast<std::uint16_t>(DT_EXT_LINK | opposite(side));
     unsigned edges = 0;
-    for (std::size_t i = 0; i < DT_VERTS_PER_POLYGON; ++i)
-        edges |= unsigned{to.poly->neis[i] == (DT_EXT_LINK | opposite(side))} << i;
+    if constexpr (DT_VERTS_PER_POLYGON <= 8 && offsetof(dtPoly, neis) + 16 <= sizeof(dtPoly)) {
+        edges = equal_among_eight(reinterpret_cast<const char*>(to.poly) + offsetof(dtPoly, neis), facing);
+    } else {
+        for (std::size_t i = 0; i < DT_VERTS_PER_POLYGON; ++i)
+            edges |= unsigned{to.poly->neis[i] == facing} << i;
+    }
     return edges & ((1U << to.poly->vertCount) - 1);
 }
 
@@ -80,8 +85,11 @@ void for_each_shared_stretch(DetourPolygon from, const dtLink& link, DetourPolyg
     const auto is_twin = [&link](const dtLink& other) {
         return other.ref == link.ref && other.edge == link.edge;
     };
+    const bool is_alone = is_one_bit(edges_facing(link.side, to));
+    // One edge has twins only by mistake, and meeting it twice does no harm. So the search need not grow.
+    std::size_t looks = is_alone ? 64 : std::numeric_limits<std::size_t>::max();
     for (const dtLink& earlier : from.links()) {
-        if (&earlier == &link) break;
+        if (&earlier == &link || looks-- == 0) break;
         if (is_twin(earlier)) return;
     }
     const BorderProfile edge = profile_of(from, link.edge, link.side);
@@ -98,7 +106,7 @@ void for_each_shared_stretch(DetourPolygon from, const dtLink& link, DetourPolyg
         }
         return is_meant;
     };
-    const bool is_alone = is_one_bit(edges_facing(link.side, to));
+
     bool faces_any = false;
     for_each_facing_edge(edge, link.side, to, [&](const SharedStretch& shared) {
         faces_any = true;

@@ -2,6 +2,7 @@
 
 #include "vicinity/core/detail/mesh_view.hpp"
 #include "vicinity/core/detail/plane.hpp"
+#include "vicinity/core/detail/space.hpp"
 #include "vicinity/core/mesh_options.hpp"
 #include "vicinity/detour/detail/border.hpp"
 #include "vicinity/detour/detail/filter.hpp"
@@ -15,6 +16,18 @@ public:
     using Key = DetourRef;
     using Link = dtLink;
     struct Polygon : DetourPolygon {
+        Polygon() = default;
+        constexpr Polygon(DetourPolygon found, Ref its_ref) noexcept
+            : DetourPolygon{found.tile, found.poly}, ref(its_ref) {}
+        // Member by member, as in `copy_of`.
+        constexpr Polygon(const Polygon& other) noexcept : Polygon({other.tile, other.poly}, other.ref) {}
+        constexpr Polygon& operator=(const Polygon& other) noexcept {
+            tile = other.tile;
+            poly = other.poly;
+            ref = other.ref;
+            return *this;
+        }
+
         Ref ref;
     };
 
@@ -45,6 +58,19 @@ public:
 
     static LinkChain<Link> links(Polygon polygon) noexcept { return polygon.links(); }
 
+    static const Link* first_link_to(Polygon from, Polygon to) noexcept {
+        const Link* const all = from.tile->links;
+        unsigned index = from.poly->firstLink;
+        // A loop would mispredict its end, so the first steps have no branch.
+        for (int step = 0; step < 3 && from.poly->firstLink != DT_NULL_LINK; ++step) {
+            const unsigned stays =
+                unsigned{all[index].ref == to.ref} | unsigned{all[index].next == DT_NULL_LINK};
+            index ^= (index ^ all[index].next) & (stays - 1);
+        }
+        while (index != DT_NULL_LINK && all[index].ref != to.ref) index = all[index].next;
+        return index != DT_NULL_LINK ? all + index : nullptr;
+    }
+
     ExactPortal portal(Polygon from, const Link& link) const noexcept {
         if (link.edge < from.poly->vertCount) return from.portal_of(link);
         // Onto a connection: at the end that links back. Only its far end can lack that link.
@@ -55,9 +81,11 @@ public:
 
     /// None for a stale ref.
     std::optional<Polygon> find(dtPolyRef ref) const noexcept {
-        Polygon found{{}, ref};
-        if (dtStatusFailed(mesh_.getTileAndPolyByRef(ref, &found.tile, &found.poly))) return std::nullopt;
-        return found;
+        // Not straight into the result, which would then be copied through memory, with a stall.
+        const dtMeshTile* tile = nullptr;
+        const dtPoly* poly = nullptr;
+        if (dtStatusFailed(mesh_.getTileAndPolyByRef(ref, &tile, &poly))) return std::nullopt;
+        return Polygon{{tile, poly}, ref};
     }
 
     float tolerance() const noexcept { return tolerance_; }
@@ -104,7 +132,7 @@ public:
         return edges;
     }
 
-    // Nothing is prepared.
+    static constexpr bool prepares_edges = false;
     static EdgeKind edge_kind(Polygon /*polygon*/, std::size_t /*edge*/) noexcept {
         return EdgeKind::unknown;
     }
@@ -115,14 +143,41 @@ public:
         return !has_target(link) || is_one_bit(edges_facing(link.side, beyond(link)));
     }
 
+    OpenEdges open_edges(Polygon polygon) const {
+        OpenEdges open{0, 0};
+        for (const Link& link : polygon.links()) {
+            if (link.edge >= polygon.poly->vertCount) continue;
+            if (!has_target(link)) continue;
+            const Polygon target = beyond(link);
+            if (!opens_whole_edge(polygon, link, target)) {
+                open.perhaps |= 1U << link.edge;
+            } else if (is_open(target)) {
+                open.wholly |= 1U << link.edge;
+            }
+        }
+        return open;
+    }
+
+    static bool opens_whole_edge(Polygon from, const Link& link, Polygon to) noexcept {
+        return link.side == Tile::no_side || seam_of_whole_edge(from, link, to);
+    }
+
     static std::optional<double> seam_of_whole_edge(Polygon from, const Link& link, Polygon to) noexcept {
         const unsigned facing = edges_facing(link.side, to);
         if (!is_one_bit(facing)) return std::nullopt;
-        const BorderProfile edge = profile_of(from, link.edge, link.side);
-        const BorderProfile other = profile_of(to, std::countr_zero(facing), link.side);
-        const SharedStretch shared(edge, other);
-        if (!shared.is_all_of_edge() || shared.length() <= 2 * border_slack) return std::nullopt;
-        return std::abs(double{other.across} - edge.across);
+        const auto other = static_cast<std::size_t>(std::countr_zero(facing));
+        const std::size_t along = link.side % 4 == 0 ? 2 : 0;
+        const auto extent = [along](Polygon polygon, std::size_t edge) {
+            const float first = polygon.vertex(edge)[along];
+            const float last = polygon.vertex(or_first(edge + 1, polygon.poly->vertCount))[along];
+            return Range{std::min(first, last), std::max(first, last)};
+        };
+        const Range own = extent(from, link.edge);
+        const Range faced = extent(to, other);
+        if (!(unsigned{faced.low <= own.low} & unsigned{faced.high >= own.high} &
+              unsigned{double{own.high} - own.low > 2 * border_slack}))
+            return std::nullopt;
+        return std::abs(double{to.vertex(other)[2 - along]} - from.vertex(link.edge)[2 - along]);
     }
 
     template <class Visit>
@@ -137,8 +192,11 @@ public:
         const dtPolyDetail& detail = tile.detailMeshes[polygon.poly - tile.polys];
         const auto point = [&](std::size_t i) {
             const std::size_t corners = polygon.poly->vertCount;
-            return i < corners ? polygon.corner(i)
-                               : to_vec3(tile.detailVerts + 3 * (detail.vertBase + i - corners));
+            // From a table, since a compiler would branch on a choice.
+            const std::array<const float*, 2> arrays{tile.detailVerts, tile.verts};
+            const std::array<std::size_t, 2> indices{detail.vertBase + i - corners,
+                                                     std::data(polygon.poly->verts)[or_first(i, corners)]};
+            return to_vec3(arrays[i < corners] + 3 * indices[i < corners]);
         };
         for (std::size_t i = 0; i < detail.triCount; ++i) {
             const unsigned char* const triangle = tile.detailTris + 4 * (detail.triBase + i);

@@ -38,16 +38,17 @@ struct DetourPolygon {
 
     /// The ref must be valid.
     static DetourPolygon find(const dtNavMesh& mesh, dtPolyRef ref) noexcept {
-        DetourPolygon found{};
-        mesh.getTileAndPolyByRefUnsafe(ref, &found.tile, &found.poly);
-        return found;
+        const dtMeshTile* tile = nullptr;
+        const dtPoly* poly = nullptr;
+        mesh.getTileAndPolyByRefUnsafe(ref, &tile, &poly);
+        return {tile, poly};
     }
 
     bool off_mesh() const noexcept { return poly->getType() == DT_POLYTYPE_OFFMESH_CONNECTION; }
-    Vec3 corner(std::size_t i) const noexcept {
-        return to_vec3(tile->verts + 3 * std::size_t{std::data(poly->verts)[i]});
+    const float* vertex(std::size_t i) const noexcept {
+        return tile->verts + 3 * std::size_t{std::data(poly->verts)[i]};
     }
-
+    Vec3 corner(std::size_t i) const noexcept { return to_vec3(vertex(i)); }
     Vec3 corner_after(std::size_t i) const noexcept { return corner(or_first(i + 1, poly->vertCount)); }
     LinkChain<dtLink> links() const noexcept { return {tile->links, poly->firstLink}; }
 

@@ -24,9 +24,10 @@ inline bool is_point(const float* xyz) noexcept {
 }
 
 /// getPolyWallSegments.
-inline dtStatus walls_on_detour(const dtNavMeshQuery& query, dtPolyRef ref, const dtQueryFilter* filter,
-                                float* segments, dtPolyRef* beyond, int* count, int max_segments,
-                                float tolerance) {
+VICINITY_FLATTEN inline dtStatus walls_on_detour(const dtNavMeshQuery& query, dtPolyRef ref,
+                                                 const dtQueryFilter* filter, float* segments,
+                                                 dtPolyRef* beyond, int* count, int max_segments,
+                                                 float tolerance) {
     if (count == nullptr) return refused;
     *count = 0;
     const DetourMeshView view(query, filter, tolerance);
@@ -36,9 +37,9 @@ inline dtStatus walls_on_detour(const dtNavMeshQuery& query, dtPolyRef ref, cons
 
     const WallSegments found =
         list_walls(view, *polygon, beyond != nullptr, static_cast<std::size_t>(max_segments),
-                   [&](std::size_t i, const Segment& segment, dtPolyRef to) {
-                       write(segments + 6 * i, segment.from);
-                       write(segments + 6 * i + 3, segment.to);
+                   [=](std::size_t i, const Edge& edge, dtPolyRef to) {
+                       write(segments + 6 * i, edge.a);
+                       write(segments + 6 * i + 3, edge.b);
                        if (beyond != nullptr) beyond[i] = to;
                    });
     *count = static_cast<int>(found.count);
@@ -47,9 +48,9 @@ inline dtStatus walls_on_detour(const dtNavMeshQuery& query, dtPolyRef ref, cons
 
 /// findDistanceToWall.
 template <class Memory>
-dtStatus distance_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef start, const float* centre,
-                            float radius, const dtQueryFilter* filter, float* distance, float* position,
-                            float* normal, float tolerance) {
+dtStatus distance_on_detour(const Memory& memory, const dtNavMeshQuery& query, dtPolyRef start,
+                            const float* centre, float radius, const dtQueryFilter* filter, float* distance,
+                            float* position, float* normal, float tolerance) {
     const DetourMeshView view(query, filter, tolerance);
     const auto polygon = view.find(start);
     if (!polygon || !is_point(centre) || !is_length(radius) || !is_length(tolerance) || filter == nullptr ||
@@ -68,9 +69,9 @@ dtStatus distance_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRe
 
 /// What dtLocalBoundary::update works out.
 template <class Memory>
-Boundary boundary_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef start, const float* centre,
-                            float radius, const dtQueryFilter* filter, std::span<BoundaryWall> walls,
-                            std::span<dtPolyRef> polygons, float tolerance) {
+Boundary boundary_on_detour(const Memory& memory, const dtNavMeshQuery& query, dtPolyRef start,
+                            const float* centre, float radius, const dtQueryFilter* filter,
+                            std::span<BoundaryWall> walls, std::span<dtPolyRef> polygons, float tolerance) {
     const DetourMeshView view(query, filter, tolerance);
     if (!view.contains(start) || !is_point(centre) || !is_length(radius) || !is_length(tolerance) ||
         filter == nullptr)
@@ -88,28 +89,17 @@ Boundary boundary_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRe
     });
 }
 
-/// moveAlongSurface.
 template <class Memory>
-VICINITY_FLATTEN dtStatus move_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef start,
-                                         const float* from, const float* to, const dtQueryFilter* filter,
-                                         float* position, dtPolyRef* visited, int* count, int max_visited,
-                                         float tolerance) {
-    if (count == nullptr) return refused;
-    *count = 0;
-    const DetourMeshView view(query, filter, tolerance);
-    const auto polygon = view.find(start);
-    if (!polygon || !is_point(from) || !is_point(to) || !is_length(tolerance) || filter == nullptr ||
-        position == nullptr || visited == nullptr || max_visited <= 0)
-        return refused;
-
-    const std::span list(visited, static_cast<std::size_t>(max_visited));
+VICINITY_APART dtStatus move_out_on_detour(const Memory& memory, const DetourMeshView& view, dtPolyRef start,
+                                           const float* from, const float* to, float* position,
+                                           std::span<dtPolyRef> list, int* count) {
+    const DetourMeshView::Polygon polygon = view.polygon(start);
     const Vec3 here = to_vec3(from);
     const Vec3 there = to_vec3(to);
     const auto move_within = [&](std::size_t longest) {
-        return move_on(
-            view, *polygon, here, there, list,
-            [&memory](auto work) { return memory.template run<DetourFlood, flood_nodes_on_stack>(work); },
-            longest);
+        return memory.template run<DetourFlood, flood_nodes_on_stack>([&](auto& scratch) {
+            return search_for_move(view, polygon, here, there, list, longest, scratch);
+        });
     };
     Move move = move_within(std::numeric_limits<std::size_t>::max());
     const bool is_cut_short = move.is_visited_cut_short;
@@ -120,7 +110,30 @@ VICINITY_FLATTEN dtStatus move_on_detour(Memory memory, const dtNavMeshQuery& qu
         move = move_within(list.size());
     if (move.status != Status::invalid_param) write(position, move.position);
     *count = static_cast<int>(move.visited_count);
-    return to_detour_status(move.status) | (is_cut_short || *count == max_visited ? DT_BUFFER_TOO_SMALL : 0);
+    return to_detour_status(move.status) |
+           (is_cut_short || move.visited_count == list.size() ? DT_BUFFER_TOO_SMALL : 0);
+}
+
+/// moveAlongSurface.
+template <class Memory>
+VICINITY_INLINE dtStatus move_on_detour(const Memory& memory, const dtNavMeshQuery& query, dtPolyRef start,
+                                        const float* from, const float* to, const dtQueryFilter* filter,
+                                        float* position, dtPolyRef* visited, int* count, int max_visited,
+                                        float tolerance) {
+    if (count == nullptr) return refused;
+    *count = 0;
+    const DetourMeshView view(query, filter, tolerance);
+    const auto polygon = view.find(start);
+    if (!polygon || !is_point(from) || !is_point(to) || !is_length(tolerance) || filter == nullptr ||
+        position == nullptr || visited == nullptr || max_visited <= 0)
+        return refused;
+    if (!ends_within(view, *polygon, to_vec3(to)))
+        return move_out_on_detour(memory, view, start, from, to, position,
+                                  {visited, static_cast<std::size_t>(max_visited)}, count);
+    write(position, to_vec3(to));
+    *visited = start;
+    *count = 1;
+    return DT_SUCCESS | (max_visited == 1 ? DT_BUFFER_TOO_SMALL : 0);
 }
 
 /// getPolyHeight.
@@ -195,7 +208,7 @@ void set_edge(Hit& hit, [[maybe_unused]] int edge) noexcept {
 
 /// raycast, in the form with a dtRaycastHit.
 template <class Memory>
-dtStatus ray_on_detour(Memory memory, const dtNavMeshQuery& query, dtPolyRef start, const float* from,
+dtStatus ray_on_detour(const Memory& memory, const dtNavMeshQuery& query, dtPolyRef start, const float* from,
                        const float* to, const dtQueryFilter* filter, unsigned options, dtRaycastHit* hit,
                        dtPolyRef previous, float tolerance) {
     if (hit == nullptr) return refused;
