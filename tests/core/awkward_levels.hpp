@@ -117,6 +117,31 @@ inline io::Level landings(int count) {
     return level_of(tiles, 1);
 }
 
+/// So many squares in one tile, each with a connection of its own.
+inline io::Level many_connections(int count) {
+    const int across = static_cast<int>(std::sqrt(count)) + 1;
+    Tile tile = stacked(count, across).tiles.at(0).tile;
+    for (int i = 0; i < count; ++i) {
+        add_connection(tile);
+        Tile::Connection& connection = tile.connections.back();
+        const Vec3 corner = tile.vertices[tile.polygons[i].vertices[0]];
+        connection.start = {corner.x + 0.25F, 0, corner.z + 0.25F};
+        connection.end = {corner.x + 0.75F, 0, corner.z + 0.75F};
+        connection.radius = 0.1F;
+    }
+    return level_of({tile});
+}
+
+/// One edge, at x 4096, with so many links: all along the whole of it, or in a comb with a wall between each
+/// two.
+inline io::Level many_links(int count, bool is_comb) {
+    io::Level level = facing_layers(1, count, 0, is_comb ? 2 : 0);
+    Tile& near = level.tiles[0].tile;
+    near.polygons.resize(1);
+    if (is_comb) near.vertices[1].z = near.vertices[2].z = 2 * static_cast<float>(count);
+    return level;
+}
+
 /// So many connections in one tile, each over as many polygons.
 inline io::Level crowded_landings(int count) {
     Tile tile = stacked(count, 1).tiles.at(0).tile;

@@ -7,7 +7,7 @@ namespace {
 constexpr double least_float_gap = 0x1p-63;
 
 /// The part of the border that two edges share.
-struct Stretch {
+struct CommonPart {
     double low;
     double high;
     double magnitude() const { return std::max(std::abs(low), std::abs(high)); }
@@ -19,7 +19,7 @@ Certainty lie_together(const BorderEdge& a, const BorderEdge& b, Precision preci
     return at_most(double{high} - low, slack, float_noise * slack);
 }
 
-Certainty outlasts_shrinking(Stretch shared, Precision precision) {
+Certainty outlasts_shrinking(CommonPart shared, Precision precision) {
     if (precision == Precision::full) return negate(gap_at_most(shared.high, shared.low, 2 * slack));
     // Each end is moved in, and rounded by half a step.
     return negate(
@@ -36,7 +36,7 @@ double height_terms(const BorderEdge& edge) {
            std::abs(slope(edge)) * std::max(std::abs(edge.first), std::abs(edge.second));
 }
 
-Certainty meet_in_height(const BorderEdge& a, const BorderEdge& b, Stretch shared, double climb,
+Certainty meet_in_height(const BorderEdge& a, const BorderEdge& b, CommonPart shared, double climb,
                          Precision precision) {
     if (a.first == a.second || b.first == b.second) return Certainty::unsure;
     if (a.first_height == a.second_height && b.first_height == b.second_height) {
@@ -61,7 +61,7 @@ Certainty meet_in_height(const BorderEdge& a, const BorderEdge& b, Stretch share
     return at_most(least, 2 * climb, margin);
 }
 
-Certainty are_linked(const BorderEdge& a, const BorderEdge& b, Stretch shared, double climb,
+Certainty are_linked(const BorderEdge& a, const BorderEdge& b, CommonPart shared, double climb,
                      Precision precision) {
     Certainty linked = lie_together(a, b, precision);
     if (linked != Certainty::no) linked = std::min(linked, outlasts_shrinking(shared, precision));
@@ -120,7 +120,7 @@ std::vector<BorderEdge> border_edges(const model::Tile& tile) {
 
 Crossing weigh_crossing(const BorderEdge& source, const BorderEdge& target, float climb,
                         Precision precision) {
-    const Stretch shared{
+    const CommonPart shared{
         std::max(std::min(source.first, source.second), std::min(target.first, target.second)),
         std::min(std::max(source.first, source.second), std::max(target.first, target.second))};
     if (shared.high < shared.low) return {};

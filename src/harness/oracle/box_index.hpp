@@ -29,13 +29,15 @@ struct Space {
 /// With its detail mesh.
 Space box_of(const model::Polygon& polygon);
 
-/// The ground polygons' boxes, in Boost.Geometry's R-tree.
+/// Boxes in Boost.Geometry's R-tree.
 class BoxIndex {
 public:
+    /// Of the ground polygons, numbered as the graph's nodes are.
     explicit BoxIndex(const Ground& ground);
+    explicit BoxIndex(const model::Tile& tile);
 
-    /// By rising ref.
-    std::vector<const model::Node*> meeting(const Space& space) const;
+    /// Rising.
+    std::vector<std::size_t> meeting(const Space& space) const;
 
 private:
     struct Tree;

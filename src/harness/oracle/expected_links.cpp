@@ -114,8 +114,9 @@ void ExpectedLinks::land(const PlacedTile& owner, std::size_t connection, bool a
     if (in_floats && !claimed && &ground != &owner)
         claimed = landing_by_link_back(claimed_, owner.ref + polygon, ground);
     const ConnectionEnd end{at_start ? given.start : given.end, given.radius, owner.tile.climb};
-    const LandingRuling ruling = in_floats ? rule_on_float_landing(ground.tile, end, claimed)
-                                           : rule_on_landing(ground.tile, end, claimed);
+    const BoxIndex& boxes = boxes_.try_emplace(ground.ref, ground.tile).first->second;
+    const LandingRuling ruling = in_floats ? rule_on_float_landing(ground.tile, boxes, end, claimed)
+                                           : rule_on_landing(ground.tile, boxes, end, claimed);
     abstentions_ += static_cast<std::size_t>(ruling.too_close_to_call);
     const std::optional<Landing>& landing = ruling.landing;
     if (!landing) return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/oracle/box_index.hpp"
 #include "harness/oracle/linker.hpp"
 
 // What the linker's files share. Their comparisons know when rounding could have turned them.
@@ -96,14 +97,14 @@ struct LandingRuling {
 
 /// Gives `claimed` back if the contract allows it, ties and rounding included, and else the best landing.
 /// With `any_point`, only the claim's polygon counts.
-LandingRuling rule_on_landing(const model::Tile& ground, const ConnectionEnd& end,
+LandingRuling rule_on_landing(const model::Tile& ground, const BoxIndex& boxes, const ConnectionEnd& end,
                               const std::optional<Landing>& claimed, bool any_point = false);
 
 /// For a subject that works in floats, takes heights from the detail mesh, and finds its candidates by coarse
 /// boxes. It is the contract's ruling, unless one of those explains another claim, which then stands as too
 /// close to call.
-LandingRuling rule_on_float_landing(const model::Tile& ground, const ConnectionEnd& end,
-                                    const std::optional<Landing>& claimed);
+LandingRuling rule_on_float_landing(const model::Tile& ground, const BoxIndex& boxes,
+                                    const ConnectionEnd& end, const std::optional<Landing>& claimed);
 
 /// These two allow for rounding.
 bool may_move_to(model::Point end, model::Point moved, float radius);
@@ -132,7 +133,8 @@ private:
     const model::Graph& claimed_;
     Precision precision_;
     std::multimap<model::Ref, ExpectedLink>
-        made_;  ///< by polygon, the oldest first; inner links are not here
+        made_;                              ///< by polygon, the oldest first; inner links are not here
+    std::map<model::Ref, BoxIndex> boxes_;  ///< of the tiles that a connection has come to
     std::size_t abstentions_ = 0;
 };
 

@@ -118,9 +118,9 @@ Choice weigh_claim(const model::Tile& ground, const ConnectionEnd& end,
 
 }  // namespace
 
-LandingRuling rule_on_float_landing(const model::Tile& ground, const ConnectionEnd& end,
-                                    const std::optional<Landing>& claimed) {
-    LandingRuling exact = rule_on_landing(ground, end, claimed, true);
+LandingRuling rule_on_float_landing(const model::Tile& ground, const BoxIndex& boxes,
+                                    const ConnectionEnd& end, const std::optional<Landing>& claimed) {
+    LandingRuling exact = rule_on_landing(ground, boxes, end, claimed, true);
     if (claimed ? exact.landing && exact.landing->polygon == claimed->polygon : !exact.landing) return exact;
     const Choice choice = weigh_claim(ground, end, claimed);
     const bool only_detail_is_near =

@@ -221,10 +221,15 @@ private:
 
 }  // namespace
 
-LandingRuling rule_on_landing(const model::Tile& ground, const ConnectionEnd& end,
+LandingRuling rule_on_landing(const model::Tile& ground, const BoxIndex& boxes, const ConnectionEnd& end,
                               const std::optional<Landing>& claimed, bool any_point) {
     LandingOptions options(end.point, end.radius, end.climb);
-    for (std::uint32_t i = 0; i < ground.polygons.size(); ++i) options.consider(i, ground.polygons[i]);
+    const double reach =
+        end.radius * (1 + 1e-6) + float_step(std::max(std::abs(end.point.x), std::abs(end.point.z)));
+    const Space column{{end.point.x - reach, -1e39, end.point.z - reach},
+                       {end.point.x + reach, 1e39, end.point.z + reach}};
+    for (const std::size_t i : boxes.meeting(column))
+        options.consider(static_cast<std::uint32_t>(i), ground.polygons[i]);
     return options.rule(claimed, any_point);
 }
 

@@ -145,7 +145,10 @@ private:
     bool has(Leave leave, const Node& node) const { return has_leave_ && has_leave_(leave, node); }
 
     std::vector<const Node*> required() {
-        std::vector<const Node*> nodes = ground_.kept<BoxIndex>(ground_).meeting(box_);
+        const std::vector<std::size_t> met = ground_.kept<BoxIndex>(ground_).meeting(box_);
+        std::vector<const Node*> nodes(met.size());
+        std::ranges::transform(met, nodes.begin(),
+                               [this](std::size_t i) { return &ground_.graph().nodes[i]; });
         for (const Node* node : nodes) ruling_.involved.push_back(node->ref);
         std::erase_if(nodes, [this](const Node* node) {
             return !question_.passes(node->flags) ||

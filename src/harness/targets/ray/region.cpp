@@ -39,13 +39,13 @@ RayRegion::RayRegion(Ground& ground, const Node& start, const model::Question& q
 void RayRegion::flood(Ground& ground, const Node& start, const model::Question& question,
                       const Strictness& strictness) {
     pieces_ = {{&start}};
+    std::map<const Node*, std::size_t> numbers{{&start, 0}};
     for (std::size_t i = 0; i < pieces_.size(); ++i) {
         for (Way& opening : ways_from(ground, *pieces_[i].node, question, strictness)) {
             if (!meeting(opening.own, slack_ + opening.apart)) continue;
             apart_ = std::max(apart_, opening.apart);
             const Node* target = ground.graph().find(opening.target);
-            const auto to =
-                static_cast<std::size_t>(std::ranges::find(pieces_, target, &Piece::node) - pieces_.begin());
+            const std::size_t to = numbers.try_emplace(target, pieces_.size()).first->second;
             if (to == pieces_.size()) pieces_.push_back({target});
             pieces_[i].doors.push_back({std::move(opening), to});
         }
@@ -141,18 +141,21 @@ double RayRegion::sure_exit_from(const Node& node) const {
 double RayRegion::sure_reach(std::size_t from, double beyond) const {
     double reach = 0;
     Path queue{from};
+    std::vector<bool> is_queued(pieces_.size());
+    is_queued[from] = true;
     for (std::size_t i = 0; i < queue.size() && reach < endless; ++i) {
         const Piece& piece = pieces_[queue[i]];
         if (passes_dent(*piece.node)) continue;
         reach = std::max(reach, sure_exit_from(*piece.node));
         for (const Door& door : piece.doors) {
-            if (std::ranges::count(queue, door.to) > 0) continue;
+            if (is_queued[door.to]) continue;
             const Way& opening = door.opening;
             const bool is_sure = opening.has_rival ? crosses(door, 2 * slack_)
                                  : margin_ > 0     ? crosses(door, margin_)
                                                    : touch(ray_, opening.own) && touch(ray_, opening.facing);
             const auto found = meeting(opening.own, slack_);
-            if (is_sure && found && found->first > beyond) queue.push_back(door.to);
+            is_queued[door.to] = is_sure && found && found->first > beyond;
+            if (is_queued[door.to]) queue.push_back(door.to);
         }
     }
     return reach;

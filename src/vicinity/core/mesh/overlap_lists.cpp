@@ -41,7 +41,15 @@ void note_overlap(StoredPolygon& polygon, const StoredPolygon& other) {
 /// Calls `visit(polygon, its_box)` for those whose boxes meet this one deeply, until one gives false.
 template <class Visit>
 bool all_meeting(TileState& tile, const Box& box, float tolerance, Visit visit) {
-    const Space column{{box.min_x, box.max_x}, Range::all(), {box.min_z, box.max_z}};
+    // Drawn in, or the search would come to all that only touch it, as in a fan.
+    const auto inner = [tolerance](float low, float high) {
+        // Far out, the tolerance may be lost in rounding. Boxes that meet deeply then share a whole step.
+        const auto inset = [tolerance](float end) {
+            return tolerance > 0 ? std::max(0.99F * tolerance, 0.7F * float_step(end)) : 0;
+        };
+        return Range{low + inset(low), high - inset(high)};
+    };
+    const Space column{inner(box.min_x, box.max_x), Range::all(), inner(box.min_z, box.max_z)};
     return tile.box_index.all_meeting(column, [&](std::uint32_t index) {
         const Box& other = tile.boxes[index].box;
         return !meet_deeply(box, other, tolerance) || visit(tile.polygons[index], other);
