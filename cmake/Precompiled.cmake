@@ -19,8 +19,8 @@ function(vicinity_compile_as_one name pattern)
   endif()
 endfunction()
 
-# vicinity_precompile(NAME KIND): KIND is `oracles`, `harness`, `commands` or `tests`, and NAME must have the options
-# of that kind.
+# vicinity_precompile(NAME KIND): KIND is `oracles`, `harness`, `timed`, `commands` or `tests`, and NAME must have the
+# options of that kind.
 function(vicinity_precompile name kind)
   if(NOT VICINITY_PRECOMPILE)
     return()
@@ -38,7 +38,9 @@ function(vicinity_precompile name kind)
       vicinity_target(${holder})
       target_precompile_headers(${holder} PRIVATE <filesystem> <random>)
     endif()
-    if(kind STREQUAL "commands")
+    if(kind STREQUAL "harness")
+      target_compile_options(${holder} PRIVATE $<$<CONFIG:Release>:-O1>)
+    elseif(kind STREQUAL "commands")
       target_compile_options(${holder} PRIVATE -O0)
       target_precompile_headers(${holder} PRIVATE <chrono> <nlohmann/json.hpp>)
       target_link_libraries(${holder} PRIVATE nlohmann_json::nlohmann_json)

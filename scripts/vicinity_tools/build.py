@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from .paths import IS_CHECKOUT, ROOT, short_path
 from .process import CORES, Trouble, capture, exit_with, quietly, say
 
+CLANG = os.environ.get("VICINITY_CLANG") or "clang++-19"
+
 
 def need_checkout() -> None:
     if not IS_CHECKOUT:
@@ -28,7 +30,8 @@ def configure(preset: str, *options: str, env: Mapping[str, str] | None = None) 
         return True
     if shutil.which("ccache"):
         os.environ.setdefault("CMAKE_CXX_COMPILER_LAUNCHER", "ccache")
-    return quietly("cmake", "-S", ROOT, "--preset", preset, *options, env=env)
+    compiler = [] if preset in ("release", "afl") else [f"-DCMAKE_CXX_COMPILER={CLANG}"]
+    return quietly("cmake", "-S", ROOT, "--preset", preset, *compiler, *options, env=env)
 
 
 def build(preset: str, *programs: str, env: Mapping[str, str] | None = None) -> bool:

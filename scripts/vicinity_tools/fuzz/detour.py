@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ..arguments import TEXT, Arguments
-from ..build import setup
+from ..build import CLANG, setup
 from ..paths import IS_CHECKOUT, ROOT
 from ..process import CORES, Trouble, Word, quietly, say
 from .workspace import WORK
@@ -15,7 +15,7 @@ from .workspace import WORK
 DETOUR_OPTIONS = {"detour": TEXT, "flag": TEXT, "adapter": TEXT}
 ADAPTER = ROOT / "src/harness/adapter"
 COMPILER = [
-    *("clang++-19", "-O1", "-gline-tables-only", "-fPIC", "-w", "-fno-omit-frame-pointer"),
+    *(CLANG, "-O1", "-gline-tables-only", "-fPIC", "-w", "-fno-omit-frame-pointer"),
     *("-fsanitize=address,undefined,fuzzer-no-link", "-fno-sanitize-recover=all"),
     "-fno-sanitize-coverage=stack-depth",
     # Stock has these in ordinary use, and they would hide all else. A null pointer still crashes.

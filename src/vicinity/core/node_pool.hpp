@@ -130,6 +130,11 @@ private:
     std::size_t bucket_of(Ref ref) const noexcept { return hash_ref(ref) & (heads_.size() - 1); }
     std::size_t index_in(Stamp head) const noexcept { return std::max(head, cleared_) - cleared_; }
 
+#if defined(__GNUC__) && !defined(__clang__)
+// GCC cannot see that a chain has only nodes that have been written.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
     Node* walk(std::size_t index, Ref ref, std::uint8_t state) noexcept {
         for (; index != 0; index = next_[index - 1]) {
             Node& node = nodes_[index - 1];
@@ -137,6 +142,10 @@ private:
         }
         return nullptr;
     }
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 
     detail::UnwrittenStorage<Node, Capacity> nodes_;
     detail::Storage<Index, Capacity> next_{};

@@ -56,7 +56,7 @@ public:
         return polygon.corners(room);
     }
 
-    static LinkChain<Link> links(Polygon polygon) noexcept { return polygon.links(); }
+    static LinkChain<Link> links(const Polygon& polygon) noexcept { return polygon.links(); }
 
     static const Link* first_link_to(Polygon from, Polygon to) noexcept {
         const Link* const all = from.tile->links;
