@@ -124,13 +124,18 @@ std::string_view fault_of_short_buffer(const Call& call, const Outputs& stocks, 
 /// A move whose polygons do not fit may end elsewhere, and says so. So it is judged anew.
 std::string explain_short_move(Both both, const Call& call, Site& site) {
     if (status_of(both[cured]) != (DT_SUCCESS | DT_BUFFER_TOO_SMALL)) return "";
+    Question short_question = call.question;
+    short_question.max_results = call.room;
     if (count_of(both[cured]) < call.room) both[cured]["status"] = {DT_SUCCESS};
     both[stock]["status"] = both[cured]["status"];
     const bool has_leftover = std::ssize(both[cured]["refs"]) <= call.room &&
                               std::ssize(both[cured]["refs"]) > count_of(both[cured]);
     if (has_leftover) both[cured]["refs"].resize(count_of(both[cured]));
-    const std::string name =
-        differences(both, call, site).empty() ? "move-cut-short" : explain(both, call, site);
+    std::string name = differences(both, call, site).empty() ? "move-cut-short" : explain(both, call, site);
+    if (name.empty() && Site::is_right(site.verdict(cured, "move", short_question)) &&
+        apart(point_in(both[stock]["position"]), point_in(both[cured]["position"])) <=
+            site.noticeable(call.question))
+        name = "tie: a short list ends on another floor, as near";
     return name.empty() || !has_leftover ? name : name + ", and the cure leaves a ref past its count";
 }
 

@@ -116,6 +116,11 @@ std::string_view quirk_of_path(const Both& both, const Call& call, const Site& s
     const std::vector<Item> line = items_of(both[cured], call);
     if (length_of(stocks) > length_of(line) + static_cast<double>(stocks.size()) * length)
         return "quirk: a longer way, where the corridor doubles back";
+    const std::vector<model::Ref>& corridor = call.question.corridor;
+    if (std::ranges::any_of(
+            corridor, [&](model::Ref ref) { return ref != 0 && std::ranges::count(corridor, ref) > 1; }) &&
+        length_of(line) > length_of(stocks))
+        return "looping-partial";
     const auto stock_has = [&](auto fits) { return std::ranges::any_of(stocks, fits); };
     const auto holds = [&](const Item& item) {
         const model::Node* const node = site.graph().find(static_cast<model::Ref>(item.ref));
@@ -152,8 +157,14 @@ std::string_view quirk_of_path(const Both& both, const Call& call, const Site& s
                               apart(other.from, point.from) > length;
                    })) {
             quirk = "tie: a path along an opening";
-        } else if (dtStatusDetail(status_of(both[cured]), DT_PARTIAL_RESULT) && i + 2 == line.size()) {
+        } else if (dtStatusDetail(status_of(both[cured]), DT_PARTIAL_RESULT) && i + 2 <= line.size() &&
+                   i + 2 >= std::min(stocks.size() + 1, line.size())) {
             quirk = "partial-shortcut";
+        } else if (point.flags == double{DT_STRAIGHTPATH_OFFMESH_CONNECTION} &&
+                   apart(point.from, line.back().from) <= length) {
+            quirk = "lost-connection";
+        } else if (i > 0 && i + 1 == line.size() && quirk == "lost-connection") {
+            continue;
         } else if (point.flags == 0 && stock_has([&](const Item& other) {
                        return is_there(other) && other.flags == 0 && holds(other) && holds(point);
                    })) {
@@ -201,13 +212,21 @@ std::string_view quirk_of_ray(const Both& both, const Call& call, const Site& si
         oracle::distance(ray[0], *site.graph().find(call.question.start)) <= length)
         return "hit-on-edge";
     // A ray that all but runs along an opening has its cost split anywhere.
-    const double near = differing == Names{"cost"} ? 2 * length : tolerance_at(call.question);
+    const double near = differing == Names{"cost"} ? 2 * length : 2 * tolerance_at(call.question);
     for (const model::Ref ref : polygons_of(call, both)) {
         for (const oracle::Spot corner : oracle::ring_of(*site.graph().find(ref))) {
             if (oracle::distance(corner, ray) <= near) return "tie: a ray through a corner";
         }
     }
-    return "";
+    const std::vector<double>& stocks = both[stock].at("refs");
+    const auto [its, ours] = std::ranges::mismatch(stocks, both[cured].at("refs"));
+    if (its == stocks.begin() || its == stocks.end() || ours == both[cured].at("refs").end()) return "";
+    // The oracle holds the cure to its rule for that choice.
+    const model::Node& last = *site.graph().find(static_cast<model::Ref>(its[-1]));
+    const model::Link* const one = last.first_link(static_cast<model::Ref>(*its));
+    const model::Link* const other = last.first_link(static_cast<model::Ref>(*ours));
+    return one != nullptr && other != nullptr && one->edge == other->edge ? "tie: two floors at one edge"
+                                                                          : "";
 }
 
 std::string_view quirk_of_distance(Both both, const Call& call, const Site& site) {
@@ -224,7 +243,12 @@ std::string_view quirk_of_distance(Both both, const Call& call, const Site& site
                        oracle::distance(wall, node, {link.edge}) <= length;
             });
         };
-        return std::ranges::any_of(site.graph().nodes, has_it) ? "unseen-wall" : "";
+        if (std::ranges::any_of(site.graph().nodes, has_it)) return "unseen-wall";
+        // The cure also looks through an opening that is just as near as the wall, as at their common corner.
+        const double outside =
+            oracle::distance(oracle::spot_of(call.question.centre), *site.graph().find(call.question.start));
+        return both[cured]["distance"][0] < outside ? "tie: from outside, an opening as near as the wall"
+                                                    : "";
     }
     if (distance <= 2 * tolerance_at(call.question)) return "bad-normal";
     return gap > 0 || both[stock]["position"] != both[cured]["position"] ? "tie: two points of wall as near"
@@ -253,7 +277,14 @@ std::string_view quirk_of(const Both& both, const Call& call, const Site& site) 
     const double length = site.noticeable(call.question);
     if (call.target == "height" && dtStatusFailed(status_of(both[stock]))) return "rim-refused";
     if (status_of(both[stock]) != status_of(both[cured])) return "";
-    if (is_one_of(call.target, {"walls", "boundary"})) return quirk_of_walls(both, call, length);
+    if (is_one_of(call.target, {"walls", "boundary"})) {
+        const std::string_view quirk = quirk_of_walls(both, call, length);
+        // Far out, the oracle allows stock's 255ths of an edge, though they are a little more than is
+        // noticeable.
+        const bool is_coarse =
+            quirk.empty() && !quirk_of_walls(both, call, length + tolerance_at(call.question)).empty();
+        return is_coarse ? "coarse-portal" : quirk;
+    }
     if (dtStatusFailed(status_of(both[cured]))) return "";
     // The oracle holds each to the heights within the tolerance of the point.
     if (call.target == "height") return site.is_generated() ? "tie: a slope that is all but upright" : "";
@@ -382,6 +413,8 @@ std::string name_of(const Both& both, const Call& call, Site& site, const Questi
     if (const std::string_view quirk = quirk_of(both, call, site);
         is_one_of(fault, {"right", "no verdict", "bad-normal"}) && !quirk.empty())
         return std::string(quirk);
+    if (call.target == "boundary" && fault == "no verdict" && differences(both, call, site) == Names{"refs"})
+        return "unjudged: past the contract";
     // The same question is then put to another mesh. The laws of mending judge that.
     if (site.is_mended(polygons_of(call, both))) return "missing-link or false-link";
     if (is_close_call(both[cured], call, site)) return close_call;

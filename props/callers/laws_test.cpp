@@ -72,10 +72,11 @@ TEST(Callers, TheDistanceToAWallIsThatToThePositionReturned) {
             const double due =
                 wall.contains("position") ? apart(asked.centre, point_in(wall.at("position"))) : asked.radius;
             const double excess = wall.at("distance")[0] - due;
-            if (std::abs(excess) <= site.noticeable(asked)) continue;
+            // A start within the tolerance is on its polygon, and is measured from there.
+            const double outside = oracle::distance(spot_of(asked.centre), *site.graph().find(asked.start));
+            const bool is_on_start = outside <= tolerance_at(asked);
+            if (std::abs(excess) <= site.noticeable(asked) + (is_on_start ? outside : 0)) continue;
             // From on the mesh, a wall of another floor is as far as the way to it. The oracle judges those.
-            const bool is_on_start = oracle::distance(spot_of(asked.centre),
-                                                      *site.graph().find(asked.start)) <= tolerance_at(asked);
             if (side == cured && is_on_start && excess > 0 &&
                 Site::is_right(site.verdict(cured, "distance", asked))) {
                 tally.count(cured, "are that of the way to another floor's wall");
@@ -104,7 +105,8 @@ void expect_as_near_as_stock(Site& site, Tally& tally, const Call& move) {
     const Both whole = make_both(roomy, site);
     std::string why = stops_short(whole, cured) ? explain(whole, roomy, site) : "";
     // The oracle names only one fault of a move that has both.
-    if (why == "move-cut-short" && crosses_part_open_edge(whole[stock].at("refs"), site))
+    if ((why == "move-cut-short" || why == "lost-step") &&
+        crosses_part_open_edge(whole[stock].at("refs"), site))
         why = "part-open-edge";
     if (why == "part-open-edge" || why == "false-link" || why == close_call ||
         (why == "lost-step" && count_of(whole[stock]) == 0)) {
@@ -151,8 +153,12 @@ TEST(Callers, ACorridorsFirstPolygonHoldsItsPositionWhereverItDoesWithStock) {
             holds[side] = oracle::distance(spot_of(position_of(corridor)), first) <= site.noticeable(asked);
             if (!holds[side]) tally.count(side, "end outside the first polygon");
         }
-        if (holds[stock] && !holds[cured])
+        if (!holds[stock] || holds[cured]) return;
+        if (count_of(make({"move", asked}, site, stock)) > 16) {
+            tally.count(stock, "end near it by chance, though their list is cut short");
+        } else {
             breach(tally, site, cured, "end outside it, where stock's do not", {"move", asked, 16});
+        }
     });
 }
 

@@ -44,6 +44,12 @@ Links links_of(const dtNavMesh& mesh, const dtMeshTile& tile) {
     return links;
 }
 
+bool are_twins(const Link& one, const Link& other) {
+    const auto [from, to, edge, low, high] = one;
+    return from == std::get<0>(other) && to == std::get<1>(other) && edge == std::get<2>(other) &&
+           std::abs(low - std::get<3>(other)) <= 1 && std::abs(high - std::get<4>(other)) <= 1;
+}
+
 struct Counts {
     int compared = 0;
     int with_more = 0;  ///< tiles with links that stock lacks
@@ -112,6 +118,10 @@ private:
             std::ranges::set_difference(stock, cured, std::back_inserter(lost));
             std::erase_if(lost,
                           [&](const Link& link) { return !stock_.mesh().isValidPolyRef(std::get<1>(link)); });
+            // Of two stretches within a step of each other, either link serves for both.
+            std::erase_if(lost, [&](const Link& link) {
+                return std::ranges::any_of(cured, [&](const Link& other) { return are_twins(link, other); });
+            });
             if (std::erase_if(lost, [&](const Link& link) { return is_false(link); }) > 0)
                 with_false_links_.insert(ref);
             // The room of a false link goes to the next that comes, which stock may have had to drop. That

@@ -127,8 +127,9 @@ void run_guarded(void (*call)(void*), void* argument, bool is_known_to_hang, std
     if (!Ticker::is_running) ticker.start();
 
     // Its own slot, or the first that is free.
-    const auto slot = std::find_if(hung_places.begin(), hung_places.end() - 1,
-                                   [place](const auto& held) { return held == place || held == nullptr; });
+    auto* const volatile slot =
+        &*std::find_if(hung_places.begin(), hung_places.end() - 1,
+                       [place](const auto& held) { return held == place || held == nullptr; });
     sigjmp_buf here;
     const int cause = sigsetjmp(here, 0);
     if (cause == 0) {

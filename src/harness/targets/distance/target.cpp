@@ -42,6 +42,22 @@ const Cause* cause_of_edge_hit(const Wrong& wrong) {
     return cause;
 }
 
+/// None of stock's faults makes it pass over an edge with no opening, on ground that its disc floods.
+bool passes_whole_wall(const Wrong& wrong) {
+    oracle::Ground& whole = wrong.ground(OpeningEnds::whole_edges);
+    const Spot centre = oracle::spot_of(wrong.question.centre);
+    const double radius = *wrong.answer.value - wrong.slack;
+    if (radius <= 0) return false;
+    return radius > wrong.question.radius ||
+           std::ranges::any_of(whole.flood(wrong.question, centre, radius), [&](const Node* node) {
+               const std::vector<Opening> open = whole.open_ones(*node, wrong.question);
+               return std::ranges::any_of(node->edges(), [&](std::uint8_t edge) {
+                   return std::ranges::count(open, edge, &Opening::edge) == 0 &&
+                          oracle::distance(centre, *node, {edge}) < radius;
+               });
+           });
+}
+
 bool has_its_normal(const Wrong& wrong) {
     const model::Point& from = *wrong.answer.position;
     const model::Point& to = wrong.question.centre;
@@ -56,14 +72,7 @@ const Cause* stock_cause(const Wrong& wrong) {
     const model::Answer& answer = wrong.answer;
     if (!answer.value) return nullptr;
     const float right = wrong.ruling.expected.value.value();
-    // None of stock's faults makes it pass over an edge that has no opening, unless that is nearer than the
-    // start.
-    const double to_start = oracle::distance(oracle::spot_of(wrong.question.centre),
-                                             *wrong.ground().graph().find(wrong.question.start));
-    if (!(*answer.value <=
-          std::max<double>(wrong.rule_as_stock(OpeningEnds::whole_edges).expected.value.value(), to_start) +
-              wrong.slack))
-        return nullptr;
+    if (!std::isfinite(*answer.value) || passes_whole_wall(wrong)) return nullptr;
     if (!answer.position)
         return *answer.value >= wrong.question.radius * 0.99999F - wrong.slack ? &unseen_wall : nullptr;
 

@@ -70,9 +70,16 @@ public:
             return Violation{Rule::status, fmt::format("the centre is wrongly said to be {} the polygon",
                                                        *is_over ? "over" : "beside")};
         if (is_excused) return {};
+        // A detail point is rounded off its edge, which moves the nearest point from afar a long way along
+        // it.
+        const bool is_nearest_of_outline =
+            !rim_.empty() &&
+            distance(spot_of(point),
+                     nearest(spot_of(centre_), node_, {nearest_edge(spot_of(centre_), node_)})) <= leeway;
         for (const Node& edge : rim_) {
             // Where upright triangles stand on the rim, it has several heights.
-            if (distance(spot_of(point), nearest(spot_of(centre_), edge, {0})) <= leeway &&
+            if ((distance(spot_of(point), nearest(spot_of(centre_), edge, {0})) <= leeway ||
+                 (is_nearest_of_outline && distance(spot_of(point), edge, {0}) <= leeway)) &&
                 (at_edge_height(point, edge, 0, leeway) ||
                  (!triangles_.empty() && !off_surface(triangles_, point, leeway))))
                 return {};

@@ -72,7 +72,10 @@ const Cause* stock_cause(const Wrong& wrong) {
 
     const oracle::Violation& left = *ruling.violation;
     // With the excused draws left out, the rest need not be even.
-    if (left.rule == Rule::even_spread && wrong.ruling.violation->rule == Rule::height) return &lost_height;
+    const bool has_refusal = std::ranges::count(wrong.answer.points, Waypoint::refused, &Waypoint::flags) > 0;
+    if ((left.rule == Rule::even_spread || left.rule == Rule::tiles_by_area) &&
+        (has_refusal || wrong.ruling.violation->rule == Rule::height))
+        return &lost_height;
     std::vector<model::Ref> drawn_from = ruling.involved;
     for (const Node& node : ground.graph().nodes)
         if (is_anywhere) drawn_from.push_back(node.ref);

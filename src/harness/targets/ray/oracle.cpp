@@ -395,11 +395,15 @@ Ruling rule_from_connection(const Inquiry& asked, std::span<const float> area_co
         if (!rest.polygons.empty() && rest.polygons[0] == question.start)
             rest.polygons.erase(rest.polygons.begin());
         if (onward.max_results != unlimited && onward.max_results > 0) --onward.max_results;
-        // By bounds, since the start may have been moved onto the connection.
-        const Ruling ruling =
-            rule_from_polygon({asked.ground, onward, rest, asked.strictness.by_bounds()}, {});
-        alone.involved.insert(alone.involved.end(), ruling.involved.begin(), ruling.involved.end());
-        if (!ruling.violation && (!rest.polygons.empty() || onward.max_results == 0)) alone.violation.reset();
+        // By bounds, and from both places, since the start may have been moved onto the connection.
+        for (const Spot from : {spot_of(question.centre), course.at(0)}) {
+            onward.centre = {static_cast<float>(from.x), question.centre.y, static_cast<float>(from.z)};
+            const Ruling ruling =
+                rule_from_polygon({asked.ground, onward, rest, asked.strictness.by_bounds()}, {});
+            alone.involved.insert(alone.involved.end(), ruling.involved.begin(), ruling.involved.end());
+            if (!ruling.violation && (!rest.polygons.empty() || onward.max_results == 0))
+                alone.violation.reset();
+        }
     }
     return alone;
 }

@@ -54,6 +54,14 @@ bool is_in_line_with_another(const Node& node, std::uint8_t edge, double slack) 
     return false;
 }
 
+/// Whether the line enters the polygon and leaves it within rounding.
+bool is_thin_across(const Node& node, const oracle::Course& course, double slack) {
+    std::vector<double> crossings;
+    for (const std::uint8_t edge : node.edges())
+        if (const auto met = course.meeting(oracle::ends_of(node, edge), 0)) crossings.push_back(met->first);
+    return !crossings.empty() && std::ranges::max(crossings) - std::ranges::min(crossings) <= slack;
+}
+
 bool shares_its_stretch(const Opening& one, const std::vector<Opening>& open) {
     return std::ranges::any_of(open, [&](const Opening& other) {
         return other.edge == one.edge && other.target != one.target && other.from < one.to &&
@@ -72,7 +80,10 @@ const Cause* cause_on_whole_path(const Wrong& wrong, const model::Answer& answer
     const Node* last = ground.graph().find(question.start);
     if (const Cause* cause = cause_in_shape(*last, wrong.slack)) return cause;
     if (answer.polygons.empty())
-        return t == 0 && oracle::is_on_rim(from, *last, wrong.slack) ? &hit_on_edge : nullptr;
+        return t == 0 && (oracle::is_on_rim(from, *last, wrong.slack) ||
+                          is_thin_across(*last, {from, to}, wrong.slack))
+                   ? &hit_on_edge
+                   : nullptr;
     if (answer.polygons[0] != question.start) return nullptr;
 
     const Cause* on_the_way = nullptr;

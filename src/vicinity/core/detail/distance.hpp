@@ -36,6 +36,8 @@ VICINITY_FLATTEN WallDistance measure_to_wall(const View& view, typename View::P
         EdgePoint point{};
     } nearest;
     double limit = double{radius} * radius;
+    // A wall and an opening that meet at the nearest corner must tie, however each is rounded.
+    constexpr double tie = 1 + 0x1p-36;
     double nearest_lost = std::numeric_limits<double>::infinity();
 
     auto& reached = scratch.reached;
@@ -43,7 +45,7 @@ VICINITY_FLATTEN WallDistance measure_to_wall(const View& view, typename View::P
     NearestFirst waiting(scratch.heap.data());
     auto* node = reached.get(view.key(start));
     node->payload.polygon = start;
-    for (; node != nullptr && node->payload.priority <= limit; node = waiting.take()) {
+    for (; node != nullptr && node->payload.priority <= limit * tie; node = waiting.take()) {
         const auto polygon = node->payload.polygon;
         const double entered = node->payload.priority;
         const auto parent = reached.nodes()[node->payload.parent].ref;
@@ -56,7 +58,7 @@ VICINITY_FLATTEN WallDistance measure_to_wall(const View& view, typename View::P
                 const auto enter = [&](double from, double to, typename View::Polygon target) {
                     if (view.key(target) == parent) return;
                     const double at = std::max(entered, edge.nearest_to(centre, from, to).distance_squared);
-                    if (at > limit) return;
+                    if (at > limit * tie) return;
                     const std::size_t known = reached.size();
                     auto* const next = reached.get(view.key(target));
                     if (next == nullptr) {
@@ -71,11 +73,11 @@ VICINITY_FLATTEN WallDistance measure_to_wall(const View& view, typename View::P
                 const auto meet = [&](double from, double to) {
                     const EdgePoint point = edge.nearest_to(centre, from, to);
                     const double at = std::max(entered, point.distance_squared);
-                    if (at > limit || (at == limit && nearest.node != nullptr &&
-                                       point.distance_squared > nearest.point.distance_squared))
+                    if (at > limit * tie || (at * tie >= limit && nearest.node != nullptr &&
+                                             point.distance_squared > nearest.point.distance_squared))
                         return;
                     nearest = {node, edge.index, point};
-                    limit = at;
+                    limit = std::min(limit, at);
                 };
                 outline.for_each_part(edge, enter, meet);
                 if (!view.is_off_mesh(polygon)) [[likely]]
@@ -88,7 +90,7 @@ VICINITY_FLATTEN WallDistance measure_to_wall(const View& view, typename View::P
             });
     }
 
-    const Status status = nearest_lost <= limit ? Status::out_of_nodes : Status::ok;
+    const Status status = nearest_lost <= limit * tie ? Status::out_of_nodes : Status::ok;
     if (nearest.node == nullptr) return {radius, std::nullopt, status};
     const auto polygon = nearest.node->payload.polygon;
     const Edge edge = edge_of(view.outline(polygon), nearest.edge);

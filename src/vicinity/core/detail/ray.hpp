@@ -284,15 +284,17 @@ private:
                 return;
             }
             is_met = true;
-            if (passage.apart > widest_seam_) has_level_way.reset();
-            widest_seam_ = std::max(widest_seam_, passage.apart);
             const auto is_part_met = [&](const Passage& any, Shares part) {
                 return meeting(part.from, part.to, any.apart).has_value();
             };
-            if (!leads_back(view_.ref(passage.target)) &&
-                (is_level<View>(passage) ||
-                 counts_for_ray(outline, side, passage, is_part_met, has_level_way)))
-                enter(passage.target, *along);
+            const bool is_back = leads_back(view_.ref(passage.target));
+            // The seam of a way that is not taken is no ground.
+            if (!is_back && !is_level<View>(passage) &&
+                !counts_for_ray(outline, side, passage, is_part_met, has_level_way))
+                return;
+            if (passage.apart > widest_seam_) has_level_way.reset();
+            widest_seam_ = std::max(widest_seam_, passage.apart);
+            if (!is_back) enter(passage.target, *along);
         };
         outline.for_each_passage(side, try_passage);
         if (is_wholly_open) return;

@@ -96,6 +96,18 @@ void free_extra_links(const dtNavMesh& mesh, const dtMeshTile& tile, Note note) 
     }
 }
 
+/// A link onto a connection has no portal once the connection's link to that ground is lost.
+inline void free_way_onto(const dtNavMesh& mesh, const SetAside& lost) noexcept {
+    for (const dtLink& kept : lost.from.links()) {
+        if (kept.ref == lost.link.ref) return;
+    }
+    const dtPolyRef connection =
+        mesh.getPolyRefBase(lost.from.tile) | static_cast<dtPolyRef>(lost.from.poly - lost.from.tile->polys);
+    const auto leads_onto = [connection](const dtLink& link) { return link.ref == connection; };
+    while (LinkEditor::free_first(DetourPolygon::find(mesh, lost.link.ref), leads_onto)) {
+    }
+}
+
 /// Stock drops the links for which an array has no room, and extra ones may have taken it. So where one is
 /// full, the tile is added again, with those out of the way. They go back as far as they then fit, unless
 /// dtAlloc fails.
@@ -132,7 +144,10 @@ VICINITY_APART dtStatus add_again_if_short(dtNavMesh& mesh, dtMeshTile& tile, Ad
     // The oldest of a polygon's first, and a connection's before those of the ground.
     while (count > 0) {
         const SetAside& extra = set_aside[--count];
-        if (extra.from.tile->linksFreeList == DT_NULL_LINK) continue;
+        if (extra.from.tile->linksFreeList == DT_NULL_LINK) {
+            if (extra.from.off_mesh()) free_way_onto(mesh, extra);
+            continue;
+        }
         LinkEditor::insert(extra.from, extra.link, [&](const dtLink& other) {
             return count_behind(extra.from, other) < extra.older;
         });

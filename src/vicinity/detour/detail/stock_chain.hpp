@@ -25,7 +25,7 @@ VICINITY_APART inline bool is_room_enough_for_stock(const DetourMeshView& view, 
         const std::uint8_t here = queue[done++];
         const DetourMeshView::Polygon polygon = view.polygon(seen[here]);
         const Outline outline(view, polygon);
-        if (holds(outline.corners(), to)) return chains[here] <= room || least_in_room == 0;
+        if (holds(outline.corners(), to)) return chains[here] <= room || least_in_room <= outline.tolerance();
         outline.for_each_side(outline.all_edges(), [&](const auto& edge) {
             bool is_wall = true;
             for (const dtLink& link : polygon.links()) {
