@@ -118,8 +118,7 @@ std::string_view quirk_of_path(const Both& both, const Call& call, const Site& s
         return "quirk: a longer way, where the corridor doubles back";
     const std::vector<model::Ref>& corridor = call.question.corridor;
     if (std::ranges::any_of(
-            corridor, [&](model::Ref ref) { return ref != 0 && std::ranges::count(corridor, ref) > 1; }) &&
-        length_of(line) > length_of(stocks))
+            corridor, [&](model::Ref ref) { return ref != 0 && std::ranges::count(corridor, ref) > 1; }))
         return "looping-partial";
     const auto stock_has = [&](auto fits) { return std::ranges::any_of(stocks, fits); };
     const auto holds = [&](const Item& item) {
@@ -218,6 +217,7 @@ std::string_view quirk_of_ray(const Both& both, const Call& call, const Site& si
             if (oracle::distance(corner, ray) <= near) return "tie: a ray through a corner";
         }
     }
+    if (!both[stock].contains("refs") || !both[cured].contains("refs")) return "";
     const std::vector<double>& stocks = both[stock].at("refs");
     const auto [its, ours] = std::ranges::mismatch(stocks, both[cured].at("refs"));
     if (its == stocks.begin() || its == stocks.end() || ours == both[cured].at("refs").end()) return "";

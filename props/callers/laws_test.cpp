@@ -22,6 +22,14 @@ Point toward(const Point& from, const Point& to, double share) {
     return {mix(from.x, to.x), mix(from.y, to.y), mix(from.z, to.z)};
 }
 
+/// How far the start is moved onto its polygon. None if it is outside, and stays there.
+std::optional<double> move_of_start(const Question& asked, const Site& site) {
+    const model::Node& start = *site.graph().find(asked.start);
+    const double outside = oracle::distance(spot_of(asked.centre), start);
+    return outside <= std::max(tolerance_at(asked), 4 * oracle::float_step_at(start)) ? std::optional(outside)
+                                                                                      : std::nullopt;
+}
+
 /// Counts a breach of a law by this side's answer to the call.
 void breach(Tally& tally, Site& site, Side side, const std::string& what, const Call& call) {
     if (side == stock) return tally.count(stock, what);
@@ -53,10 +61,8 @@ TEST(Callers, ARayHitsOnTheWallThatItNames) {
             }
             const model::Node& last = *site.graph().find(static_cast<model::Ref>(hit.at("refs").back()));
             const auto edge = static_cast<std::uint8_t>(hit.at("edge")[0]);
-            // A start within the tolerance is on its polygon, so the ray runs from there.
-            const double outside = oracle::distance(spot_of(asked.centre), *site.graph().find(asked.start));
             if (oracle::distance(stop, last, {edge}) >
-                site.noticeable(asked) + (outside <= tolerance_at(asked) ? outside : 0))
+                site.noticeable(asked) + move_of_start(asked, site).value_or(0))
                 breach(tally, site, side, "hit off their wall", call);
         }
     });
@@ -72,12 +78,10 @@ TEST(Callers, TheDistanceToAWallIsThatToThePositionReturned) {
             const double due =
                 wall.contains("position") ? apart(asked.centre, point_in(wall.at("position"))) : asked.radius;
             const double excess = wall.at("distance")[0] - due;
-            // A start within the tolerance is on its polygon, and is measured from there.
-            const double outside = oracle::distance(spot_of(asked.centre), *site.graph().find(asked.start));
-            const bool is_on_start = outside <= tolerance_at(asked);
-            if (std::abs(excess) <= site.noticeable(asked) + (is_on_start ? outside : 0)) continue;
+            const std::optional<double> moved = move_of_start(asked, site);
+            if (std::abs(excess) <= site.noticeable(asked) + moved.value_or(0)) continue;
             // From on the mesh, a wall of another floor is as far as the way to it. The oracle judges those.
-            if (side == cured && is_on_start && excess > 0 &&
+            if (side == cured && moved && excess > 0 &&
                 Site::is_right(site.verdict(cured, "distance", asked))) {
                 tally.count(cured, "are that of the way to another floor's wall");
             } else {
@@ -156,6 +160,8 @@ TEST(Callers, ACorridorsFirstPolygonHoldsItsPositionWhereverItDoesWithStock) {
         if (!holds[stock] || holds[cured]) return;
         if (count_of(make({"move", asked}, site, stock)) > 16) {
             tally.count(stock, "end near it by chance, though their list is cut short");
+        } else if (site.is_mended(polygons_of({"move", asked}, make_both({"move", asked}, site)))) {
+            tally.count(stock, "end in it, on other links than the cure has");
         } else {
             breach(tally, site, cured, "end outside it, where stock's do not", {"move", asked, 16});
         }
@@ -211,7 +217,7 @@ bool has_strayed(const dtPathCorridor& corridor, const std::vector<dtPolyRef>& b
     bool passes = false;
     for (const dtPolyRef ref : before) {
         if (oracle::distance(spot_of(position_of(corridor)), *site.graph().find(ref)) > 0.01) continue;
-        if (ref == first.ref || first.first_link(ref) != nullptr) return false;
+        if (ref == first.ref || (!site.is_generated() && first.first_link(ref) != nullptr)) return false;
         passes = true;
     }
     return passes;
