@@ -109,7 +109,7 @@ void expect_as_near_as_stock(Site& site, Tally& tally, const Call& move) {
     const Both whole = make_both(roomy, site);
     std::string why = stops_short(whole, cured) ? explain(whole, roomy, site) : "";
     // The oracle names only one fault of a move that has both.
-    if ((why == "move-cut-short" || why == "lost-step") &&
+    if ((why == "move-cut-short" || why == "lost-step") && count_of(whole[stock]) > 0 &&
         crosses_part_open_edge(whole[stock].at("refs"), site))
         why = "part-open-edge";
     if (why == "part-open-edge" || why == "false-link" || why == close_call ||
