@@ -66,7 +66,7 @@ VICINITY_FLATTEN Move move_from(const View& view, PolyRef start, const Vec3& fro
         return {.status = Status::invalid_param};
     if (ends_within(view, polygon, to)) {
         if (!visited.empty()) visited[0] = start;
-        return {to, start, visited.empty() ? 0U : 1U};
+        return {detail::copy_of(to), start, visited.empty() ? 0U : 1U};
     }
     const InUse mark(scratch.in_use);
     return search_for_move(view, polygon, from, to, visited, std::numeric_limits<std::size_t>::max(),

@@ -75,7 +75,7 @@ public:
     };
 
     Corridor(const View& view, std::span<const Ref> refs, Loop loop, const Vec3& end) noexcept
-        : view_(view), refs_(refs), loop_(loop), end_(end) {}
+        : view_(view), refs_(refs), loop_(loop), end_(copy_of(end)) {}
 
     typename View::Ref ref_at(std::size_t index) const noexcept {
         return static_cast<typename View::Ref>(refs_[index + (index > loop_.after ? loop_.length : 0)]);

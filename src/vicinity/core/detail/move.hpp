@@ -43,7 +43,7 @@ public:
                std::size_t longest, Scratch& scratch) noexcept
         : view_(view),
           reached_(scratch.reached),
-          to_(to),
+          to_(copy_of(to)),
           longest_(longest),
           rounding_(rounding_among(first)),
           // A start on an opening must touch it, and one at a corner all that meet there, however tiles have

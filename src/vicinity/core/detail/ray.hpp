@@ -22,11 +22,11 @@ public:
                             std::span<Ref> path, const Price* price) noexcept
         : view_(view),
           band_(spot_of(from), spot_of(to)),
-          to_(to),
+          to_(copy_of(to)),
           path_(path),
           price_(price),
           polygon_(start),
-          position_(from) {}
+          position_(copy_of(from)) {}
 
     /// `flood_from(walk)` calls `flood` on a copy of the walk, perhaps twice.
     Ray run(FunctionRef<Ray(const RayWalk&)> flood_from) {
@@ -357,7 +357,7 @@ private:
 
     void record(const Vec3& to, std::optional<Polygon> next) {
         if (price_ != nullptr) cost_ += (*price_)(RayPart<Polygon>{position_, to, previous_, polygon_, next});
-        position_ = to;
+        position_ = copy_of(to);
         if (length_ < path_.size()) path_[length_] = Ref{view_.ref(polygon_)};
         ++length_;
     }
