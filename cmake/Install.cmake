@@ -34,6 +34,7 @@ if(VICINITY_BUILD_TOOLS)
   install(TARGETS vicinity)
   set_target_properties(vicinity PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(DIRECTORY samples DESTINATION ${CMAKE_INSTALL_DATADIR}/vicinity FILES_MATCHING PATTERN "*.navmesh")
+  install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/vicinity PATTERN node_modules EXCLUDE)
   install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME vicinity)
 endif()
 

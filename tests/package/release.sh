@@ -26,6 +26,10 @@ exits_with 0 vicinity audit "$level" --sample 50 --subject vicinity
 exits_with 0 vicinity-fuzz run hash move around nav_mesh --seconds 1 --empty
 expect_line 'No findings.' said
 
+for tutorial in audit crash record report; do
+    exits_with 0 python3 -B "$SOURCE/tests/scripts/follow_page.py" "$SOURCE/docs/tutorials/$tutorial.md" installed
+done
+
 # A finding, and each next command that is printed.
 exits_with 1 vicinity-fuzz run neighbourhood --subject detour --seconds 15
 for step in minimise show keep; do

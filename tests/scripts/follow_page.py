@@ -1,7 +1,8 @@
 """follow_page.py PAGE BUILD: types the commands of a page's console blocks, and compares what they print.
 
-They run in a stand-in for the checkout, where `build/release` is BUILD. In what a page shows, a line of `...`
-stands for any lines, and the names of runs and findings may differ. A comment before a block says more:
+They run in a stand-in for the checkout, where `build/release` is BUILD. If BUILD is an installed package, they
+run as docs/install.md says. In what a page shows, a line of `...` stands for any lines, and the names of runs and
+findings may differ. A comment before a block says more:
 
     <!-- figures vary -->   any number will do
     <!-- from FILE -->      the block's lines are in that file, which a test compiles
@@ -9,6 +10,7 @@ stands for any lines, and the names of runs and findings may differ. A comment b
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -82,6 +84,14 @@ class Reader:
         self.names.update(zip(names, match.groups(), strict=True))
 
 
+class PackageReader(Reader):
+    def __init__(self, folder, prefix):
+        self.folder, self.status, self.names = folder, 0, {"build/release/bin/vicinity": "vicinity"}
+        for name in ("vicinity/samples", "vicinity/examples", "doc/vicinity/docs"):
+            shutil.copytree(prefix / "share" / name, folder / Path(name).name)
+        self.env = os.environ | {"PWD": str(folder), "PATH": f"{prefix}/bin:{os.environ['PATH']}"}
+
+
 def follow(page, reader):
     followed = 0
     for note, language, text in BLOCK.findall(page.read_text()):
@@ -101,4 +111,6 @@ def follow(page, reader):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        follow(Path(sys.argv[1]), Reader(Path(scratch).resolve(), Path(sys.argv[2]).resolve()))
+        programs = Path(sys.argv[2]).resolve()
+        kind = Reader if (programs / "CMakeCache.txt").exists() else PackageReader
+        follow(Path(sys.argv[1]), kind(Path(scratch).resolve(), programs))
