@@ -1,5 +1,7 @@
 #include "harness/targets/ray/region.hpp"
 
+#include <map>
+
 namespace vicinity::oracle {
 
 using model::Node;

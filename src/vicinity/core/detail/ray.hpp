@@ -355,7 +355,7 @@ private:
         return leaving_at(covered_, edge_of(corners, nearest.second));
     }
 
-    void record(const Vec3& to, std::optional<Polygon> next) {
+    void record(const Vec3& to, const std::optional<Polygon>& next) {
         if (price_ != nullptr) cost_ += (*price_)(RayPart<Polygon>{position_, to, previous_, polygon_, next});
         position_ = copy_of(to);
         if (length_ < path_.size()) path_[length_] = Ref{view_.ref(polygon_)};
