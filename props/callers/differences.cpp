@@ -413,7 +413,10 @@ std::string name_of(const Both& both, const Call& call, Site& site, const Questi
     if (const std::string_view quirk = quirk_of(both, call, site);
         is_one_of(fault, {"right", "no verdict", "bad-normal"}) && !quirk.empty())
         return std::string(quirk);
-    if (call.target == "boundary" && fault == "no verdict" && differences(both, call, site) == Names{"refs"})
+    const bool is_partial =
+        dtStatusDetail(status_of(both[stock]) & status_of(both[cured]), DT_PARTIAL_RESULT);
+    if (fault == "no verdict" &&
+        (is_partial || (call.target == "boundary" && differences(both, call, site) == Names{"refs"})))
         return "unjudged: past the contract";
     // The same question is then put to another mesh. The laws of mending judge that.
     if (site.is_mended(polygons_of(call, both))) return "missing-link or false-link";

@@ -177,7 +177,7 @@ std::string fault_of(const dtPathCorridor& corridor, const Question& asked, cons
     int count = 0;
     site.query(cured).findStraightPath(xyz(at), corridor.getTarget(), path.data(), corridor.getPathCount(),
                                        xyz(points[0]), nullptr, nullptr, &count, 4);
-    if (count > 1 && std::ranges::all_of(std::span(points).first(count),
+    if (count > 0 && std::ranges::all_of(std::span(points).first(count),
                                          [&](const Point& point) { return apart(point, at) <= 0.01; }))
         return ": all corners are pruned";
 

@@ -132,10 +132,15 @@ const Cause* cause_of(const Wrong& wrong) {
     if (std::ranges::adjacent_find(corridor.gates, are_at_one_place) != corridor.gates.end())
         return &lost_connection;
     double overhang = 0;
+    bool starts_under_overhang = false;  // the next opening
     for (std::size_t i = 1; i + 1 < corridor.gates.size(); ++i) {
         if (!corridor.gates[i].on_border) continue;
-        for (const Spot end : corridor.gates[i].ends)
-            overhang = std::max(overhang, distance(end, *corridor.nodes[i]));
+        for (const Spot end : corridor.gates[i].ends) {
+            const double beyond = distance(end, *corridor.nodes[i]);
+            overhang = std::max(overhang, beyond);
+            starts_under_overhang |=
+                beyond > wrong.slack && distance(end, corridor.gates[i + 1].ends) <= beyond + wrong.slack;
+        }
         const auto is_turn_off_ground = [&](const Waypoint& point) {
             const Spot spot = spot_of(point.position);
             return distance(spot, corridor.gates[i].ends) <= wrong.slack &&
@@ -150,7 +155,8 @@ const Cause* cause_of(const Wrong& wrong) {
     if (is_in_line) return &wrong_end;
     if (has_dent) return &dented_polygon;
     // Through the part of an opening that overhangs the ground, the next is seen from behind.
-    return has_turn_in_line(line, corridor, wrong.slack + overhang) ? &rounded_corner : nullptr;
+    return starts_under_overhang || has_turn_in_line(line, corridor, wrong.slack + overhang) ? &rounded_corner
+                                                                                             : nullptr;
 }
 
 const Cause* stock_cause(const Wrong& wrong) {

@@ -43,7 +43,7 @@ Neighbourhood classic_search(const View& view, typename View::Ref start, const V
         if (queue_tail - queue_head < most_queued) queue[queue_tail++] = ref;
     };
 
-    const auto overlaps_stored = [&](Polygon from, Polygon target) {
+    const auto overlaps_stored = [&](const Polygon& from, const Polygon& target) {
         std::array<Vec3, max_corners> room_a;
         std::array<Vec3, max_corners> room_b;
         const std::span<const Vec3> corners = view.corners(target, room_a);
