@@ -17,7 +17,10 @@ expect_exit 0 env "VICINITY_SUBJECT=$2" "VICINITY_ACCEPT=$accept" \
     "$VICINITY_FUZZ_BIN/fuzz_$1" -seed=1 -runs=300 -reload=0 -max_len=512 ${dictionary:+"-dict=$dictionary"} inputs
 expect_line '^vicinity: [1-9][0-9]{2} cases, '
 
-first=$(find inputs -type f -print -quit)
+# A mutation may copy a header into the choices, which would then not be bare without their own.
+for first in inputs/*; do
+    cmp -s -n 2 -i 0:4 "$first" "$first" || break
+done
 fuzz 0 show "$first"
 expect_line "^target $1\$"
 
