@@ -139,12 +139,6 @@ std::string explain_short_move(Both both, const Call& call, Site& site) {
     return name.empty() || !has_leftover ? name : name + ", and the cure leaves a ref past its count";
 }
 
-bool are_both_right(const Both& both, const Call& call, Site& site) {
-    return status_of(both[stock]) == status_of(both[cured]) && as_asked(both[cured], call) == both[cured] &&
-           std::ranges::all_of(
-               sides, [&](Side side) { return site.verdict(side, call.target, call.question) == "right"; });
-}
-
 class Agreement : public testing::TestWithParam<const char*> {};
 
 TEST_P(Agreement, ADifferenceIsANamedFaultOfStocks) {
@@ -159,13 +153,8 @@ TEST_P(Agreement, ADifferenceIsANamedFaultOfStocks) {
                 tally.count(stock, std::string(name));
                 return true;
             }
-            const std::string what =
-                fmt::format("differ {} in {}", how, fmt::join(differences(both, call, site), ", "));
-            if (how == "with ample room" && are_both_right(both, call, site)) {
-                tally.note_unnamed(what, site, text_of(call, both));
-            } else {
-                tally.fail(what, site, text_of(call, both));
-            }
+            tally.fail(fmt::format("differ {} in {}", how, fmt::join(differences(both, call, site), ", ")),
+                       site, text_of(call, both));
             return false;
         };
 

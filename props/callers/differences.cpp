@@ -211,7 +211,7 @@ std::string_view quirk_of_ray(const Both& both, const Call& call, const Site& si
         oracle::distance(ray[0], *site.graph().find(call.question.start)) <= length)
         return "hit-on-edge";
     // A ray that all but runs along an opening has its cost split anywhere.
-    const double near = differing == Names{"cost"} ? 2 * length : 2 * tolerance_at(call.question);
+    const double near = differing == Names{"cost"} ? 2 * length : tolerance_at(call.question);
     for (const model::Ref ref : polygons_of(call, both)) {
         for (const oracle::Spot corner : oracle::ring_of(*site.graph().find(ref))) {
             if (oracle::distance(corner, ray) <= near) return "tie: a ray through a corner";

@@ -217,7 +217,7 @@ bool has_strayed(const dtPathCorridor& corridor, const std::vector<dtPolyRef>& b
     bool passes = false;
     for (const dtPolyRef ref : before) {
         if (oracle::distance(spot_of(position_of(corridor)), *site.graph().find(ref)) > 0.01) continue;
-        if (ref == first.ref || (!site.is_generated() && first.first_link(ref) != nullptr)) return false;
+        if (ref == first.ref || first.first_link(ref) != nullptr) return false;
         passes = true;
     }
     return passes;

@@ -11,7 +11,6 @@
 #include "harness/check/stock.hpp"
 #include "harness/check/world_run.hpp"
 #include "harness/subjects/detour_mesh.hpp"
-#include "props/chance.hpp"
 #include "tests/core/samples.hpp"
 
 namespace vicinity::callers {
@@ -233,14 +232,7 @@ Tally::~Tally() {
     }
     if (calls > 0) {
         EXPECT_LE(unjudged, 10 + calls / 100) << "FINDING too many differences are unjudged";
-        EXPECT_LE(unnamed_, props::most_by_chance(2e-6, static_cast<int>(calls)))
-            << "FINDING too many differences have no name";
     }
-}
-
-void Tally::note_unnamed(const std::string& what, const Site& site, const std::string& details) {
-    count(cured, "both are right, and " + what);
-    if (++unnamed_ <= 10) fmt::print("Both are right, and they {}\n{}: {}\n", what, site.name, details);
 }
 
 void Tally::fail(const std::string& what, const Site& site, const std::string& details) {

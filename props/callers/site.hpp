@@ -95,12 +95,8 @@ public:
     /// Counts it against the cure, and fails the test. The first few of a kind are shown.
     void fail(const std::string& what, const Site& site, const std::string& details);
 
-    /// For two right answers that differ in a way with no name. It is printed, and fails if it is not rare.
-    void note_unnamed(const std::string& what, const Site& site, const std::string& details);
-
 private:
     std::map<std::string, std::array<long, 2>> counts_;
-    int unnamed_ = 0;
 };
 
 /// Calls it `times` on each sample and each level under VICINITY_LEVELS, and 10 times on each of `times` / 4

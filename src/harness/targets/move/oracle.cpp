@@ -199,8 +199,7 @@ private:
             const double off_seam = distance(spot, seam.ring);
             off_ground = std::min(off_ground, off_seam);
             off_nearest = std::min(off_nearest, distance(spot, nearest(end_, seam.ring)));
-            // Near a corner, a seam reaches half its width farther, to cover the hole where four tiles meet.
-            in_seam = in_seam || off_seam <= float_step_at(last) + distance(seam.ring[1], seam.ring[2]) / 2;
+            in_seam = in_seam || off_seam <= float_step_at(last);
             const double reach = ground_slack_ + distance(seam.ring[1], seam.ring[2]);
             right_height =
                 right_height || (off_seam <= ground_slack_ && (has_height_of(position, *seam.from, reach) ||

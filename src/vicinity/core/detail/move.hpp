@@ -124,10 +124,13 @@ private:
         const Spot nearest = nearest_in_seam(edge.spot_at(on_edge.share), passage, spot_of(to_));
         const Spot gap = spot_of(to_) - nearest;
         const double width_squared = passage.seam_x * passage.seam_x + passage.seam_z * passage.seam_z;
-        // Where seams cross, four corners are one. Each seam covers its half of the hole between them.
+        if (dot(gap, gap) <= 0x1p-20 * width_squared) return arrive(index);
+        // Where seams cross, four corners are one. Each seam covers its half of the hole between them, unless
+        // a later polygon holds the end.
         const double tolerance = outline.tolerance();
-        const double overhang = on_edge.distance_squared <= tolerance * tolerance ? 0.25 : 0x1p-20;
-        if (dot(gap, gap) <= overhang * width_squared) return arrive(index);
+        if (on_edge.distance_squared <= tolerance * tolerance && dot(gap, gap) <= 0.25 * width_squared &&
+            is_nearer(0))
+            return settle(index, to_, 0);
         if (!is_nearer(dot(gap, gap))) return;
         settle(index, {rounded(nearest.x), edge.point_at(on_edge.share).y, rounded(nearest.z)},
                dot(gap, gap));
